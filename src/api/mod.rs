@@ -1,0 +1,25 @@
+//! Kubernetes' vocabulary: kinds, keys, selectors, times, and typed views over an object's tree.
+
+pub mod conditions;
+pub mod cron;
+mod kind;
+pub mod node;
+mod object;
+pub mod pod;
+pub mod selector;
+pub mod time;
+pub mod workload;
+
+pub use kind::{Kind, Names, Scope, split_api_version};
+pub use object::{Key, Object};
+pub use pod::Pod;
+pub use selector::Selector;
+pub use time::{Duration, Time};
+pub use workload::{Deployment, ReplicaSet};
+
+/// The release of Kubernetes that is simulated.
+pub const VERSION: &str = "v1.34.3";
+pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
+pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";
+pub const FOREGROUND_FINALIZER: &str = "foregroundDeletion";
+pub const ORPHAN_FINALIZER: &str = "orphan";

@@ -1,0 +1,47 @@
+//! Which nodes a pod may be on: taints, tolerations and node selection.
+
+use super::{Object, Selector};
+use crate::map;
+use crate::value::Value;
+
+pub const NOT_READY: &str = "node.kubernetes.io/not-ready";
+pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
+pub const UNSCHEDULABLE: &str = "node.kubernetes.io/unschedulable";
+pub const HOSTNAME: &str = "kubernetes.io/hostname";
+pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
+pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
+pub fn tolerates(toleration: &Value, taint: &Value) -> bool {
+    let agrees = |field: &str| !toleration.has(field) || toleration.get(field) == taint.get(field);
+    let any_value = toleration.str_at("operator") == "Exists";
+    agrees("effect") && agrees("key") && (any_value || toleration.str_at("value") == taint.str_at("value"))
+}
+
+pub fn is_tolerated(pod_spec: &Value, taint: &Value) -> bool {
+    pod_spec.items_at("tolerations").iter().any(|toleration| tolerates(toleration, taint))
+}
+
+/// The node's first taint with one of these effects that the pod does not tolerate.
+pub fn untolerated<'a>(pod_spec: &Value, node: &'a Object, effects: &[&str]) -> Option<&'a Value> {
+    let mut taints = node.items_at("spec.taints").iter();
+    taints.find(|taint| effects.contains(&taint.str_at("effect")) && !is_tolerated(pod_spec, taint))
+}
+
+/// `key=value:effect`.
+pub fn taint_text(taint: &Value) -> String {
+    let equals = if taint.has("value") { "=" } else { "" };
+    format!("{}{equals}{}:{}", taint.str_at("key"), taint.str_at("value"), taint.str_at("effect"))
+}
+
+pub fn matches_term(term: &Value, node: &Object) -> bool {
+    !term.is_zero()
+        && Selector::of_expressions(term.get("matchExpressions")).matches(node.labels())
+        && Selector::of_expressions(term.get("matchFields")).matches(&map! {"metadata.name": node.name()})
+}
+
+/// Whether the pod's `nodeSelector` and required node affinity allow this node.
+pub fn is_selected(pod_spec: &Value, node: &Object) -> bool {
+    let terms = pod_spec.at("affinity.nodeAffinity").get(REQUIRED).items_at("nodeSelectorTerms");
+    pod_spec.get("nodeSelector").entries().iter().all(|(key, value)| node.labels().get(key) == value)
+        && (terms.is_empty() || terms.iter().any(|term| matches_term(term, node)))
+}

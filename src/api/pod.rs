@@ -1,0 +1,172 @@
+//! What a pod's tree means.
+
+use super::{Duration, Object, Time, conditions};
+use crate::value::Value;
+use crate::value::quantity::Quantity;
+use std::ops::Deref;
+
+#[derive(Clone, Copy)]
+pub struct Pod<'a>(pub &'a Object);
+
+impl Deref for Pod<'_> {
+    type Target = Object;
+
+    fn deref(&self) -> &Object {
+        self.0
+    }
+}
+
+impl<'a> Pod<'a> {
+    pub fn spec(self) -> &'a Value {
+        self.0.get("spec")
+    }
+
+    /// Empty until it is scheduled.
+    pub fn node(self) -> &'a str {
+        self.0.str_at("spec.nodeName")
+    }
+
+    /// Its node, or the one that its DaemonSet pinned it to.
+    pub fn intended_node(self) -> &'a str {
+        let terms = self.0.at("spec.affinity.nodeAffinity").get(super::node::REQUIRED).items_at("nodeSelectorTerms");
+        let mut pins =
+            terms.iter().flat_map(|term| term.items_at("matchFields")).flat_map(|field| field.items_at("values"));
+        self.spec().entry("nodeName").or_else(|| pins.next()).map_or("", Value::str)
+    }
+
+    pub fn phase(self) -> &'a str {
+        self.0.str_at("status.phase")
+    }
+
+    pub fn ready_since(self) -> Option<Time> {
+        Time::of(conditions::get(self.0, "Ready").get("lastTransitionTime")).filter(|_| self.is_ready())
+    }
+
+    /// When it has been ready for `min_ready`, and so counts as available.
+    pub fn available_from(self, min_ready: Duration) -> Option<Time> {
+        if min_ready == Duration::ZERO {
+            return self.is_ready().then(Time::default);
+        }
+        self.ready_since().map(|since| since + min_ready)
+    }
+
+    pub fn is_available(self, min_ready: Duration, now: Time) -> bool {
+        self.available_from(min_ready).is_some_and(|from| from <= now)
+    }
+
+    /// When it was asked to stop. `deletionTimestamp` is the end of its grace period, not the start.
+    pub fn stopping_since(self) -> Option<Time> {
+        let grace = Duration::from_seconds(-self.int_at("metadata.deletionGracePeriodSeconds"));
+        Time::of(self.at("metadata.deletionTimestamp")).map(|deadline| deadline + grace)
+    }
+
+    /// Those of its init containers first.
+    pub fn container_statuses(self) -> impl Iterator<Item = &'a Value> {
+        self.0.items_at("status.initContainerStatuses").iter().chain(self.0.items_at("status.containerStatuses"))
+    }
+
+    pub fn restarts(self) -> i64 {
+        self.container_statuses().map(|status| status.int_at("restartCount")).sum()
+    }
+
+    /// The two numbers of the READY column.
+    pub fn ready_containers(self) -> (usize, usize) {
+        let init_statuses = self.at("status.initContainerStatuses");
+        let sidecars = self.items_at("spec.initContainers").iter().filter(|container| is_sidecar(container));
+        let sidecars: Vec<&Value> =
+            sidecars.map(|sidecar| init_statuses.find("name", sidecar.str_at("name"))).collect();
+        let statuses = self.items_at("status.containerStatuses").iter().chain(sidecars.iter().copied());
+        (
+            statuses.filter(|status| status.bool_at("ready")).count(),
+            self.items_at("spec.containers").len() + sidecars.len(),
+        )
+    }
+
+    /// The STATUS column, which is a summary of the containers' states and not a field.
+    pub fn summary(self) -> String {
+        if self.is_deleting() && !self.is_finished() {
+            return "Terminating".into();
+        }
+        let reason = |status: &'a Value| {
+            [status.str_at("state.waiting.reason"), status.str_at("state.terminated.reason")]
+                .into_iter()
+                .find(|r| !r.is_empty())
+        };
+        let inits = self.0.items_at("status.initContainerStatuses");
+        let is_done = |status: &Value| status.at("state.terminated.exitCode").int() == Some(0);
+        let specs = self.items_at("spec.initContainers").iter();
+        if let Some(at) = specs
+            .zip(inits)
+            .position(|(spec, status)| !is_done(status) && !(is_sidecar(spec) && status.bool_at("started")))
+        {
+            return match reason(&inits[at]) {
+                None | Some("PodInitializing") => format!("Init:{at}/{}", inits.len()),
+                Some(reason) => format!("Init:{reason}"),
+            };
+        }
+        let is_gated = conditions::get(self.0, "PodScheduled").str_at("reason") == "SchedulingGated";
+        match self.0.items_at("status.containerStatuses").iter().find_map(reason) {
+            Some("Completed") if self.ready_containers().0 > 0 => "NotReady".into(),
+            Some(reason) => reason.into(),
+            None if is_gated => "SchedulingGated".into(),
+            None if self.has("status.reason") => self.str_at("status.reason").into(),
+            None => self.phase().into(),
+        }
+    }
+}
+
+/// An init container that keeps running beside the others.
+pub fn is_sidecar(container: &Value) -> bool {
+    container.str_at("restartPolicy") == "Always"
+}
+
+/// Init containers first.
+pub fn all_containers(spec: &Value) -> impl Iterator<Item = &Value> {
+    spec.items_at("initContainers").iter().chain(spec.items_at("containers"))
+}
+
+pub fn images(spec: &Value) -> String {
+    crate::value::text::join(spec.items_at("containers").iter().map(|container| container.str_at("image")), ",")
+}
+
+/// A pod's `requests` or `limits` of one resource: its containers' sum, or its largest init container's if that is more.
+pub fn total(spec: &Value, side: &str, resource: &str) -> Quantity {
+    let of = |container: &Value| Quantity::of(container.get("resources").get(side).get(resource));
+    let (mut sum, mut peak) = (Quantity::default(), of(spec));
+    for container in spec.items_at("initContainers") {
+        let during = sum.plus(of(container));
+        peak = if during.exceeds(peak) { during } else { peak };
+        sum = if is_sidecar(container) { during } else { sum };
+    }
+    let sum = spec.items_at("containers").iter().fold(sum, |sum, container| sum.plus(of(container)));
+    if peak.exceeds(sum) { peak } else { sum }
+}
+
+pub fn quality_of_service(spec: &Value) -> &'static str {
+    let amounts = |container: &'_ Value| {
+        ["cpu", "memory"].map(|name| {
+            ["requests", "limits"].map(|side| Quantity::of(container.get("resources").get(side).get(name)).millis())
+        })
+    };
+    let all: Vec<[i64; 2]> = all_containers(spec).flat_map(amounts).collect();
+    match () {
+        () if all.iter().all(|pair| *pair == [0, 0]) => "BestEffort",
+        () if all.iter().all(|[request, limit]| request == limit && *limit > 0) => "Guaranteed",
+        () => "Burstable",
+    }
+}
+
+/// Whether a container runtime could parse this as `[host/]name[:tag][@digest]`.
+pub fn is_image_name(image: &str) -> bool {
+    let name = image.split_once('@').map_or(image, |(name, _)| name);
+    let (path, tag) = name.rsplit_once(':').filter(|(_, tag)| !tag.contains('/')).unwrap_or((name, "latest"));
+    let is_host =
+        |first: &str| first.contains(['.', ':']) || first.contains(|letter: char| letter.is_ascii_uppercase());
+    let (host, path) = path.split_once('/').filter(|(first, _)| is_host(first)).unwrap_or(("host", path));
+    let is_word = |text: &str, extra: &str| {
+        text.starts_with(|first: char| first.is_ascii_alphanumeric())
+            && text.chars().all(|letter| letter.is_ascii_alphanumeric() || extra.contains(letter))
+    };
+    let is_part = |part: &str| is_word(part, "._-") && !part.contains(|letter: char| letter.is_ascii_uppercase());
+    is_word(host, ".-:") && is_word(tag.trim_start_matches('_'), "._-") && path.split('/').all(is_part)
+}

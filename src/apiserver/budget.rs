@@ -1,0 +1,57 @@
+//! The arithmetic of a PodDisruptionBudget, which evictions and its controller share.
+
+use super::Store;
+use crate::api::workload::{Rounding, Share};
+use crate::api::{Kind, Object, Selector};
+
+pub struct Budget {
+    pub expected: i64,
+    pub healthy: i64,
+    pub desired_healthy: i64,
+}
+
+impl Budget {
+    pub fn of(store: &Store, budget: &Object) -> Budget {
+        let pods: Vec<Object> =
+            store.list(Kind::Pod, budget.namespace()).into_iter().filter(|pod| covers(budget, pod)).collect();
+        let healthy = pods.iter().filter(|pod| pod.is_ready() && !pod.is_deleting()).count() as i64;
+        let least = budget.at("spec.minAvailable");
+        let expected = if least.int().is_some() { pods.len() as i64 } else { intended_pods(store, &pods) };
+        let share = |value| Share::of(value, expected, Rounding::Up).pods;
+        let desired_healthy = match budget.at("spec.maxUnavailable") {
+            most if most.is_null() => share(least),
+            most => (expected - share(most)).max(0),
+        };
+        Budget { expected, healthy, desired_healthy }
+    }
+
+    pub fn allowed(&self) -> i64 {
+        if self.expected > 0 { (self.healthy - self.desired_healthy).max(0) } else { 0 }
+    }
+}
+
+pub fn covers(budget: &Object, pod: &Object) -> bool {
+    budget.has("spec.selector") && Selector::of(budget.at("spec.selector")).matches(pod.labels())
+}
+
+/// The replicas that the pods' owners ask for, whatever has become of the pods.
+fn intended_pods(store: &Store, pods: &[Object]) -> i64 {
+    let mut owners: Vec<&Object> = Vec::new();
+    for pod in pods {
+        let direct =
+            [Kind::ReplicaSet, Kind::StatefulSet].into_iter().find_map(|kind| store.get(&pod.controller_key(kind)?));
+        let top = direct.map(|set| set.controller_key(Kind::Deployment).and_then(|key| store.get(&key)).unwrap_or(set));
+        owners.extend(top.filter(|owner| !owners.contains(owner)));
+    }
+    owners.iter().map(|owner| owner.replicas()).sum()
+}
+
+pub fn allows_eviction(store: &Store, pod: &Object) -> bool {
+    let budgets = store.list(Kind::PodDisruptionBudget, pod.namespace());
+    budgets.iter().filter(|budget| covers(budget, pod)).all(|object| {
+        let budget = Budget::of(store, object);
+        let lets_sick_pods_go = object.str_at("spec.unhealthyPodEvictionPolicy") == "AlwaysAllow"
+            || budget.healthy >= budget.desired_healthy && budget.desired_healthy > 0;
+        budget.allowed() > 0 || !pod.is_ready() && lets_sick_pods_go
+    })
+}

@@ -1,0 +1,119 @@
+//! The API server's refusals, in its own words.
+
+use crate::api::{Key, Kind};
+use crate::schema::Shape;
+use crate::value::text::join;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    NotFound,
+    AlreadyExists,
+    Conflict,
+    Invalid,
+    BadRequest,
+    Forbidden,
+    TooManyRequests,
+    MethodNotAllowed,
+    UnsupportedMediaType,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ApiError {
+    pub reason: Reason,
+    pub message: String,
+    /// The object that it is about.
+    pub key: Option<Key>,
+    pub causes: Vec<Cause>,
+}
+
+/// What is wrong with one field.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cause {
+    pub path: String,
+    pub message: String,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fault {
+    UnknownField,
+    WrongType(Shape),
+    BrokenRule,
+}
+
+impl ApiError {
+    pub fn new(reason: Reason, message: String) -> ApiError {
+        ApiError { reason, message, key: None, causes: Vec::new() }
+    }
+
+    fn about(key: &Key, reason: Reason, message: String) -> ApiError {
+        ApiError { key: Some(key.clone()), ..ApiError::new(reason, message) }
+    }
+
+    pub fn not_found(key: &Key) -> ApiError {
+        ApiError::about(key, Reason::NotFound, format!("{} not found", named(key)))
+    }
+
+    pub fn already_exists(key: &Key, is_deleting: bool) -> ApiError {
+        let prefix = if is_deleting { "object is being deleted: " } else { "" };
+        ApiError::about(key, Reason::AlreadyExists, format!("{prefix}{} already exists", named(key)))
+    }
+
+    pub fn conflict(key: &Key) -> ApiError {
+        let why = "the object has been modified; please apply your changes to the latest version and try again";
+        ApiError::about(key, Reason::Conflict, format!("Operation cannot be fulfilled on {}: {why}", named(key)))
+    }
+
+    pub fn forbidden(key: &Key, why: &str) -> ApiError {
+        ApiError::about(key, Reason::Forbidden, format!("{} is forbidden: {why}", named(key)))
+    }
+
+    pub fn invalid(key: &Key, causes: Vec<Cause>) -> ApiError {
+        let all = join(causes.iter().map(ToString::to_string), ", ");
+        let all = if causes.len() > 1 { format!("[{all}]") } else { all };
+        let message = format!("{} \"{}\" is invalid: {all}", key.kind.qualify(key.kind.name()), key.name);
+        ApiError { causes, ..ApiError::about(key, Reason::Invalid, message) }
+    }
+
+    pub fn undecodable(kind: Kind, spelled: &str, why: &str, causes: Vec<Cause>) -> ApiError {
+        let message =
+            format!("{spelled} in version \"{}\" cannot be handled as a {}: {why}", kind.version(), kind.name());
+        ApiError { causes, ..ApiError::new(Reason::BadRequest, message) }
+    }
+
+    pub fn is_not_found(&self) -> bool {
+        self.reason == Reason::NotFound
+    }
+
+    pub fn status_code(&self) -> i64 {
+        match self.reason {
+            Reason::BadRequest => 400,
+            Reason::Forbidden => 403,
+            Reason::NotFound => 404,
+            Reason::MethodNotAllowed => 405,
+            Reason::AlreadyExists | Reason::Conflict => 409,
+            Reason::UnsupportedMediaType => 415,
+            Reason::Invalid => 422,
+            Reason::TooManyRequests => 429,
+        }
+    }
+}
+
+fn named(key: &Key) -> String {
+    if key.name.is_empty() { key.kind.resource() } else { format!("{} \"{}\"", key.kind.resource(), key.name) }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path, self.message)
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for ApiError {}

@@ -1,0 +1,160 @@
+//! Events, thinned as Kubernetes' clients thin them. They stay small structs until somebody lists them.
+
+use crate::api::{Duration, Key, Kind, Object, Time};
+use crate::map;
+use crate::value::{Text, sorted};
+use imbl::OrdMap;
+use std::rc::Rc;
+
+const LIFETIME: Duration = Duration::from_seconds(3600);
+/// From this many different messages with one reason, within the window, they are combined into one event.
+const MOST_SIMILAR: usize = 9;
+const SIMILAR_WINDOW: Duration = Duration::from_seconds(600);
+const COMBINED: &str = "(combined from similar events): ";
+/// A source may send a burst of events about an object, and after that one for each refill.
+const BURST: i64 = 25;
+const REFILL: Duration = Duration::from_seconds(300);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Severity {
+    Normal,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub severity: Severity,
+    pub reason: Text,
+    pub message: Text,
+    pub source: Text,
+    pub count: i64,
+    pub first: Time,
+    pub last: Time,
+    pub about: Key,
+    uid: Text,
+    /// Orders events of the same instant.
+    serial: u64,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct EventLog {
+    /// By the birth of the object that they are about.
+    by_object: OrdMap<u64, Rc<Vec<Event>>>,
+    serial: u64,
+    swept: Time,
+}
+
+impl EventLog {
+    pub fn record(&mut self, about: &Object, source: &str, severity: Severity, reason: &str, message: &str, now: Time) {
+        self.sweep(now);
+        let mut events = self.by_object.remove(&about.born()).unwrap_or_default();
+        let is_kin = |event: &&Event| *event.source == *source && event.severity == severity;
+        let sent: i64 = events.iter().filter(is_kin).map(|event| event.count).sum();
+        let since = events.iter().filter(is_kin).map(|event| event.first).min().unwrap_or(now);
+        if sent < BURST + (now - since).0 / REFILL.0 {
+            let is_similar = |event: &&Event| *event.reason == *reason && now - event.last < SIMILAR_WINDOW;
+            let similar = events.iter().filter(is_kin).filter(is_similar).count();
+            let find = |is: &dyn Fn(&str) -> bool| {
+                events.iter().position(|e| is_kin(&e) && *e.reason == *reason && is(&e.message))
+            };
+            let (earlier, message) = match find(&|earlier| earlier == message) {
+                None if similar >= MOST_SIMILAR => {
+                    (find(&|earlier| earlier.starts_with(COMBINED)), format!("{COMBINED}{message}").into())
+                }
+                repeated => (repeated, message.into()),
+            };
+            let earlier = earlier.map(|at| Rc::make_mut(&mut events).remove(at));
+            self.serial += 1;
+            Rc::make_mut(&mut events).push(Event {
+                severity,
+                reason: crate::value::text::shared(reason),
+                message,
+                source: crate::value::text::shared(source),
+                count: earlier.as_ref().map_or(1, |earlier| earlier.count + 1),
+                first: earlier.map_or(now, |earlier| earlier.first),
+                last: now,
+                about: about.key().clone(),
+                uid: about.at("metadata.uid").text(),
+                serial: self.serial,
+            });
+        }
+        self.by_object.insert(about.born(), events);
+    }
+
+    /// Forgets what has expired, twice an hour.
+    fn sweep(&mut self, now: Time) {
+        if (now - self.swept).0 < LIFETIME.0 / 2 {
+            return;
+        }
+        self.swept = now;
+        for (born, events) in &self.by_object.clone() {
+            let kept: Vec<Event> = events.iter().filter(|event| event.is_live(now)).cloned().collect();
+            if kept.is_empty() {
+                self.by_object.remove(born);
+            } else if kept.len() < events.len() {
+                self.by_object.insert(*born, Rc::new(kept));
+            }
+        }
+    }
+
+    /// Oldest first.
+    pub fn about(&self, object: &Object, now: Time) -> Vec<&Event> {
+        self.by_object
+            .get(&object.born())
+            .into_iter()
+            .flat_map(|all| all.iter())
+            .filter(|event| event.is_live(now))
+            .collect()
+    }
+
+    /// Oldest first.
+    pub fn all(&self, now: Time) -> Vec<&Event> {
+        let live = self.by_object.values().flat_map(|events| events.iter()).filter(|event| event.is_live(now));
+        sorted(live.collect(), &|a, b| a.serial.cmp(&b.serial))
+    }
+
+    /// Grows with every event.
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+}
+
+impl Event {
+    fn is_live(&self, now: Time) -> bool {
+        now - self.last < LIFETIME
+    }
+
+    pub fn severity_name(&self) -> &'static str {
+        if self.severity == Severity::Normal { "Normal" } else { "Warning" }
+    }
+
+    pub fn to_object(&self) -> Object {
+        let about = &self.about;
+        let namespace = if about.namespace.is_empty() { "default" } else { &about.namespace };
+        let name =
+            format!("{}.{:x}", about.name, (self.first.0 as u64).wrapping_mul(1_000_000).wrapping_add(self.serial));
+        let involved = map! {
+            "apiVersion": about.kind.api_version(),
+            "kind": about.kind.name(),
+            "name": &about.name,
+            "namespace": Some(&about.namespace).filter(|namespace| !namespace.is_empty()),
+            "uid": &self.uid,
+        };
+        let value = map! {
+            "apiVersion": "v1",
+            "kind": "Event",
+            "metadata": map! {"name": name.as_str(), "namespace": namespace, "creationTimestamp": self.first},
+            "involvedObject": involved,
+            "type": self.severity_name(),
+            "reason": &self.reason,
+            "message": &self.message,
+            "source": map! {"component": &self.source},
+            "reportingComponent": &self.source,
+            "count": self.count,
+            "firstTimestamp": self.first,
+            "lastTimestamp": self.last,
+        };
+        // Far above any revision, so that an event is never taken for a stored object.
+        Object::new(Key::new(Kind::Event, namespace, &name), value, u64::MAX / 2 + self.serial)
+    }
+}

@@ -1,0 +1,233 @@
+//! The API server: the only way to change the store, and the source of every watch event.
+
+mod admission;
+pub mod budget;
+pub mod defaults;
+mod deletion;
+mod error;
+mod events;
+pub mod names;
+pub mod quota;
+mod requests;
+mod store;
+mod validation;
+
+pub use deletion::{DeleteOptions, Propagation};
+pub use error::{ApiError, Cause, Fault, Reason};
+pub use events::{Event, EventLog, Severity};
+pub use requests::{Patch, Strictness};
+pub use store::{Change, Group, Store, Tally};
+pub use validation::formats;
+
+use crate::api::{Key, Kind, Object, Time};
+use crate::value::Value;
+use crate::value::text::hash;
+use imbl::OrdMap;
+
+pub type ApiResult<T = Object> = Result<T, ApiError>;
+
+/// Fields of `metadata` that only the server writes.
+const SERVER_FIELDS: [&str; 6] =
+    ["uid", "creationTimestamp", "generation", "resourceVersion", "deletionTimestamp", "deletionGracePeriodSeconds"];
+
+#[derive(Clone, PartialEq)]
+pub struct ApiServer {
+    pub store: Store,
+    pub events: EventLog,
+    pub now: Time,
+    /// The last `resourceVersion` that was handed out.
+    revision: u64,
+    /// Writes that no watcher has been told of yet.
+    changes: Vec<Change>,
+    /// Warnings for the client of the current request.
+    warnings: Vec<String>,
+    /// How many names have been generated from each prefix.
+    name_counts: OrdMap<u64, u64>,
+    last_pod: admission::LastPod,
+}
+
+impl Default for ApiServer {
+    fn default() -> ApiServer {
+        ApiServer {
+            store: Store::default(),
+            events: EventLog::default(),
+            now: Time::START,
+            revision: 0,
+            changes: Vec::new(),
+            warnings: Vec::new(),
+            name_counts: OrdMap::new(),
+            last_pod: None,
+        }
+    }
+}
+
+impl ApiServer {
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        std::mem::take(&mut self.changes)
+    }
+
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
+    }
+
+    pub fn get(&self, key: &Key) -> ApiResult {
+        let event = || self.list(Kind::Event, &key.namespace).into_iter().find(|event| event.key() == key);
+        let found = if key.kind == Kind::Event { event() } else { self.store.get(key).cloned() };
+        found.ok_or_else(|| ApiError::not_found(key))
+    }
+
+    /// With an empty namespace, from all of them.
+    pub fn list(&self, kind: Kind, namespace: &str) -> Vec<Object> {
+        let mut objects = self.store.list(kind, namespace);
+        if kind == Kind::Event {
+            let events = self.events.all(self.now).into_iter().map(Event::to_object);
+            objects.extend(events.filter(|event| namespace.is_empty() || event.namespace() == namespace));
+            return crate::value::sorted(objects, &|a, b| a.key().cmp(b.key()));
+        }
+        objects
+    }
+
+    /// Creates an object that a built-in controller made from parts that were validated already.
+    pub fn create(&mut self, kind: Kind, object: Value) -> ApiResult {
+        self.create_checked(kind, object, false)
+    }
+
+    fn create_checked(&mut self, kind: Kind, mut object: Value, validate: bool) -> ApiResult {
+        let namespace = object.at("metadata.namespace").text();
+        object.set("apiVersion", kind.api_version());
+        object.set("kind", kind.name());
+        let metadata = object.slot("metadata");
+        SERVER_FIELDS.iter().for_each(|field| metadata.remove(field));
+        metadata.set("uid", names::uid(self.revision + 1));
+        metadata.set("creationTimestamp", self.now);
+        metadata.set("generation", admission::counts_generations(kind).then_some(1));
+        // Admission runs before a name is generated, so its errors name the prefix.
+        let prefix = metadata.get("generateName").text();
+        let asked = Key::new(kind, &namespace, metadata.entry("name").map_or(&prefix, Value::str));
+        self.admit(&asked, &mut object)?;
+        let generated = (!object.has("metadata.name") && !prefix.is_empty()).then(|| self.generate_name(&asked));
+        let key = generated.unwrap_or(asked);
+        object.set("metadata.name", &key.name);
+        self.prepare(&key, &mut object)?;
+        if validate {
+            validation::check(&key, &object, None)?;
+        }
+        if let Some(existing) = self.store.get(&key) {
+            return Err(ApiError::already_exists(&key, existing.is_deleting()));
+        }
+        quota::admit(&self.store, &key, &object)?;
+        let created = self.commit(None, key, object);
+        self.furnish(&created);
+        Ok(created)
+    }
+
+    fn generate_name(&mut self, prefix: &Key) -> Key {
+        let seed = hash(&[&prefix.namespace, &prefix.name]);
+        let stem: String = prefix.name.chars().take(58).collect();
+        loop {
+            let count = self.name_counts.get(&seed).map_or(0, |count| count + 1);
+            self.name_counts.insert(seed, count);
+            let key = prefix.sibling(prefix.kind, &(stem.clone() + &names::suffix(seed, count)));
+            if self.store.get(&key).is_none() {
+                return key;
+            }
+        }
+    }
+
+    /// Writes everything but the status, for a built-in controller.
+    pub fn update(&mut self, key: &Key, object: Value) -> ApiResult {
+        self.update_checked(key, object, false)
+    }
+
+    fn update_checked(&mut self, key: &Key, mut object: Value, validate: bool) -> ApiResult {
+        let old = self.current(key, &object)?;
+        for field in SERVER_FIELDS {
+            if object.get("metadata").get(field) != old.get("metadata").get(field) {
+                object.slot("metadata").put(field, old.get("metadata").get(field).clone());
+            }
+        }
+        if self.has_status(key.kind) {
+            object.set("status", old.get("status"));
+        }
+        if validate {
+            self.carry_over(&old, &mut object)?;
+            validation::check(key, &object, Some(&old))?;
+        }
+        if admission::is_new_generation(&old, &object) {
+            object.set("metadata.generation", old.generation() + 1);
+        }
+        Ok(self.save(&old, object))
+    }
+
+    /// Writes through the status subresource, which leaves the spec, the labels and the generation alone.
+    pub fn update_status(&mut self, key: &Key, object: &Value) -> ApiResult {
+        let old = self.current(key, object)?;
+        let mut updated = old.with("status", object.get("status"));
+        if key.kind == Kind::Deployment {
+            updated.set("metadata.annotations", object.at("metadata.annotations"));
+        }
+        Ok(self.save(&old, updated))
+    }
+
+    /// Writes a pod's node and its `PodScheduled` condition together, as the binding subresource does.
+    pub fn bind(&mut self, key: &Key, pod: Value) -> ApiResult {
+        let old = self.current(key, &pod)?;
+        Ok(self.save(&old, pod))
+    }
+
+    pub fn has_status(&self, kind: Kind) -> bool {
+        kind.shape().field("status").is_some()
+    }
+
+    /// The stored object, unless `sent` was read from an older version of it.
+    fn current(&self, key: &Key, sent: &Value) -> ApiResult {
+        let old = self.store.get(key).ok_or_else(|| ApiError::not_found(key))?;
+        let is_stale = |path: &str| !sent.at(path).is_zero() && sent.at(path) != old.at(path);
+        if is_stale("metadata.resourceVersion") || is_stale("metadata.uid") {
+            return Err(ApiError::conflict(key));
+        }
+        Ok(old.clone())
+    }
+
+    /// A write that changes nothing is no write, and one that lifts the last hold on a deletion completes it.
+    fn save(&mut self, old: &Object, object: Value) -> Object {
+        if object == *old.value() {
+            return old.clone();
+        }
+        if deletion::is_due(old.kind(), &object) {
+            self.remove(old);
+            return Object::new(old.key().clone(), object, old.born());
+        }
+        self.commit(Some(old), old.key().clone(), object)
+    }
+
+    fn commit(&mut self, old: Option<&Object>, key: Key, mut object: Value) -> Object {
+        self.revision += 1;
+        object.set("metadata.resourceVersion", self.revision.to_string());
+        let stored = Object::new(key, object, old.map_or(self.revision, Object::born));
+        self.publish(Change { before: old.cloned(), after: Some(stored.clone()) });
+        stored
+    }
+
+    fn remove(&mut self, object: &Object) {
+        self.revision += 1;
+        if object.kind() == Kind::Job {
+            // A CronJob makes a new prefix for every run.
+            self.name_counts.remove(&hash(&[object.namespace(), &format!("{}-", object.name())]));
+        }
+        self.publish(Change { before: Some(object.clone()), after: None });
+    }
+
+    fn publish(&mut self, change: Change) {
+        self.store.apply(&change);
+        self.changes.push(change);
+    }
+}

@@ -1,0 +1,151 @@
+//! Writes from outside, which are decoded, defaulted and validated before they are believed.
+
+use super::{ApiError, ApiResult, ApiServer, Cause, Fault, Reason, defaults};
+use crate::api::{Key, Kind, split_api_version};
+use crate::map;
+use crate::schema::decode::{Decoded, decode};
+use crate::schema::strategic;
+use crate::value::text::join;
+use crate::value::{Value, json, patch};
+
+/// What to do about a field that the kind does not have.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Strictness {
+    Strict,
+    Warn,
+    Ignore,
+}
+
+pub enum Patch {
+    Strategic(Value),
+    Merge(Value),
+    Json(Value),
+}
+
+impl Patch {
+    pub fn applied_to(&self, kind: Kind, live: &Value) -> ApiResult<Value> {
+        match self {
+            Patch::Merge(change) => Ok(patch::merge(live, change)),
+            Patch::Strategic(change) => {
+                strategic::patch(kind.shape(), live, change).map_err(|why| ApiError::new(Reason::BadRequest, why))
+            }
+            Patch::Json(operations) if !operations.is_list() => {
+                let why =
+                    "error decoding patch: json: cannot unmarshal object into Go value of type []handlers.jsonPatchOp";
+                Err(ApiError::new(Reason::BadRequest, why.into()))
+            }
+            Patch::Json(operations) => patch::apply_operations(live, operations.items()).map_err(|failed| ApiError {
+                causes: vec![Cause { path: String::new(), message: failed, fault: Fault::BrokenRule }],
+                ..ApiError::new(
+                    Reason::Invalid,
+                    "the server rejected our request due to an error in our request".into(),
+                )
+            }),
+        }
+    }
+}
+
+impl ApiServer {
+    /// The kind that a manifest's `apiVersion` and `kind` ask for. Like kubectl, it lets a lower-case kind through.
+    pub fn kind_of(&self, manifest: &Value) -> Option<Kind> {
+        let (version, name) = (manifest.str_at("apiVersion"), manifest.str_at("kind"));
+        let is_served = |kind: &Kind| kind.api_version() == version || is_old_autoscaler(*kind, version);
+        self.store
+            .kinds()
+            .into_iter()
+            .filter(is_served)
+            .find(|kind| kind.name() == name || kind.name().to_ascii_lowercase() == name)
+    }
+
+    pub fn post(&mut self, kind: Kind, manifest: &Value, strictness: Strictness) -> ApiResult {
+        let object = self.read_request(kind, manifest, strictness)?;
+        if object.has("metadata.resourceVersion") && self.store.get(&Key::of(kind, &object)).is_none() {
+            let message = "resourceVersion should not be set on objects to be created";
+            return Err(ApiError::new(Reason::BadRequest, message.into()));
+        }
+        self.create_checked(kind, object, true)
+    }
+
+    pub fn put(&mut self, key: &Key, manifest: &Value, strictness: Strictness) -> ApiResult {
+        let object = self.read_request(key.kind, manifest, strictness)?;
+        let name = object.str_at("metadata.name");
+        if *name != *key.name {
+            let message = format!("the name of the object ({name}) does not match the name on the URL ({})", key.name);
+            return Err(ApiError::new(Reason::BadRequest, message));
+        }
+        if Key::of(key.kind, &object) != *key {
+            let message = "the namespace of the provided object does not match the namespace sent on the request";
+            return Err(ApiError::new(Reason::BadRequest, message.into()));
+        }
+        self.update_checked(key, object, true)
+    }
+
+    pub fn put_status(&mut self, key: &Key, manifest: &Value) -> ApiResult {
+        if !self.has_status(key.kind) {
+            return Err(ApiError::not_found(key));
+        }
+        let object = self.read_request(key.kind, manifest, Strictness::Warn)?;
+        self.update_status(key, &object)
+    }
+
+    /// Like `put`, for an object that came out of a patch: the server then blames the patch for what it cannot decode.
+    pub fn put_patched(&mut self, key: &Key, patched: &Value, strictness: Strictness) -> ApiResult {
+        self.put(key, patched, strictness).map_err(|error| {
+            let Some((_, why)) = error.message.split_once(&format!("handled as a {}: ", key.kind.name())) else {
+                return error;
+            };
+            let cause = format!("patch: Invalid value: {}: {why}", json::quote(&json::compact(patched)));
+            ApiError { causes: error.causes.clone(), ..ApiError::new(Reason::Invalid, cause) }
+        })
+    }
+
+    fn read_request(&mut self, kind: Kind, manifest: &Value, strictness: Strictness) -> ApiResult<Value> {
+        let (version, spelled) = (manifest.str_at("apiVersion"), manifest.str_at("kind"));
+        let refuse = |why: &str, causes| ApiError::undecodable(kind, spelled, why, causes);
+        if spelled != kind.name() {
+            let why = format!("no kind \"{spelled}\" is registered for version \"{version}\"");
+            return Err(refuse(
+                &why,
+                vec![Cause { path: "kind".into(), message: why.clone(), fault: Fault::BrokenRule }],
+            ));
+        }
+        let manifest = if is_old_autoscaler(kind, version) { upgrade_autoscaler(manifest) } else { manifest.clone() };
+        let Decoded { mut value, unknown_fields } = decode(kind.shape(), &manifest).map_err(|mismatch| {
+            let fault = Fault::WrongType(mismatch.expected);
+            refuse(&mismatch.message, vec![Cause { path: mismatch.path, message: mismatch.message.clone(), fault }])
+        })?;
+        let describe =
+            |path: String| Cause { message: format!("unknown field \"{path}\""), path, fault: Fault::UnknownField };
+        let unknown: Vec<Cause> = unknown_fields.into_iter().take(100).map(describe).collect();
+        match strictness {
+            Strictness::Strict if !unknown.is_empty() => {
+                let all = join(unknown.iter().map(|cause| &cause.message), ", ");
+                return Err(refuse(&format!("strict decoding error: {all}"), unknown));
+            }
+            Strictness::Warn => self.warnings.extend(unknown.into_iter().map(|cause| cause.message)),
+            _ => {}
+        }
+        value.set("apiVersion", kind.api_version());
+        value.remove("metadata.managedFields");
+        if !kind.is_namespaced() {
+            value.remove("metadata.namespace");
+        }
+        defaults::fill_all(kind, &mut value);
+        self.warnings.extend(super::validation::warnings(kind, &value));
+        Ok(value)
+    }
+}
+
+/// The one kind that 1.34 serves in two versions.
+fn is_old_autoscaler(kind: Kind, api_version: &str) -> bool {
+    kind == Kind::HorizontalPodAutoscaler && split_api_version(api_version) == (kind.group(), "v1")
+}
+
+fn upgrade_autoscaler(manifest: &Value) -> Value {
+    let mut upgraded = manifest.with("status", map! {});
+    if let Some(percent) = manifest.at("spec.targetCPUUtilizationPercentage").int() {
+        upgraded.remove("spec.targetCPUUtilizationPercentage");
+        upgraded.set("spec.metrics", vec![defaults::cpu_target(percent)]);
+    }
+    upgraded
+}

@@ -1,0 +1,225 @@
+//! The HorizontalPodAutoscaler controller sets a workload's `replicas` from its CPU use, every 15 seconds.
+//!
+//! It reads the load that `sim load` sets, in the place of a metrics server.
+
+use crate::api::{Duration, Key, Kind, Object, Pod, Selector, Time, conditions, pod};
+use crate::apiserver::{ApiResult, Change};
+use crate::phrase::Arg;
+use crate::runtime::{Context, Controller, Next, Pace, Patience, Watch};
+use crate::value::Value;
+use crate::value::quantity::Quantity;
+use crate::{map, say};
+
+const PERIOD: Duration = Duration::from_seconds(15);
+const TOLERANCE_PERCENT: i64 = 10;
+const SCALE_DOWN_WINDOW_SECONDS: i64 = 300;
+
+pub const CONTROLLER: Controller = Controller {
+    name: "horizontal-pod-autoscaler",
+    title: || say!("Autoscaler"),
+    component: "horizontal-pod-autoscaler",
+    pace: Pace::Single,
+    watch,
+    reconcile,
+};
+
+/// The workload that an autoscaler scales.
+pub fn target(autoscaler: &Object) -> Option<Key> {
+    let reference = autoscaler.at("spec.scaleTargetRef");
+    let kind = [Kind::Deployment, Kind::ReplicaSet, Kind::StatefulSet]
+        .into_iter()
+        .find(|kind| kind.name() == reference.str_at("kind"))?;
+    Some(autoscaler.key().sibling(kind, reference.str_at("name")))
+}
+
+/// It polls, so a change only makes sure that the next poll is worth waiting for.
+fn watch(watch: &mut Watch, change: &Change) {
+    let object = change.object();
+    match object.kind() {
+        Kind::HorizontalPodAutoscaler if change.after.is_none() => {
+            watch.forget(object.key());
+            watch.erase_memory(object.key());
+        }
+        Kind::HorizontalPodAutoscaler if change.touches("spec") => {
+            watch.wake_by(object.key(), watch.now + PERIOD, Patience::Later)
+        }
+        Kind::Deployment | Kind::ReplicaSet | Kind::StatefulSet
+            if change.touches("spec.replicas") || change.touches("status.readyReplicas") =>
+        {
+            let autoscalers = watch.cache.list(Kind::HorizontalPodAutoscaler, object.namespace());
+            for autoscaler in autoscalers.iter().filter(|it| target(it).as_ref() == Some(object.key())) {
+                watch.wake_by(autoscaler.key(), watch.now + PERIOD, Patience::Later);
+            }
+        }
+        _ => {}
+    }
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(autoscaler) = cx.get(key) else { return cx.gone(key) };
+    let (mut changed, now) = (autoscaler.value().clone(), cx.now());
+    let Some(workload) = target(&autoscaler).and_then(|target| cx.get(&target)) else {
+        let name = autoscaler.str_at("spec.scaleTargetRef.name");
+        let message = format!("the HPA controller was unable to get the target's current scale: \"{name}\" not found");
+        conditions::set(&mut changed, conditions::new("AbleToScale", "False", "FailedGetScale", &message, now));
+        cx.update_status(&autoscaler, &changed)?;
+        cx.remark(say!("Its target, {name}, does not exist.", name));
+        return Ok(Next::At(now + PERIOD, Patience::Endless));
+    };
+    let (current, least, most) =
+        (workload.replicas(), autoscaler.int_at("spec.minReplicas"), autoscaler.int_at("spec.maxReplicas"));
+    cx.actual(say!("{current:replica}", current));
+    cx.desired(say!("From {least} to {most} replicas", least, most));
+    conditions::set(
+        &mut changed,
+        conditions::new("AbleToScale", "True", "ReadyForNewScale", "recommended size matches current size", now),
+    );
+    let mut proposal = current;
+    let (wanted, why) = if current == 0 {
+        cx.remark(say!("The workload is scaled to zero, which switches autoscaling off."));
+        (0, "")
+    } else if current < least {
+        (least, "Current number of replicas below Spec.MinReplicas")
+    } else if current > most {
+        (most, "Current number of replicas above Spec.MaxReplicas")
+    } else if let Some(proposed) = propose(cx, &autoscaler, &workload, &mut changed) {
+        proposal = proposed.clamp(least, most);
+        let wanted = restrain(cx, &autoscaler, current, proposed, &mut changed);
+        (
+            wanted,
+            if wanted > current {
+                "cpu resource utilization (percentage of request) above target"
+            } else {
+                "All metrics below target"
+            },
+        )
+    } else {
+        (current, "")
+    };
+    if wanted != current {
+        cx.update(&workload, workload.with("spec.replicas", wanted))?;
+        cx.event(&autoscaler, "SuccessfulRescale", &format!("New size: {wanted}; reason: {why}"));
+        cx.did(say!("Scaled {name} from {current} to {wanted}.", name = workload.name(), current, wanted));
+        changed.set("status.lastScaleTime", now);
+    }
+    changed.set("status.currentReplicas", Value::from(current).nonzero());
+    changed.set("status.desiredReplicas", wanted);
+    cx.update_status(&autoscaler, &changed)?;
+    Ok(Next::At(
+        now + PERIOD,
+        if wanted == current && proposal == current { Patience::Endless } else { Patience::Later },
+    ))
+}
+
+/// The formula: replicas = ⌈ready pods × use ÷ target⌉. `None` if there is nothing to measure.
+fn propose(cx: &mut Context, autoscaler: &Object, workload: &Object, changed: &mut Value) -> Option<i64> {
+    let (selector, now) = (Selector::of(workload.at("spec.selector")), cx.now());
+    let mut pods = cx.cache().list(Kind::Pod, workload.namespace());
+    pods.retain(|pod| pod.is_active() && pod.is_ready() && selector.matches(pod.labels()));
+    let goal = autoscaler.items_at("spec.metrics").iter().find(|metric| metric.str_at("resource.name") == "cpu");
+    let goal = goal.map_or(crate::value::NULL, |metric| metric.at("resource.target"));
+    let requested =
+        pods.iter().fold(0i64, |sum, it| sum.saturating_add(pod::total(Pod(it).spec(), "requests", "cpu").millis()));
+    let (count, percent_goal) = (pods.len() as i64, goal.get("averageUtilization").int());
+    let load = cx.environment.load(workload.key());
+    let obstacle = match load {
+        _ if goal.is_null() => {
+            Some(("only CPU is simulated", say!("Only CPU metrics are simulated, so it leaves the size alone.")))
+        }
+        None => Some((
+            "no metrics returned from resource metrics API",
+            say!("No load has been set, so there is nothing to measure."),
+        )),
+        _ if count == 0 => Some((
+            "did not receive metrics for targeted pods (pods might be unready)",
+            say!("No pod is ready to be measured."),
+        )),
+        _ if requested == 0 && percent_goal.is_some() => Some((
+            "missing request for cpu",
+            say!("The pods request no CPU, so no percentage of it can be worked out."),
+        )),
+        _ => None,
+    };
+    if let Some((message, remark)) = obstacle {
+        let message =
+            format!("the HPA was unable to compute the replica count: failed to get cpu utilization: {message}");
+        conditions::set(changed, conditions::new("ScalingActive", "False", "FailedGetResourceMetric", &message, now));
+        changed.remove("status.currentMetrics");
+        cx.remark(remark);
+        return None;
+    }
+    let message = "the HPA was able to successfully calculate a replica count from cpu resource utilization (percentage of request)";
+    conditions::set(changed, conditions::new("ScalingActive", "True", "ValidMetricFound", message, now));
+    let (load, unit) = (load?, if percent_goal.is_some() { "%" } else { "m" });
+    let usage = if percent_goal.is_some() { load * 100 / requested } else { load / count };
+    let goal = percent_goal.unwrap_or(Quantity::of(goal.get("averageValue")).millis()).clamp(1, i32::MAX.into());
+    let current = map! {"averageValue": Quantity::from_millis(load / count).to_string(), "averageUtilization": percent_goal.map(|_| usage)};
+    changed.set(
+        "status.currentMetrics",
+        vec![map! {"type": "Resource", "resource": map! {"name": "cpu", "current": current}}],
+    );
+
+    let [used, aim] = [usage, goal].map(|amount| Arg::Amount(format!("{amount}{unit}").into()));
+    cx.actual(say!("{count:ready pod} at {used} CPU", count, used));
+    cx.desired(say!("{aim} CPU on average", aim));
+    if (usage - goal).abs() * 100 <= goal * TOLERANCE_PERCENT {
+        cx.reason(say!("{used} is within the tolerance, a tenth of {aim}, so the size stands.", used, aim));
+        return Some(workload.replicas());
+    }
+    let proposal = (count * usage + goal - 1) / goal;
+    cx.reason(say!("{count} × {used} / {aim} rounds up to {proposal}.", count, used, aim, proposal));
+    // Pods that are still starting will take their share, so high use is no reason to shrink.
+    Some(if usage > goal { proposal.max(workload.replicas()) } else { proposal })
+}
+
+/// Holds a proposal to the stabilisation windows, the fastest rate of growth, and the autoscaler's bounds.
+fn restrain(cx: &mut Context, autoscaler: &Object, current: i64, proposal: i64, changed: &mut Value) -> i64 {
+    let (now, behaviour) = (cx.now(), autoscaler.at("spec.behavior"));
+    let down_window = behaviour.at("scaleDown.stabilizationWindowSeconds").int().unwrap_or(SCALE_DOWN_WINDOW_SECONDS);
+    let [down_window, up_window] =
+        [down_window, behaviour.int_at("scaleUp.stabilizationWindowSeconds")].map(Duration::from_seconds);
+    if cx.memory.notes.is_null() {
+        cx.memory.notes.items_mut().push(map! {"at": now.0, "size": current});
+    }
+    let recent = cx.memory.notes.items_mut();
+    recent.retain(|note| now - Time(note.int_at("at")) < down_window.max(up_window));
+    let within = |window| {
+        recent.iter().filter(move |note| now - Time(note.int_at("at")) < window).map(|note| note.int_at("size"))
+    };
+    let (highest, lowest) = (within(down_window).fold(proposal, i64::max), within(up_window).fold(proposal, i64::min));
+    recent.push(map! {"at": now.0, "size": proposal});
+    let steady = current.clamp(lowest, highest);
+    if steady > proposal {
+        cx.reason(say!(
+            "The highest proposal of the last {down_window} is {highest}, and it shrinks no further than that.",
+            down_window,
+            highest
+        ));
+    } else if steady < proposal {
+        cx.reason(say!(
+            "The lowest proposal of the last {up_window} is {lowest}, and it grows no further than that.",
+            up_window,
+            lowest
+        ));
+    }
+    let fastest = (current * 2).max(if behaviour.is_null() { 4 } else { current + 4 });
+    let (least, most) = (autoscaler.int_at("spec.minReplicas"), autoscaler.int_at("spec.maxReplicas"));
+    let wanted = steady.min(fastest).clamp(least, most);
+    let (reason, message) = match () {
+        () if wanted == steady => ("DesiredWithinRange", "the desired count is within the acceptable range"),
+        () if wanted > steady => ("TooFewReplicas", "the desired replica count is less than the minimum replica count"),
+        () if wanted == most => ("TooManyReplicas", "the desired replica count is more than the maximum replica count"),
+        () => ("ScaleUpLimit", "the desired replica count is increasing faster than the maximum scale rate"),
+    };
+    conditions::set(
+        changed,
+        conditions::new("ScalingLimited", conditions::truth(wanted != steady), reason, message, now),
+    );
+    if reason == "ScaleUpLimit" {
+        cx.reason(say!("In one move it grows to at most {fastest}.", fastest));
+    } else if wanted != steady {
+        cx.reason(say!("Its bounds make that {wanted}.", wanted));
+    }
+    cx.remark(say!("The size stays at {current}.", current));
+    wanted
+}

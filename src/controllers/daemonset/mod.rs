@@ -1,0 +1,208 @@
+//! The DaemonSet controller: one pod on each node that the template allows.
+
+mod rolling;
+
+use super::revisions::{self, History};
+use super::{ownership, pods};
+use crate::api::node::{self, NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
+use crate::api::workload::{REVISION_HASH, min_ready};
+use crate::api::{Key, Kind, Object, Pod, pod};
+use crate::apiserver::ApiResult;
+use crate::runtime::{Context, Controller, Next, Pace};
+use crate::value::Value;
+use crate::{map, say};
+
+pub const CONTROLLER: Controller = Controller {
+    name: "daemonset",
+    title: || say!("DaemonSet controller"),
+    component: "daemonset-controller",
+    pace: Pace::Single,
+    watch: |watch, change| {
+        watch.own(change, Kind::DaemonSet);
+        watch.owned(change, Kind::Pod, Kind::DaemonSet);
+        if change.kind() == Kind::Node && (change.touches("metadata.labels") || change.touches("spec")) {
+            watch.all(Kind::DaemonSet, "");
+        }
+    },
+    reconcile,
+};
+
+/// Every daemon pod tolerates these, so that it stays on a node in trouble.
+const TOLERATED: [(&str, &str); 6] = [
+    (NOT_READY, "NoExecute"),
+    (UNREACHABLE, "NoExecute"),
+    ("node.kubernetes.io/disk-pressure", "NoSchedule"),
+    ("node.kubernetes.io/memory-pressure", "NoSchedule"),
+    ("node.kubernetes.io/pid-pressure", "NoSchedule"),
+    (UNSCHEDULABLE, "NoSchedule"),
+];
+
+/// A node, and the DaemonSet's pods that are on it or bound for it.
+struct Post {
+    node: Object,
+    /// Oldest first.
+    pods: Vec<Object>,
+    should_run: bool,
+    /// A `NoSchedule` taint keeps new pods away, but lets a running one stay.
+    may_stay: bool,
+}
+
+/// The nodes to create a pod for, and the pods to delete.
+#[derive(Default)]
+struct Moves {
+    create_on: Vec<Object>,
+    delete: Vec<Object>,
+}
+
+struct Daemons<'a> {
+    set: &'a Object,
+    /// The label of up-to-date pods.
+    hash: &'a str,
+    posts: Vec<Post>,
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(set) = cx.get(key) else { return cx.gone(key) };
+    if set.is_deleting() {
+        return cx.rest(say!("{name} is being deleted, so it replaces no pod.", name = key.name));
+    }
+    let pods = ownership::claim(cx, &set, Kind::Pod)?;
+    let history = History::bring_up_to_date(cx, &set)?;
+    let template = daemon_template(&set, revisions::pod_label(&history.latest));
+    let (posts, homeless) = assign(cx.cache().list(Kind::Node, ""), &pods, template.get("spec"));
+    let daemons = Daemons { set: &set, hash: revisions::pod_label(&history.latest), posts };
+    let eligible = daemons.wanted().count();
+    cx.actual(say!("{have:pod}, {ready} ready", have = pods.len(), ready = pods::count(&pods, |pod| pod.is_ready())));
+    cx.desired(say!(
+        "One pod of {images} on each of {eligible:node}",
+        images = pod::images(template.get("spec")),
+        eligible
+    ));
+
+    let mut outcome = Ok(());
+    if let Some(why) = pods::unmet_expectations(cx) {
+        cx.remark(why);
+    } else {
+        cx.remark(say!("Each eligible node has its pod, so there is nothing to do."));
+        let mut moves = daemons.cover_nodes(cx);
+        moves.delete.extend(homeless.into_iter().filter(|pod| !pod.is_deleting()));
+        if moves.create_on.is_empty() && moves.delete.is_empty() {
+            moves = rolling::plan(cx, &daemons);
+        }
+        let new_pods = moves.create_on.iter().take(pods::BURST).map(|node| pod_for(&set, &template, node)).collect();
+        outcome = pods::create_with_slow_start(cx, &set, new_pods).and_then(|()| pods::delete(cx, &set, &moves.delete));
+    }
+    daemons.report(cx)?;
+    outcome?;
+    history.trim(cx, &set, &pods)?;
+    Ok(Next::at(pods::next_available(&pods, min_ready(&set), cx.now())))
+}
+
+fn daemon_template(set: &Object, hash: &str) -> Value {
+    let mut template = set.template().clone();
+    let labels = template.slot_at("metadata.labels");
+    labels.put(REVISION_HASH, hash.into());
+    labels.put("pod-template-generation", set.annotation("deprecated.daemonset.template.generation").into());
+    let tolerations = template.slot_at("spec.tolerations").items_mut();
+    for (key, effect) in TOLERATED {
+        tolerations.retain(|own| own.str_at("key") != key || own.str_at("effect") != effect);
+        tolerations.push(map! {"key": key, "operator": "Exists", "effect": effect});
+    }
+    template
+}
+
+/// The controller does not bind the pod. It pins it with node affinity, and the scheduler does the rest.
+fn pod_for(set: &Object, template: &Value, node: &Object) -> Value {
+    let mut pod = pods::from_template(set, template);
+    let only_here = map! {"key": "metadata.name", "operator": "In", "values": Value::list([node.name()])};
+    let terms = vec![map! {"matchFields": vec![only_here]}];
+    pod.slot_at("spec.affinity.nodeAffinity").put(REQUIRED, map! {"nodeSelectorTerms": terms});
+    pod
+}
+
+/// Sorts the pods onto the nodes, and also returns those whose node is gone.
+fn assign(nodes: Vec<Object>, pods: &[Object], spec: &Value) -> (Vec<Post>, Vec<Object>) {
+    let post = |node: Object| {
+        let is_selected =
+            node::is_selected(spec, &node) && (!spec.has("nodeName") || spec.str_at("nodeName") == node.name());
+        let allows = |effects| is_selected && node::untolerated(spec, &node, effects).is_none();
+        Post {
+            should_run: allows(&["NoSchedule", "NoExecute"]),
+            may_stay: allows(&["NoExecute"]),
+            pods: Vec::new(),
+            node,
+        }
+    };
+    let (mut posts, mut homeless) = (nodes.into_iter().map(post).collect::<Vec<_>>(), Vec::new());
+    for pod in pods {
+        match posts.binary_search_by(|post| post.node.name().cmp(Pod(pod).intended_node())) {
+            Ok(at) => posts[at].pods.push(pod.clone()),
+            Err(_) => homeless.push(pod.clone()),
+        }
+    }
+    (posts, homeless)
+}
+
+impl Daemons<'_> {
+    fn wanted(&self) -> impl Iterator<Item = &Post> {
+        self.posts.iter().filter(|post| post.should_run)
+    }
+
+    fn is_new(&self, pod: &Object) -> bool {
+        pod.label(REVISION_HASH) == self.hash
+    }
+
+    fn is_available(&self, cx: &Context, pod: &Object) -> bool {
+        Pod(pod).is_available(min_ready(self.set), cx.now())
+    }
+
+    fn surges(&self) -> bool {
+        let surge = self.set.at("spec.updateStrategy.rollingUpdate.maxSurge");
+        rolling::is_rolling(self.set) && !surge.is_zero() && surge.str() != "0%"
+    }
+
+    fn cover_nodes(&self, cx: &mut Context) -> Moves {
+        let mut moves = Moves::default();
+        for Post { node, pods, should_run, may_stay } in &self.posts {
+            let (name, mut kept) = (node.name(), Vec::<&Object>::new());
+            if *should_run && pods.is_empty() {
+                cx.reason(say!("{name} is eligible and has no pod.", name));
+                moves.create_on.push(node.clone());
+            }
+            for pod in pods.iter().filter(|pod| !pod.is_deleting()) {
+                // While surging, a node may hold one old pod and one new.
+                let is_double = kept.iter().any(|other| !self.surges() || self.is_new(other) == self.is_new(pod));
+                match () {
+                    () if !may_stay => cx.reason(say!("{name} is no longer eligible.", name)),
+                    () if pod.is_finished() => cx.reason(say!("The pod on {name} has ended.", name)),
+                    () if is_double => cx.reason(say!("{name} has more than one pod.", name)),
+                    () => {
+                        kept.push(pod);
+                        continue;
+                    }
+                }
+                moves.delete.push(pod.clone());
+            }
+        }
+        moves
+    }
+
+    fn report(&self, cx: &mut Context) -> ApiResult<()> {
+        let oldest: Vec<&Object> =
+            self.wanted().filter_map(|post| post.pods.iter().find(|pod| !pod.is_deleting())).collect();
+        let count = |counts: &dyn Fn(&Object) -> bool| oldest.iter().filter(|pod| counts(pod)).count();
+        let (desired, available) = (self.wanted().count(), count(&|pod| self.is_available(cx, pod)));
+        let is_misplaced = |post: &&Post| !post.should_run && post.pods.iter().any(|pod| !pod.is_deleting());
+        let status = map! {
+            "observedGeneration": self.set.generation(),
+            "desiredNumberScheduled": desired,
+            "currentNumberScheduled": oldest.len(),
+            "numberMisscheduled": self.posts.iter().filter(is_misplaced).count(),
+            "numberReady": count(&|pod| pod.is_ready()),
+            "updatedNumberScheduled": Value::from(count(&|pod| self.is_new(pod))).nonzero(),
+            "numberAvailable": Value::from(available).nonzero(),
+            "numberUnavailable": Value::from(desired - available).nonzero(),
+        };
+        cx.update_status(self.set, &self.set.with("status", status)).map(drop)
+    }
+}

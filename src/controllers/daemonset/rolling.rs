@@ -1,0 +1,87 @@
+//! A DaemonSet's rolling update: node by node, either deleting first or creating first.
+
+use super::{Daemons, Moves, Post};
+use crate::api::Object;
+use crate::api::workload::{Rounding, Share};
+use crate::runtime::Context;
+use crate::say;
+
+pub(super) fn is_rolling(set: &Object) -> bool {
+    set.str_at("spec.updateStrategy.type") == "RollingUpdate"
+}
+
+pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
+    let outdated = daemons.wanted().filter(|post| pod_of(daemons, post, false).is_some()).count();
+    if outdated == 0 {
+        return Moves::default();
+    }
+    if !is_rolling(daemons.set) {
+        cx.remark(say!(
+            "{outdated:pod} {outdated|is|are} out of date, but under `OnDelete` only you replace them.",
+            outdated
+        ));
+        return Moves::default();
+    }
+    cx.remark(say!(
+        "{outdated:pod} {outdated|is|are} out of date. It waits for a new pod to become available.",
+        outdated
+    ));
+    let field = if daemons.surges() { "maxSurge" } else { "maxUnavailable" };
+    let given = daemons.set.at("spec.updateStrategy.rollingUpdate").get(field);
+    let limit = Share::of(given, daemons.wanted().count() as i64, Rounding::Up);
+    cx.reason(say!("{field}: {share}.", field, share = limit.arithmetic()));
+    if daemons.surges() {
+        create_first(cx, daemons, limit.pods.max(1))
+    } else {
+        delete_first(cx, daemons, limit.pods.max(1))
+    }
+}
+
+/// The node's up-to-date pod, or its outdated one, unless that is terminating.
+fn pod_of<'a>(daemons: &Daemons, post: &'a Post, new: bool) -> Option<&'a Object> {
+    post.pods.iter().find(|pod| !pod.is_deleting() && daemons.is_new(pod) == new)
+}
+
+fn delete_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
+    let (mut moves, mut healthy_old, mut unavailable) = (Moves::default(), Vec::new(), 0i64);
+    for post in daemons.wanted() {
+        match (pod_of(daemons, post, false), pod_of(daemons, post, true)) {
+            (Some(old), None) if daemons.is_available(cx, old) => healthy_old.push(old.clone()),
+            (None, Some(new)) if daemons.is_available(cx, new) => {}
+            (Some(old), None) => {
+                cx.reason(say!("{name} is out of date and unavailable, so it goes at no cost.", name = old.name()));
+                moves.delete.push(old.clone());
+                unavailable += 1;
+            }
+            _ => unavailable += 1,
+        }
+    }
+    let spare = (limit - unavailable).max(0);
+    cx.reason(say!(
+        "{unavailable:node} {unavailable|has|have} no available pod, so {spare} more may be replaced.",
+        unavailable,
+        spare
+    ));
+    moves.delete.extend(healthy_old.into_iter().take(spare as usize));
+    moves
+}
+
+fn create_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
+    let (mut moves, mut candidates, mut surging) = (Moves::default(), Vec::new(), 0i64);
+    for post in daemons.wanted() {
+        match (pod_of(daemons, post, false), pod_of(daemons, post, true)) {
+            (None, _) => {}
+            (Some(old), None) if daemons.is_available(cx, old) => candidates.push(post.node.clone()),
+            (Some(_), None) => moves.create_on.push(post.node.clone()),
+            (Some(old), Some(new)) if daemons.is_available(cx, new) || !old.is_ready() => {
+                cx.reason(say!("The old pod on {node} is no longer needed.", node = post.node.name()));
+                moves.delete.push(old.clone());
+            }
+            (Some(_), Some(_)) => surging += 1,
+        }
+    }
+    let spare = (limit - surging).max(0);
+    cx.reason(say!("{surging:node} {surging|runs|run} two pods now, so {spare} more may.", surging, spare));
+    moves.create_on.extend(candidates.into_iter().take(spare as usize));
+    moves
+}

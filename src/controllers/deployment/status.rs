@@ -1,0 +1,142 @@
+//! The Deployment's status: its counts, its conditions, and the progress deadline.
+
+use super::Rollout;
+use crate::api::{Duration, Time, conditions};
+use crate::apiserver::ApiResult;
+use crate::runtime::{Context, Next};
+use crate::say;
+use crate::value::Value;
+
+const COMPLETE: &str = "NewReplicaSetAvailable";
+const UPDATED: &str = "ReplicaSetUpdated";
+const TIMED_OUT: &str = "ProgressDeadlineExceeded";
+const PAUSED: &str = "DeploymentPaused";
+
+/// A condition that says something new moves to the end of the list. Each sign of progress counts as new, since the
+/// deadline runs from the last one.
+fn set_condition(deployment: &mut Value, name: &str, status: &str, reason: &str, message: &str, now: Time) {
+    let current = conditions::get(deployment, name);
+    if current.str_at("status") == status && current.str_at("reason") == reason && reason != UPDATED {
+        return;
+    }
+    let mut condition = conditions::new(name, status, reason, message, now).with("lastUpdateTime", now);
+    if current.str_at("status") == status {
+        condition.set("lastTransitionTime", current.get("lastTransitionTime"));
+    }
+    conditions::remove(deployment, name);
+    conditions::set(deployment, condition);
+}
+
+pub(super) fn set_progress(
+    cx: &Context,
+    rollout: &Rollout,
+    deployment: &mut Value,
+    status: &str,
+    reason: &str,
+    message: &str,
+) {
+    if rollout.deployment().progress_deadline().is_some() {
+        set_condition(deployment, "Progressing", status, reason, message, cx.now());
+    }
+}
+
+/// Marks a pause and its end, so that the time between does not count toward the deadline.
+pub(super) fn note_pause(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<()> {
+    let (deployment, mut changed) = (rollout.deployment(), rollout.object.value().clone());
+    match (deployment.is_paused(), deployment.progress()) {
+        (_, TIMED_OUT) | (true, PAUSED) => return Ok(()),
+        (true, _) => set_progress(cx, rollout, &mut changed, "Unknown", PAUSED, "Deployment is paused"),
+        (false, PAUSED) => {
+            set_progress(cx, rollout, &mut changed, "Unknown", "DeploymentResumed", "Deployment is resumed")
+        }
+        (false, _) => return Ok(()),
+    }
+    let has_just_paused = deployment.is_paused() && changed != *deployment.value();
+    rollout.save(cx, &changed)?;
+    if has_just_paused {
+        cx.did(say!("Marked the Deployment as paused. Changes to the template will wait."));
+    }
+    Ok(())
+}
+
+/// The Deployment with its counts summed from its ReplicaSets, and the `Available` condition that follows from them.
+fn counted(rollout: &Rollout, now: Time) -> Value {
+    let (mut deployment, available) = (rollout.object.value().clone(), rollout.sum("status.availableReplicas"));
+    let counts = [
+        ("status.observedGeneration", rollout.object.generation()),
+        ("status.replicas", rollout.sum("status.replicas")),
+        ("status.updatedReplicas", rollout.new.map_or(0, |new| rollout.set(new).int_at("status.replicas"))),
+        ("status.readyReplicas", rollout.sum("status.readyReplicas")),
+        ("status.availableReplicas", available),
+        ("status.unavailableReplicas", (rollout.total() - available).clamp(0, i32::MAX.into())),
+    ];
+    for (path, count) in counts {
+        deployment.set(path, Value::from(count).nonzero());
+    }
+    let (status, reason, message) = match available >= rollout.deployment().minimum_available() {
+        true => ("True", "MinimumReplicasAvailable", "Deployment has minimum availability."),
+        false => ("False", "MinimumReplicasUnavailable", "Deployment does not have minimum availability."),
+    };
+    set_condition(&mut deployment, "Available", status, reason, message, now);
+    deployment
+}
+
+pub(super) fn report_counts(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Next> {
+    rollout.save(cx, &counted(rollout, cx.now())).map(|()| Next::Done)
+}
+
+fn has_progressed(before: &Value, after: &Value) -> bool {
+    let old_pods = |status: &Value| status.int_at("replicas") - status.int_at("updatedReplicas");
+    let has_grown = |count: &&str| after.int_at(count) > before.int_at(count);
+    old_pods(after) < old_pods(before)
+        || ["updatedReplicas", "readyReplicas", "availableReplicas"].iter().any(has_grown)
+}
+
+/// When the rollout counts as failed, if it is still under way.
+fn deadline(rollout: &Rollout) -> Option<Time> {
+    let deployment = rollout.deployment();
+    let last_progress = Time::of(conditions::get(&deployment, "Progressing").get("lastUpdateTime"))?;
+    let is_running = ![COMPLETE, TIMED_OUT].contains(&deployment.progress());
+    deployment.progress_deadline().filter(|_| is_running).map(|allowed| last_progress + allowed)
+}
+
+pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Next> {
+    let (deployment, mut changed) = (rollout.deployment(), counted(rollout, cx.now()));
+    let status = changed.get("status").clone();
+    let subject = match rollout.new {
+        Some(new) => format!("ReplicaSet \"{}\"", rollout.set(new).name()),
+        None => format!("Deployment \"{}\"", deployment.name()),
+    };
+    let mut news = None;
+    // Once complete, it stays so through scaling and lost pods: those are not a rollout.
+    if deployment.progress() == COMPLETE && status.get("replicas") == status.get("updatedReplicas") {
+    } else if deployment.is_complete_with(&status) {
+        set_progress(cx, rollout, &mut changed, "True", COMPLETE, &format!("{subject} has successfully progressed."));
+        let replicas = deployment.replicas();
+        news = (!deployment.is_complete())
+            .then(|| say!("The rollout is complete: {replicas} of {replicas} up to date and available.", replicas));
+    } else if has_progressed(deployment.get("status"), &status) {
+        set_progress(cx, rollout, &mut changed, "True", UPDATED, &format!("{subject} is progressing."));
+    } else if deadline(rollout).is_some_and(|deadline| deadline < cx.now()) {
+        set_progress(cx, rollout, &mut changed, "False", TIMED_OUT, &format!("{subject} has timed out progressing."));
+        let allowed = deployment.progress_deadline().unwrap_or_default();
+        news = Some(say!(
+            "No progress for {allowed}: reported `ProgressDeadlineExceeded`. It does not roll back.",
+            allowed
+        ));
+    }
+    if deployment.progress_deadline().is_none() {
+        conditions::remove(&mut changed, "Progressing");
+    }
+    let newest_first = rollout.new.into_iter().chain(rollout.old());
+    match newest_first.map(|index| conditions::get(&rollout.sets[index], "ReplicaFailure")).find(|it| !it.is_null()) {
+        Some(failure) => {
+            let [reason, message] = ["reason", "message"].map(|field| failure.str_at(field));
+            set_condition(&mut changed, "ReplicaFailure", "True", reason, message, cx.now());
+        }
+        None => conditions::remove(&mut changed, "ReplicaFailure"),
+    }
+    rollout.save(cx, &changed)?;
+    news.into_iter().for_each(|news| cx.did(news));
+    Ok(Next::at(deadline(rollout).map(|deadline| deadline + Duration::from_seconds(1))))
+}

@@ -1,0 +1,156 @@
+//! The EndpointSlice controller lists the pods behind each Service. It also writes the older Endpoints object.
+
+use crate::api::{Key, Kind, Object, Pod, Selector};
+use crate::apiserver::{ApiResult, Change};
+use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::value::Value;
+use crate::{map, say};
+
+const SLICE_SIZE: usize = 100;
+const MOST_ENDPOINTS: usize = 1000;
+
+pub const CONTROLLER: Controller = Controller {
+    name: "endpointslice",
+    title: || say!("EndpointSlice controller"),
+    component: "endpoint-slice-controller",
+    pace: Pace::Single,
+    watch,
+    reconcile,
+};
+
+fn selects(service: &Object, pod: &Object) -> bool {
+    service.has("spec.selector") && Selector::of_labels(service.at("spec.selector")).matches(pod.labels())
+}
+
+/// What a Service cares about in a pod.
+fn standing(pod: &Object) -> Option<(bool, bool, &Value)> {
+    (pod.has("status.podIP") && !pod.is_finished()).then(|| (pod.is_ready(), pod.is_deleting(), pod.labels()))
+}
+
+fn watch(watch: &mut Watch, change: &Change) {
+    match change.kind() {
+        Kind::Service if change.sides().any(|service| service.has("spec.selector")) => {
+            watch.wake(change.object().key())
+        }
+        Kind::EndpointSlice if change.after.is_none() => {
+            change.object().controller_key(Kind::Service).iter().for_each(|it| watch.wake(it))
+        }
+        Kind::Pod if change.before.as_ref().and_then(standing) != change.after.as_ref().and_then(standing) => {
+            let services = watch.cache.list(Kind::Service, change.object().namespace());
+            services
+                .iter()
+                .filter(|service| change.sides().any(|pod| selects(service, pod)))
+                .for_each(|it| watch.wake(it.key()));
+        }
+        _ => {}
+    }
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let legacy = cx.get(&key.sibling(Kind::Endpoints, &key.name));
+    let Some(service) = cx.get(key) else {
+        legacy.iter().try_for_each(|endpoints| cx.delete(endpoints).map(drop))?;
+        return cx.gone(key);
+    };
+    let mut pods = cx.cache().list(Kind::Pod, &key.namespace);
+    pods.retain(|pod| standing(pod).is_some() && selects(&service, pod));
+    let pods = crate::value::sorted(pods, &|a, b| a.born().cmp(&b.born()));
+    let slices = cx.cache().owned(&service, Kind::EndpointSlice);
+    let was_ready =
+        slices.iter().flat_map(|slice| slice.items_at("endpoints")).filter(|it| it.bool_at("conditions.ready")).count();
+    let (name, ready) = (service.name(), pods.iter().filter(|pod| takes_traffic(&service, pod)).count());
+    let selector = Selector::of_labels(service.at("spec.selector")).to_string();
+    cx.actual(say!("{was_ready:ready endpoint} listed", was_ready));
+    cx.desired(say!("{ready:ready pod} with {selector}", ready, selector));
+    cx.reason(say!("Only a pod that is ready and not terminating gets traffic."));
+
+    let chunks: Vec<&[Object]> = if pods.is_empty() { vec![&[]] } else { pods.chunks(SLICE_SIZE).collect() };
+    for (index, chunk) in chunks.iter().enumerate() {
+        let endpoints = Value::list(chunk.iter().map(|pod| endpoint(&service, pod))).nonzero();
+        let content = map! {"addressType": "IPv4", "endpoints": endpoints, "ports": ports(&service, chunk)};
+        write(
+            cx,
+            slices.get(index),
+            Kind::EndpointSlice,
+            slice_metadata(&service),
+            &content,
+            &["addressType", "endpoints", "ports"],
+        )?;
+    }
+    slices.iter().skip(chunks.len()).try_for_each(|surplus| cx.delete(surplus).map(drop))?;
+    let metadata = map! {"name": name, "namespace": service.namespace(), "labels": service.labels()};
+    write(cx, legacy.as_ref(), Kind::Endpoints, metadata, &legacy_content(&service, &pods), &["subsets"])?;
+
+    match ready {
+        0 if was_ready > 0 => cx.did(say!("Service {name} has no ready endpoint left: requests to it fail.", name)),
+        1.. if was_ready == 0 => cx.did(say!("Service {name} now sends traffic to {ready:pod}.", name, ready)),
+        _ => cx.remark(say!("Service {name} sends traffic to {ready:pod}.", name, ready)),
+    }
+    Ok(Next::Done)
+}
+
+fn write(
+    cx: &mut Context,
+    old: Option<&Object>,
+    kind: Kind,
+    metadata: Value,
+    content: &Value,
+    fields: &[&str],
+) -> ApiResult {
+    let Some(old) = old else { return cx.create(kind, content.with("metadata", metadata)) };
+    cx.update(old, fields.iter().fold(old.value().clone(), |object, field| object.with(field, content.get(field))))
+}
+
+fn takes_traffic(service: &Object, pod: &Object) -> bool {
+    service.bool_at("spec.publishNotReadyAddresses") || pod.is_ready() && !pod.is_deleting()
+}
+
+fn slice_metadata(service: &Object) -> Value {
+    let mut labels = service.labels().clone();
+    labels.put("kubernetes.io/service-name", service.name().into());
+    labels.put("endpointslice.kubernetes.io/managed-by", "endpointslice-controller.k8s.io".into());
+    let owners = vec![service.as_controller()];
+    map! {"generateName": format!("{}-", service.name()), "namespace": service.namespace(), "labels": labels, "ownerReferences": owners}
+}
+
+fn target(pod: &Object) -> Value {
+    pod.reference().with("apiVersion", Value::Null)
+}
+
+fn endpoint(service: &Object, pod: &Object) -> Value {
+    map! {
+        "addresses": vec![pod.at("status.podIP").clone()],
+        "conditions": map! {"ready": takes_traffic(service, pod), "serving": pod.is_ready(), "terminating": pod.is_deleting()},
+        "nodeName": Pod(pod).node(),
+        "targetRef": target(pod),
+    }
+}
+
+/// The pods' ports. One that the Service names by a word is looked up in the first pod.
+fn ports(service: &Object, pods: &[Object]) -> Value {
+    let resolve = |port: &Value| {
+        let wanted = port.get("targetPort");
+        let mut declared =
+            pods.first()?.items_at("spec.containers").iter().flat_map(|container| container.items_at("ports"));
+        let number =
+            wanted.int().or_else(|| declared.find(|it| it.get("name") == wanted)?.get("containerPort").int())?;
+        Some(map! {"name": port.str_at("name"), "port": number, "protocol": port.get("protocol")})
+    };
+    Value::list(service.items_at("spec.ports").iter().filter_map(resolve)).nonzero()
+}
+
+fn legacy_content(service: &Object, pods: &[Object]) -> Value {
+    let addresses = |ready: bool| {
+        let listed =
+            pods.iter().filter(|pod| !pod.is_deleting() && takes_traffic(service, pod) == ready).take(MOST_ENDPOINTS);
+        Value::list(
+            listed
+                .map(|pod| map! {"ip": pod.at("status.podIP"), "nodeName": Pod(pod).node(), "targetRef": target(pod)}),
+        )
+        .nonzero()
+    };
+    let subset = map! {"addresses": addresses(true), "notReadyAddresses": addresses(false)};
+    let named = ports(service, pods);
+    let named = Value::list(named.items().iter().map(|port| port.with("name", port.get("name").clone().nonzero())));
+    map! {"subsets": (!subset.is_zero()).then(|| vec![subset.with("ports", named.nonzero())])}
+}

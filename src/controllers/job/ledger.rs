@@ -1,0 +1,112 @@
+//! Counting each finished pod exactly once, even if the pod is deleted or the controller crashes.
+//!
+//! A pod keeps a finalizer until its UID is noted in the Job's status; only then does it move into the totals.
+
+use crate::api::{Object, Pod};
+use crate::apiserver::ApiResult;
+use crate::runtime::Context;
+use crate::value::text::join;
+use crate::value::{Value, sorted};
+use crate::{map, say};
+
+pub const TRACKING: &str = "batch.kubernetes.io/job-tracking";
+pub const INDEX: &str = "batch.kubernetes.io/job-completion-index";
+const UNCOUNTED: &str = "status.uncountedTerminatedPods";
+
+pub struct Ledger {
+    pub succeeded: i64,
+    pub failed: i64,
+    /// The completed indexes of an Indexed Job, as inclusive ranges.
+    done: Vec<(i64, i64)>,
+}
+
+pub fn is_indexed(job: &Object) -> bool {
+    job.str_at("spec.completionMode") == "Indexed"
+}
+
+pub fn index(pod: &Object) -> Option<i64> {
+    pod.annotation(INDEX).parse::<i32>().ok().map(i64::from)
+}
+
+/// The count that a pod belongs in, if its fate is known. By default, a pod that someone deletes has failed.
+fn fate(job: &Object, pod: &Object) -> Option<&'static str> {
+    match Pod(pod).phase() {
+        "Succeeded" => Some("succeeded"),
+        "Failed" => Some("failed"),
+        _ => (pod.is_deleting() && job.str_at("spec.podReplacementPolicy") != "Failed").then_some("failed"),
+    }
+}
+
+impl Ledger {
+    pub fn has_completed(&self, index: i64) -> bool {
+        self.done.iter().any(|(first, last)| (*first..=*last).contains(&index))
+    }
+
+    /// Counts the pods that have ended since the last time, and returns the Job with its new totals.
+    pub fn settle(cx: &mut Context, job: &Object, pods: &[Object]) -> ApiResult<(Object, Ledger)> {
+        // The cache may still show a finalizer that has been removed, and that pod must not count twice.
+        let is_tracked =
+            |pod: &&Object| cx.live().store.get(pod.key()).is_some_and(|live| live.has_finalizer(TRACKING));
+        let ended = pods.iter().filter(|pod| !pod.is_active()).filter(is_tracked);
+        let ended: Vec<(&Object, &str)> = ended.filter_map(|pod| Some((pod, fate(job, pod)?))).collect();
+        let (mut noted, mut done) = (job.value().clone(), parse_ranges(job.str_at("status.completedIndexes")));
+        noted.fill(UNCOUNTED, map! {});
+        for (pod, fate) in &ended {
+            let streak = if *fate == "failed" { cx.memory.notes.int_at("streak") + 1 } else { 0 };
+            cx.memory.notes = map! {"streak": streak, "lastFailure": cx.now().0};
+            if *fate == "succeeded" && is_indexed(job) {
+                done.extend(index(pod).map(|index| (index, index)));
+            } else if !noted.at(UNCOUNTED).get(fate).holds(pod.uid()) {
+                noted.slot_at(UNCOUNTED).slot(fate).items_mut().push(pod.uid().into());
+            }
+        }
+        let done = merge_ranges(done);
+        if is_indexed(job) {
+            let text = |&(first, last): &(i64, i64)| match last - first {
+                0 => first.to_string(),
+                1 => format!("{first},{last}"),
+                _ => format!("{first}-{last}"),
+            };
+            noted.set("status.completedIndexes", Value::from(join(done.iter().map(text), ",")).nonzero());
+            noted.set(
+                "status.succeeded",
+                Value::from(done.iter().map(|(first, last)| last - first + 1).sum::<i64>()).nonzero(),
+            );
+        }
+        let job = if ended.is_empty() { job.clone() } else { cx.update_status(job, &noted)? };
+        for (pod, fate) in &ended {
+            cx.patch(pod.key(), &|latest| latest.without_finalizer(TRACKING))?;
+            cx.reason(match *fate {
+                "failed" => say!("Pod {name} counts as failed.", name = pod.name()),
+                _ => say!("Pod {name} counts as succeeded.", name = pod.name()),
+            });
+        }
+        let mut counted = job.with(UNCOUNTED, map! {});
+        for (fate, uids) in job.at(UNCOUNTED).entries() {
+            counted.slot("status").set(fate, job.get("status").int_at(fate) + uids.items().len() as i64);
+        }
+        let job = cx.update_status(&job, &counted)?;
+        let ledger = Ledger { succeeded: job.int_at("status.succeeded"), failed: job.int_at("status.failed"), done };
+        Ok((job, ledger))
+    }
+}
+
+/// Reads `0-2,5`.
+fn parse_ranges(text: &str) -> Vec<(i64, i64)> {
+    let range = |part: &str| {
+        let (first, last) = part.split_once('-').unwrap_or((part, part));
+        Some((first.parse::<i32>().ok()?.into(), last.parse::<i32>().ok()?.into()))
+    };
+    text.split(',').filter_map(range).collect()
+}
+
+fn merge_ranges(ranges: Vec<(i64, i64)>) -> Vec<(i64, i64)> {
+    let mut merged: Vec<(i64, i64)> = Vec::new();
+    for (first, last) in sorted(ranges, &Ord::cmp) {
+        match merged.last_mut() {
+            Some((_, end)) if first <= *end + 1 => *end = last.max(*end),
+            _ => merged.push((first, last)),
+        }
+    }
+    merged
+}

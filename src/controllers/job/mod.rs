@@ -1,0 +1,279 @@
+//! The Job controller runs pods until enough have succeeded, or too many have failed.
+
+mod ledger;
+
+use super::replicaset::victims;
+use super::{ownership, pods};
+use crate::api::{Duration, Key, Kind, Object, Pod, Time, conditions};
+use crate::apiserver::{ApiResult, Change};
+use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::say;
+use crate::value::Value;
+use ledger::{INDEX, Ledger, TRACKING};
+
+const FIRST_BACKOFF: Duration = Duration::from_seconds(10);
+const LONGEST_BACKOFF: Duration = Duration::from_seconds(600);
+
+pub const CONTROLLER: Controller = Controller {
+    name: "job",
+    title: || say!("Job controller"),
+    component: "job-controller",
+    pace: Pace::Single,
+    watch,
+    reconcile,
+};
+
+fn watch(watch: &mut Watch, change: &Change) {
+    watch.own(change, Kind::Job);
+    watch.owned(change, Kind::Pod, Kind::Job);
+    let is_abandoned =
+        |pod: &&Object| pod.kind() == Kind::Pod && pod.has_finalizer(TRACKING) && !is_tracked(watch.cache, pod);
+    if let Some(pod) = change.after.as_ref().filter(is_abandoned) {
+        watch.wake(pod.key());
+    }
+}
+
+/// Whether a Job is still there to count this pod.
+fn is_tracked(store: &crate::apiserver::Store, pod: &Object) -> bool {
+    let job = pod.controller_key(Kind::Job).and_then(|key| store.get(&key));
+    job.is_some_and(|job| pod.is_controlled_by(job) && !job.is_deleting() && finished_at(job).is_none())
+}
+
+/// When the Job became Complete or Failed.
+pub fn finished_at(job: &Object) -> Option<Time> {
+    let end = ["Complete", "Failed"].into_iter().find(|end| conditions::holds(job, end))?;
+    Time::of(conditions::get(job, end).get("lastTransitionTime"))
+}
+
+/// How a Job ends: the condition that is set at once, and the one that follows when its pods have stopped.
+struct Ending {
+    interim: &'static str,
+    last: &'static str,
+    reason: &'static str,
+    message: &'static str,
+}
+
+const fn failure(reason: &'static str, message: &'static str) -> Ending {
+    Ending { interim: "FailureTarget", last: "Failed", reason, message }
+}
+
+const TOO_MANY_FAILURES: Ending = failure("BackoffLimitExceeded", "Job has reached the specified backoff limit");
+const TOO_LATE: Ending = failure("DeadlineExceeded", "Job was active longer than specified deadline");
+const SUCCESS: Ending = Ending {
+    interim: "SuccessCriteriaMet",
+    last: "Complete",
+    reason: "CompletionsReached",
+    message: "Reached expected number of succeeded pods",
+};
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(job) = cx.get(key) else { return cx.gone(key) };
+    if key.kind == Kind::Pod {
+        if !is_tracked(&cx.live().store, &job) {
+            cx.patch(key, &|pod| pod.without_finalizer(TRACKING))?;
+        }
+        return cx.rest(say!("No Job will count {name} any more, so it needs no finalizer.", name = key.name));
+    }
+    if finished_at(&job).is_some() || job.is_deleting() {
+        return cx.rest(say!("Job {name} is over, so there is nothing to do.", name = key.name));
+    }
+    let all = ownership::claim(cx, &job, Kind::Pod)?;
+    let (job, ledger) = Ledger::settle(cx, &job, &all)?;
+    let active: Vec<Object> = all.iter().filter(|pod| pod.is_active()).cloned().collect();
+    cx.actual(say!(
+        "{active} active, {succeeded} succeeded, {failed} failed",
+        active = active.len(),
+        succeeded = ledger.succeeded,
+        failed = ledger.failed
+    ));
+    let parallelism = job.int_at("spec.parallelism");
+    cx.desired(match job.at("spec.completions").int() {
+        Some(completions) => say!("{completions:completion}, {parallelism} at a time", completions, parallelism),
+        None => say!("One success, from {parallelism:pod} at a time", parallelism),
+    });
+
+    let mut changed = job.value().clone();
+    note_suspension(cx, &job, &mut changed);
+    let terminating = pods::count(&all, |pod| pod.is_deleting() && !pod.is_finished());
+    changed.set("status.active", Value::from(active.len()).nonzero());
+    changed.set("status.ready", pods::count(&active, |pod| pod.is_ready()));
+    changed.set("status.terminating", terminating);
+    let allowed = job.at("spec.activeDeadlineSeconds").int().map(Duration::from_seconds);
+    let deadline = Time::of(changed.at("status.startTime")).zip(allowed).filter(|_| !job.bool_at("spec.suspend"));
+    let deadline = deadline.map(|(start, allowed)| start + allowed);
+
+    let outcome = if let Some(why) = pods::unmet_expectations(cx) {
+        cx.remark(why);
+        Ok(None)
+    } else if let Some(ending) = ending(cx, &job, &ledger, &active, deadline) {
+        wind_up(cx, &job, &mut changed, ending, &active, terminating).map(|()| None)
+    } else {
+        staff(cx, &job, &ledger, &active, terminating)
+    };
+    cx.update_status(&job, &changed)?;
+    Ok(Next::at(outcome?.into_iter().chain(deadline.filter(|deadline| *deadline > cx.now())).min()))
+}
+
+fn condition(name: &str, holds: bool, reason: &str, message: &str, now: Time) -> Value {
+    conditions::new(name, conditions::truth(holds), reason, message, now).with("lastProbeTime", now)
+}
+
+fn note_suspension(cx: &mut Context, job: &Object, changed: &mut Value) {
+    let (suspend, now) = (job.bool_at("spec.suspend"), cx.now());
+    if suspend != conditions::holds(job, "Suspended") {
+        let (reason, message) = if suspend { ("Suspended", "Job suspended") } else { ("Resumed", "Job resumed") };
+        conditions::set(changed, condition("Suspended", suspend, &format!("Job{reason}"), message, now));
+        cx.event(job, reason, message);
+        changed.set("status.startTime", if suspend { job.at("status.startTime").clone() } else { now.into() });
+    } else if !suspend {
+        changed.fill("status.startTime", now);
+    }
+}
+
+fn ending(
+    cx: &mut Context,
+    job: &Object,
+    ledger: &Ledger,
+    active: &[Object],
+    deadline: Option<Time>,
+) -> Option<&'static Ending> {
+    let is_decided = |ending: &&Ending| conditions::get(job, ending.interim).str_at("reason") == ending.reason;
+    if let Some(decided) = [&TOO_MANY_FAILURES, &TOO_LATE, &SUCCESS].into_iter().find(is_decided) {
+        return Some(decided);
+    }
+    let (limit, restarts) =
+        (job.int_at("spec.backoffLimit"), active.iter().map(|pod| Pod(pod).restarts()).sum::<i64>());
+    if ledger.failed > limit {
+        cx.reason(say!(
+            "{failed:pod} {failed|has|have} failed, which is more than `backoffLimit` ({limit}).",
+            failed = ledger.failed,
+            limit
+        ));
+        return Some(&TOO_MANY_FAILURES);
+    }
+    if restarts >= limit.max(1) {
+        cx.reason(say!(
+            "Its containers have restarted {restarts:time}, and `backoffLimit` is {limit}.",
+            restarts,
+            limit
+        ));
+        return Some(&TOO_MANY_FAILURES);
+    }
+    if deadline.is_some_and(|deadline| deadline <= cx.now()) {
+        cx.reason(say!(
+            "`activeDeadlineSeconds` ({seconds}) has run out.",
+            seconds = job.int_at("spec.activeDeadlineSeconds")
+        ));
+        return Some(&TOO_LATE);
+    }
+    (active.is_empty() && ledger.succeeded >= job.at("spec.completions").int().unwrap_or(1)).then_some(&SUCCESS)
+}
+
+fn wind_up(
+    cx: &mut Context,
+    job: &Object,
+    changed: &mut Value,
+    ending: &Ending,
+    active: &[Object],
+    terminating: i64,
+) -> ApiResult<()> {
+    let now = cx.now();
+    if !conditions::holds(job, ending.interim) {
+        conditions::set(changed, condition(ending.interim, true, ending.reason, ending.message, now));
+    }
+    pods::delete(cx, job, active)?;
+    if !active.is_empty() || terminating > 0 {
+        cx.remark(say!("The Job's end is decided. It waits for its pods to stop before it says so."));
+        return Ok(());
+    }
+    conditions::set(changed, condition(ending.last, true, ending.reason, ending.message, now));
+    if ending.last == "Complete" {
+        changed.set("status.completionTime", now);
+        cx.event(job, "Completed", "Job completed");
+        cx.did(say!("Job {name} is complete.", name = job.name()));
+    } else {
+        cx.warn(job, ending.reason, ending.message);
+        cx.did(say!("Job {name} has failed: {reason}.", name = job.name(), reason = ending.reason));
+    }
+    Ok(())
+}
+
+/// Creates or deletes pods until the right number are active. Returns the end of a back-off that it has to wait for.
+fn staff(
+    cx: &mut Context,
+    job: &Object,
+    ledger: &Ledger,
+    active: &[Object],
+    terminating: i64,
+) -> ApiResult<Option<Time>> {
+    let (have, parallelism, succeeded) = (active.len() as i64, job.int_at("spec.parallelism"), ledger.succeeded);
+    let want = match job.at("spec.completions").int() {
+        _ if job.bool_at("spec.suspend") => {
+            cx.reason(say!("The Job is suspended, so no pod should run."));
+            0
+        }
+        Some(completions) => {
+            let (left, want) = (completions - succeeded, (completions - succeeded).clamp(0, parallelism));
+            cx.reason(say!(
+                "{completions} − {succeeded} = {left} to go, at most {parallelism} at a time: {want} should be active.",
+                completions,
+                succeeded,
+                left,
+                parallelism,
+                want
+            ));
+            want
+        }
+        None if succeeded > 0 => have,
+        None => parallelism,
+    };
+    cx.remark(say!("The right number of pods is active, {have}, so it waits.", have));
+    if have > want {
+        let (surplus, _) = victims::choose(active, active, (have - want) as usize, cx.now());
+        for pod in &surplus {
+            // Without the finalizer, the pod's end is not counted as a failure.
+            cx.patch(pod.key(), &|latest| latest.without_finalizer(TRACKING))?;
+        }
+        return pods::delete(cx, job, &surplus).map(|()| None);
+    }
+    let still_occupied = if job.str_at("spec.podReplacementPolicy") == "Failed" { terminating } else { 0 };
+    let missing = (want - have - still_occupied).clamp(0, pods::BURST as i64) as usize;
+    let (streak, last_failure) = (cx.memory.notes.int_at("streak"), Time(cx.memory.notes.int_at("lastFailure")));
+    let delay = Duration::backoff(FIRST_BACKOFF, streak - 1, LONGEST_BACKOFF);
+    if missing > 0 && streak > 0 && last_failure + delay > cx.now() {
+        cx.remark(say!(
+            "After {streak:failure} in a row it waits {delay} before the next pod. The wait doubles each time.",
+            streak,
+            delay
+        ));
+        return Ok(Some(last_failure + delay));
+    }
+    let mut plain = pods::from_template(job, job.template());
+    plain.slot_at("metadata.finalizers").items_mut().push(TRACKING.into());
+    let new_pods = if ledger::is_indexed(job) {
+        let is_open =
+            |index: &i64| !ledger.has_completed(*index) && active.iter().all(|pod| ledger::index(pod) != Some(*index));
+        (0..job.int_at("spec.completions"))
+            .filter(is_open)
+            .take(missing)
+            .map(|index| with_index(job, &plain, index))
+            .collect()
+    } else {
+        vec![plain; missing]
+    };
+    pods::create_with_slow_start(cx, job, new_pods).map(|()| None)
+}
+
+fn with_index(job: &Object, plain: &Value, index: i64) -> Value {
+    let mut pod = plain.with("metadata.generateName", format!("{}-{index}-", job.name()));
+    pod.set("spec.hostname", format!("{}-{index}", job.name()));
+    for place in ["metadata.labels", "metadata.annotations"] {
+        pod.slot_at(place).put(INDEX, index.to_string().into());
+    }
+    let source =
+        crate::map! {"fieldRef": crate::map! {"apiVersion": "v1", "fieldPath": format!("metadata.labels['{INDEX}']")}};
+    for container in pod.each_at("spec.containers") {
+        container.slot("env").items_mut().push(crate::map! {"name": "JOB_COMPLETION_INDEX", "valueFrom": &source});
+    }
+    pod
+}

@@ -1,0 +1,67 @@
+//! The kubelets: one on each node, starting and stopping the pods that are bound to it. No container really runs.
+
+mod moves;
+pub mod needs;
+mod plan;
+
+pub use moves::node_status;
+
+use crate::api::{Key, Kind, Object, Pod};
+use crate::apiserver::{ApiResult, Change, Group};
+use crate::runtime::{Context, Controller, Next, Pace, Patience, Watch};
+use crate::say;
+use plan::Surroundings;
+
+pub const CONTROLLER: Controller =
+    Controller { name: "kubelet", title: || say!("Kubelet"), component: "kubelet", pace: Pace::Last, watch, reconcile };
+
+fn watch(watch: &mut Watch, change: &Change) {
+    let (object, cache) = (change.object(), watch.cache);
+    match (object.kind(), &change.after) {
+        (Kind::Pod, None) => {
+            watch.forget(object.key());
+            watch.erase_memory(object.key());
+        }
+        (Kind::Pod, Some(pod)) => line_up(watch, cache.get(pod.key()).unwrap_or(pod)),
+        (Kind::Node, Some(node)) if change.touches("status.conditions") => {
+            if !node.is_ready() && watch.environment.silent_since(node.name()).is_none() {
+                watch.line_up(node.key(), (plan::FIRST, node.born()), watch.now, Patience::Soon);
+            }
+            cache.members(Group::OnNode(node.name())).for_each(|pod| line_up(watch, pod));
+        }
+        (Kind::ConfigMap | Kind::Secret, Some(_)) => {
+            cache
+                .list(Kind::Pod, object.namespace())
+                .iter()
+                .filter(|pod| Pod(pod).phase() == "Pending")
+                .for_each(|pod| line_up(watch, pod));
+        }
+        _ => {}
+    }
+}
+
+/// Works out the pod's next move, and when it is due.
+fn line_up(watch: &mut Watch, pod: &Object) {
+    let notes = watch.memory(pod.key()).notes;
+    let around = Surroundings { store: watch.cache, environment: watch.environment, notes: &notes, now: watch.now };
+    match plan::next(Pod(pod), &around) {
+        Some(plan) => watch.line_up(pod.key(), (plan.rank(), pod.born()), plan.due, plan.patience),
+        None => watch.forget(pod.key()),
+    }
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(object) = cx.get(key) else { return cx.gone(key) };
+    if key.kind == Kind::Node {
+        return moves::report_node(cx, &object).map(|()| Next::Done);
+    }
+    let around =
+        Surroundings { store: cx.cache(), environment: cx.environment, notes: &cx.memory.notes, now: cx.now() };
+    let Some(plan) = plan::next(Pod(&object), &around) else {
+        return cx.rest(say!("Pod {name} needs nothing from its kubelet.", name = key.name));
+    };
+    moves::carry_out(cx, Pod(&object), plan.next)?;
+    // A failed mount changes nothing in the pod, so no watch event will bring the next attempt.
+    let is_silent = cx.live().store.get(key) == Some(&object);
+    Ok(if is_silent { Next::At(cx.now() + plan::MOUNT_RETRY, Patience::Endless) } else { Next::Done })
+}

@@ -1,0 +1,118 @@
+//! The ReplicaSet controller keeps a number of pods in being. It knows nothing of rollouts.
+
+pub mod victims;
+
+use super::{ownership, pods};
+use crate::api::workload::min_ready;
+use crate::api::{Key, Kind, Object, Selector, conditions};
+use crate::apiserver::{ApiError, ApiResult};
+use crate::runtime::{Context, Controller, Next, Pace};
+use crate::say;
+use crate::value::Value;
+
+pub const CONTROLLER: Controller = Controller {
+    name: "replicaset",
+    title: || say!("ReplicaSet controller"),
+    component: "replicaset-controller",
+    pace: Pace::Single,
+    watch: |watch, change| {
+        watch.own(change, Kind::ReplicaSet);
+        watch.owned(change, Kind::Pod, Kind::ReplicaSet);
+    },
+    reconcile,
+};
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(set) = cx.get(key) else { return cx.gone(key) };
+    let mut active = ownership::claim(cx, &set, Kind::Pod)?;
+    let terminating = pods::count(&active, |pod| pod.is_deleting());
+    active.retain(Object::is_active);
+    let (have, want) = (active.len() as i64, set.replicas());
+    cx.actual(say!("{have:pod}, {ready} ready", have, ready = pods::count(&active, |pod| pod.is_ready())));
+    if terminating > 0 {
+        cx.actual(say!("{terminating} more terminating, not counted", terminating));
+    }
+    cx.desired(say!("{want:pod}", want));
+
+    let mut outcome = Ok(());
+    if let Some(why) = pods::unmet_expectations(cx) {
+        cx.remark(why);
+    } else if set.is_deleting() {
+        cx.remark(say!("The ReplicaSet is being deleted, so it replaces no pod."));
+    } else if have == want {
+        cx.remark(say!("It wants {want:pod} and has {have}: nothing to create or delete.", want, have));
+    } else {
+        outcome = resize(cx, &set, &active);
+    }
+    report(cx, &set, &active, outcome.as_ref().err())?;
+    outcome?;
+    Ok(Next::at(pods::next_available(&active, min_ready(&set), cx.now())))
+}
+
+fn resize(cx: &mut Context, set: &Object, active: &[Object]) -> ApiResult<()> {
+    let (have, want) = (active.len() as i64, set.replicas());
+    let gap = (want - have).abs();
+    let count = gap.min(pods::BURST as i64) as usize;
+    cx.reason(match want > have {
+        true => say!("{want} − {have} = {gap:pod} too few.", want, have, gap),
+        false => say!("{have} − {want} = {gap:pod} too many.", want, have, gap),
+    });
+    if (count as i64) < gap {
+        cx.reason(say!("One reconcile handles at most {count}.", count));
+    }
+    if want > have {
+        return pods::create_with_slow_start(cx, set, vec![pods::from_template(set, set.template()); count]);
+    }
+    let (victims, why) = victims::choose(active, &relatives(cx, set, active), count, cx.now());
+    why.into_iter().for_each(|why| cx.reason(why));
+    pods::delete(cx, set, &victims)
+}
+
+/// The pods of all the ReplicaSets of the same Deployment.
+fn relatives(cx: &Context, set: &Object, own: &[Object]) -> Vec<Object> {
+    let Some(deployment) = set.controller_key(Kind::Deployment).and_then(|key| cx.get(&key)) else {
+        return own.to_vec();
+    };
+    let sets = cx.cache().owned(&deployment, Kind::ReplicaSet);
+    sets.iter().flat_map(|sibling| cx.cache().owned(sibling, Kind::Pod)).filter(Object::is_active).collect()
+}
+
+/// The status counts the pods as they were before this reconcile. Its own writes wake it again to count those.
+fn report(cx: &mut Context, set: &Object, active: &[Object], failure: Option<&ApiError>) -> ApiResult<()> {
+    let (wait, now, labels) = (min_ready(set), cx.now(), set.template().at("metadata.labels"));
+    let all_labels = Selector::of_labels(labels);
+    let ready = pods::count(active, |pod| pod.is_ready());
+    let available = pods::count(active, |pod| pod.is_available(wait, now));
+    let labelled = pods::count(active, |pod| pod.labels() == labels || all_labels.matches(pod.labels()));
+    let mut updated = set.value().clone();
+    updated.set("status.replicas", active.len());
+    updated.set("status.fullyLabeledReplicas", Value::from(labelled).nonzero());
+    updated.set("status.readyReplicas", Value::from(ready).nonzero());
+    updated.set("status.availableReplicas", Value::from(available).nonzero());
+    updated.set("status.observedGeneration", set.generation());
+    match failure {
+        Some(_) if conditions::holds(set, "ReplicaFailure") => {}
+        Some(error) => {
+            let reason = if (active.len() as i64) < set.replicas() { "FailedCreate" } else { "FailedDelete" };
+            conditions::set(&mut updated, conditions::new("ReplicaFailure", "True", reason, &error.message, now));
+        }
+        None => conditions::remove(&mut updated, "ReplicaFailure"),
+    }
+    if available < ready {
+        let waiting = ready - available;
+        cx.reason(say!(
+            "{waiting:pod} {waiting|has|have} not been ready for `minReadySeconds` ({wait}) yet.",
+            waiting,
+            wait
+        ));
+    }
+    if updated != *set.value() && cx.memory.unseen() == 0 {
+        cx.remark(say!(
+            "Reported {count:pod}, {ready} ready, {available} available.",
+            count = active.len(),
+            ready,
+            available
+        ));
+    }
+    cx.update_status(set, &updated).map(drop)
+}

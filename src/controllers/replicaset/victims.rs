@@ -1,0 +1,52 @@
+//! Which pods go when there are too many.
+
+use crate::api::{Object, Pod, Time};
+use crate::phrase::Phrase;
+use crate::say;
+use crate::value::sorted;
+
+const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
+
+/// The rules in their order of precedence. For each, the pod with the lower number goes first.
+fn rank(pod: Pod, neighbours: usize, now: Time) -> [i64; 8] {
+    // Ages count by their order of magnitude, so that pods of about one age are equals.
+    let magnitude = |since: Time| i64::from(((now - since).0.max(1) as u64).saturating_mul(1_000_000).ilog2());
+    [
+        (!pod.node().is_empty()).into(),
+        (pod.phase() == "Running").into(),
+        pod.is_ready().into(),
+        pod.annotation(DELETION_COST).parse::<i32>().unwrap_or(0).into(),
+        -(neighbours as i64),
+        pod.ready_since().map_or(0, magnitude),
+        -pod.restarts(),
+        magnitude(pod.created()),
+    ]
+}
+
+fn explain(rule: Option<usize>) -> Phrase {
+    match rule {
+        Some(0) => say!("Pods that have no node yet go first."),
+        Some(1) => say!("Pods that are still Pending go before running ones."),
+        Some(2) => say!("Pods that are not ready go before ready ones."),
+        Some(3) => say!("The lowest `pod-deletion-cost` goes first."),
+        Some(4) => say!("Pods that share a node with more of their kin go first."),
+        Some(5) => say!("The pod that has been ready for the shortest time goes first."),
+        Some(6) => say!("The pod with the most restarts goes first."),
+        Some(_) => say!("The newest pod goes first."),
+        None => say!("No rule tells these pods apart. A real cluster would pick any; here the newest goes."),
+    }
+}
+
+/// The `count` pods to delete, and the rule that parted the last of them from the first to stay.
+pub fn choose(pods: &[Object], relatives: &[Object], count: usize, now: Time) -> (Vec<Object>, Option<Phrase>) {
+    if count >= pods.len() {
+        return (pods.to_vec(), None);
+    }
+    let nodes = sorted(relatives.iter().map(|pod| Pod(pod).node()).collect(), &Ord::cmp);
+    let neighbours =
+        |node: &str| nodes.partition_point(|each| *each <= node) - nodes.partition_point(|each| *each < node);
+    let ranked = pods.iter().rev().map(|pod| (rank(Pod(pod), neighbours(Pod(pod).node()), now), pod));
+    let ranked = sorted(ranked.collect(), &|a, b| a.0.cmp(&b.0));
+    let deciding = (0..8).find(|rule| ranked[count.saturating_sub(1)].0[*rule] != ranked[count].0[*rule]);
+    (ranked[..count].iter().map(|(_, pod)| (*pod).clone()).collect(), Some(explain(deciding)))
+}

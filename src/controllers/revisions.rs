@@ -1,0 +1,108 @@
+//! ControllerRevisions: how StatefulSets and DaemonSets remember their earlier templates.
+
+use super::ownership;
+use crate::api::workload::REVISION_HASH;
+use crate::api::{Kind, Object};
+use crate::apiserver::{ApiResult, Group, Reason, Store, names};
+use crate::runtime::Context;
+use crate::value::{Value, sorted};
+use crate::{map, say};
+
+pub fn number(revision: &Object) -> i64 {
+    revision.int_at("revision")
+}
+
+pub fn template(revision: &Object) -> Value {
+    revision.at("data.spec.template").with("$patch", Value::Null)
+}
+
+/// What the pods of a revision carry in their `controller-revision-hash` label.
+pub fn pod_label(revision: &Object) -> &str {
+    revision.labels().entry(REVISION_HASH).map_or(revision.name(), Value::str)
+}
+
+/// Its place by age among its owner's revisions, which an undo does not change.
+pub fn colour(store: &Store, revision: &Object) -> i64 {
+    let siblings = store.members(Group::OwnedBy(revision.controller().str_at("uid")));
+    siblings.filter(|other| other.kind() == Kind::ControllerRevision && other.born() <= revision.born()).count() as i64
+}
+
+pub struct History {
+    /// Lowest number first.
+    all: Vec<Object>,
+    /// The revision of the owner's present template.
+    pub latest: Object,
+}
+
+impl History {
+    /// Finds the owner's revisions, and makes sure that its template is the one with the highest number.
+    pub fn bring_up_to_date(cx: &mut Context, owner: &Object) -> ApiResult<History> {
+        let all = ownership::claim(cx, owner, Kind::ControllerRevision)?;
+        let mut all = sorted(all, &|a, b| number(a).cmp(&number(b)));
+        let next = all.last().map_or(0, number) + 1;
+        let latest =
+            match all.iter().rposition(|revision| template(revision) == *owner.template()).map(|at| all.remove(at)) {
+                Some(same) if number(&same) == next - 1 => same,
+                Some(same) => {
+                    let renumbered = cx.update(&same, same.with("revision", next))?;
+                    cx.did(say!("Renumbered revision {was} to {number}.", was = number(&same), number = next));
+                    renumbered
+                }
+                None => record(cx, owner, next)?,
+            };
+        all.push(latest.clone());
+        Ok(History { all, latest })
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Object> {
+        self.all.iter().find(|revision| revision.name() == name)
+    }
+
+    /// Deletes the oldest revisions beyond `revisionHistoryLimit` that no pod uses.
+    pub fn trim(&self, cx: &mut Context, owner: &Object, pods: &[Object]) -> ApiResult<()> {
+        let is_unused = |revision: &&Object| {
+            **revision != self.latest
+                && revision.name() != owner.str_at("status.currentRevision")
+                && pods.iter().all(|pod| pod.label(REVISION_HASH) != pod_label(revision))
+        };
+        let unused: Vec<&Object> = self.all.iter().filter(is_unused).collect();
+        for revision in &unused[..unused.len().saturating_sub(owner.int_at("spec.revisionHistoryLimit") as usize)] {
+            cx.delete(revision)?;
+            cx.did(say!(
+                "Deleted revision {number}, which is beyond `revisionHistoryLimit`.",
+                number = number(revision)
+            ));
+        }
+        Ok(())
+    }
+}
+
+fn record(cx: &mut Context, owner: &Object, number: i64) -> ApiResult {
+    let data = map! {"spec": map! {"template": owner.template().with("$patch", "replace")}};
+    for collisions in owner.int_at("status.collisionCount").. {
+        let hash = names::template_hash(owner.template(), collisions);
+        let name = format!("{}-{hash}", owner.name());
+        let mut labels = owner.template().at("metadata.labels").clone();
+        labels.put(
+            if owner.kind() == Kind::DaemonSet { REVISION_HASH } else { "controller.kubernetes.io/hash" },
+            hash.into(),
+        );
+        let metadata = map! {
+            "name": name.as_str(),
+            "namespace": owner.namespace(),
+            "labels": labels,
+            "annotations": owner.annotations(),
+            "ownerReferences": vec![owner.as_controller()],
+        };
+        match cx.create(Kind::ControllerRevision, map! {"metadata": metadata, "data": &data, "revision": number}) {
+            Err(error) if error.reason == Reason::AlreadyExists => {
+                let existing = cx.live().get(&owner.key().sibling(Kind::ControllerRevision, &name))?;
+                if template(&existing) == *owner.template() {
+                    return Ok(existing);
+                }
+            }
+            created => return created.inspect(|_| cx.did(say!("Recorded the template as revision {number}.", number))),
+        }
+    }
+    unreachable!("the loop ends by returning")
+}

@@ -1,0 +1,146 @@
+//! The scheduler binds each new pod to a node: it rules out those that cannot take it, and picks the best of the rest.
+
+mod filter;
+mod score;
+mod topology;
+
+use crate::api::{Key, Kind, Object, Pod, conditions};
+use crate::apiserver::{ApiResult, Change, Group, Store};
+use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::say;
+use crate::value::sorted;
+use crate::value::text::join;
+use filter::Candidate;
+pub use filter::Refusal;
+
+/// In a large cluster it stops looking once it has this many nodes to choose from.
+const ENOUGH_NODES: usize = 20;
+
+pub const CONTROLLER: Controller = Controller {
+    name: "scheduler",
+    title: || say!("Scheduler"),
+    component: "default-scheduler",
+    pace: Pace::Batched,
+    watch,
+    reconcile,
+};
+
+fn is_waiting(pod: &Object) -> bool {
+    let spec = Pod(pod).spec();
+    !spec.has("nodeName")
+        && pod.is_active()
+        && !spec.has("schedulingGates")
+        && spec.str_at("schedulerName") == "default-scheduler"
+}
+
+fn watch(watch: &mut Watch, change: &Change) {
+    let (object, cache) = (change.object(), watch.cache);
+    let may_help = match object.kind() {
+        Kind::Pod if Pod(object).node().is_empty() => {
+            if change.after.is_some() && is_waiting(object) && change.touches("spec") {
+                watch.wake(object.key());
+            }
+            false
+        }
+        Kind::Pod => {
+            change.after.is_none()
+                || object.is_finished()
+                || change.touches("spec.nodeName")
+                || change.touches("metadata.labels")
+        }
+        Kind::Node | Kind::PersistentVolumeClaim => true,
+        _ => false,
+    };
+    // Pods that fitted nowhere are set aside, until something happens that might make room for them.
+    let is_arrival = object.kind() == Kind::Pod && change.after.is_some() && change.touches("spec.nodeName");
+    if may_help
+        && cache.tally(Group::OnNode("")).pods > 0
+        && watch.is_first(if is_arrival { "arrival" } else { "room" })
+    {
+        let minds_others =
+            |pod: &Object| pod.has("spec.affinity.podAffinity") || pod.has("spec.topologySpreadConstraints");
+        let set_aside = cache.members(Group::OnNode("")).filter(|pod| pod.has("status.conditions") && is_waiting(pod));
+        set_aside.filter(|pod| !is_arrival || minds_others(pod)).for_each(|pod| watch.wake(pod.key()));
+    }
+}
+
+/// Why each node cannot take the pod now, or `None` if it can.
+pub fn verdicts(store: &Store, pod: &Object) -> Vec<(Object, Option<Refusal>)> {
+    let candidate = Candidate::new(store, Pod(pod));
+    store
+        .list(Kind::Node, "")
+        .into_iter()
+        .map(|node| (node.clone(), candidate.refusals(&node).into_iter().next()))
+        .collect()
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(pod) = cx.get(key) else { return cx.gone(key) };
+    let name = pod.name();
+    if !is_waiting(&pod) {
+        return cx.rest(say!("Pod {name} needs no node any more.", name));
+    }
+    cx.actual(say!("Pod {name} has no node", name));
+    cx.desired(say!("Every pod on a node that has room for it"));
+    let store = cx.cache().clone();
+    let nodes = store.list(Kind::Node, "");
+    if let Some(problem) = filter::unusable_claim(&store, Pod(&pod)) {
+        cx.reason(say!("No node can help: {problem}.", problem));
+        return give_up(cx, &pod, nodes.len(), &problem);
+    }
+    let candidate = Candidate::new(&store, Pod(&pod));
+    let (mut fitting, mut refused) = (Vec::new(), Vec::new());
+    // Each search starts somewhere else, so that a large cluster fills evenly.
+    let start =
+        if nodes.len() > ENOUGH_NODES { (pod.born() * ENOUGH_NODES as u64 % nodes.len() as u64) as usize } else { 0 };
+    for node in nodes[start..].iter().chain(&nodes[..start]) {
+        match candidate.refusals(node) {
+            refusals if refusals.is_empty() => fitting.push(node),
+            refusals => refused.push((node, refusals)),
+        }
+        if fitting.len() == ENOUGH_NODES {
+            break;
+        }
+    }
+    for (node, refusals) in refused.iter().take(6) {
+        cx.reason(say!("Not {node}: {why}.", node = node.name(), why = refusals[0].explanation));
+    }
+    let Some((node, why)) = score::best(&candidate, &fitting) else {
+        let messages = refused.iter().flat_map(|(_, refusals)| refusals).map(|refusal| refusal.message.as_str());
+        return give_up(cx, &pod, nodes.len(), &count_alike(messages.collect()));
+    };
+    cx.reason(why);
+    let mut bound = pod.with("spec.nodeName", &node.key().name);
+    conditions::set(&mut bound, conditions::new("PodScheduled", "True", "", "", cx.now()));
+    drop(store);
+    cx.writer()?.bind(key, bound)?;
+    cx.event(&pod, "Scheduled", &format!("Successfully assigned {}/{name} to {}", pod.namespace(), node.name()));
+    cx.did(say!("Bound pod {name} to {node}.", name, node = node.name()));
+    Ok(Next::Done)
+}
+
+/// `1 node(s) were unschedulable, 2 Insufficient cpu`.
+fn count_alike(messages: Vec<&str>) -> String {
+    let messages = sorted(messages, &Ord::cmp);
+    let counted = messages.chunk_by(|a, b| a == b).map(|alike| format!("{} {}", alike.len(), alike[0]));
+    join(sorted(counted.collect(), &Ord::cmp), ", ")
+}
+
+fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult<Next> {
+    let message = if nodes == 0 {
+        "no nodes available to schedule pods".into()
+    } else {
+        format!("0/{nodes} nodes are available: {why}.")
+    };
+    let mut marked = pod.value().clone();
+    conditions::set(&mut marked, conditions::new("PodScheduled", "False", "Unschedulable", &message, cx.now()));
+    cx.warn(pod, "FailedScheduling", &message);
+    cx.update_status(pod, &marked)?;
+    let outcome = say!("No node can take {name}, so it stays Pending.", name = pod.name());
+    if pod.has("status.conditions") {
+        cx.remark(outcome)
+    } else {
+        cx.did(outcome)
+    }
+    Ok(Next::Done)
+}

@@ -1,0 +1,47 @@
+//! Choosing among the nodes that fit. The real scheduler adds up weighted scores; this takes the same wishes in turn.
+
+use super::filter::Candidate;
+use crate::api::node::{self, PREFERRED};
+use crate::api::{Object, Pod};
+use crate::apiserver::Group;
+use crate::phrase::Phrase;
+use crate::say;
+
+/// With more siblings than this, spreading by load spreads them as well, and costs less to work out.
+const MOST_SIBLINGS: i64 = 50;
+
+pub fn best(candidate: &Candidate, fitting: &[&Object]) -> Option<(Object, Phrase)> {
+    let (store, pod) = (candidate.store, candidate.pod);
+    let family = Group::OwnedBy(pod.controller().str_at("uid"));
+    let siblings = (store.tally(family).pods <= MOST_SIBLINGS).then(|| store.members(family)).into_iter().flatten();
+    let sibling_nodes: Vec<&str> = siblings.filter(|other| other.is_active()).map(|other| Pod(other).node()).collect();
+    let wishes = pod.at("spec.affinity.nodeAffinity").get(PREFERRED).items();
+    let costs = |node: &Object| {
+        let granted = wishes.iter().filter(|wish| node::matches_term(wish.get("preference"), node));
+        let tally = store.tally(Group::OnNode(node.name()));
+        [
+            node::untolerated(pod.spec(), node, &["PreferNoSchedule"]).is_some().into(),
+            -granted.map(|wish| wish.int_at("weight")).sum::<i64>() - candidate.topology.preference(node),
+            sibling_nodes.iter().filter(|each| **each == node.name()).count() as i64,
+            tally.milli_cpu,
+            tally.pods,
+        ]
+    };
+    let scored: Vec<([i64; 5], &Object)> = fitting.iter().map(|node| (costs(node), *node)).collect();
+    let (lowest, winner) = scored.iter().min_by_key(|(costs, _)| *costs)?;
+    let (count, node) = (fitting.len(), winner.name());
+    let why = match (0..lowest.len()).find(|wish| scored.iter().any(|(costs, _)| costs[*wish] != lowest[*wish])) {
+        _ if count == 1 => say!("Only {node} fits.", node),
+        Some(0) => say!("{count} nodes fit. {node} has no `PreferNoSchedule` taint against it.", count, node),
+        Some(1) => say!("{count} nodes fit. {node} suits the pod's preferences best.", count, node),
+        Some(2) => say!(
+            "{count} nodes fit. {node} has the fewest pods of the same owner: {siblings}.",
+            count,
+            node,
+            siblings = lowest[2]
+        ),
+        Some(_) => say!("{count} nodes fit. {node} is the least busy, with {pods:pod}.", count, node, pods = lowest[4]),
+        None => say!("{count} nodes fit equally well, so it takes the first.", count),
+    };
+    Some(((*winner).clone(), why))
+}

@@ -1,0 +1,231 @@
+//! The StatefulSet controller: pods with fixed names and their own claims, started and replaced in order.
+
+mod identity;
+
+use super::revisions::{self, History};
+use super::{ownership, pods};
+use crate::api::workload::{REVISION_HASH, min_ready};
+use crate::api::{Key, Kind, Object, Pod, pod};
+use crate::apiserver::ApiResult;
+use crate::runtime::{Context, Controller, Next, Pace};
+use crate::say;
+use crate::value::{Value, sorted};
+use identity::ordinal;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
+
+pub const CONTROLLER: Controller = Controller {
+    name: "statefulset",
+    title: || say!("StatefulSet controller"),
+    component: "statefulset-controller",
+    pace: Pace::Single,
+    watch: |watch, change| {
+        watch.own(change, Kind::StatefulSet);
+        watch.owned(change, Kind::Pod, Kind::StatefulSet);
+    },
+    reconcile,
+};
+
+struct Set<'a> {
+    object: &'a Object,
+    /// By ordinal.
+    pods: Vec<Object>,
+    ordinals: Range<i64>,
+    is_ordered: bool,
+    /// The revision that pods below the partition keep, and the one that the others move to.
+    current: &'a Object,
+    update: &'a Object,
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(object) = cx.get(key) else { return cx.gone(key) };
+    let pods = sorted(ownership::claim(cx, &object, Kind::Pod)?, &|a, b| ordinal(a).cmp(&ordinal(b)));
+    let (first, replicas) = (object.int_at("spec.ordinals.start"), object.replicas());
+    cx.actual(say!("{have:pod}, {ready} ready", have = pods.len(), ready = pods::count(&pods, |pod| pod.is_ready())));
+    cx.desired(say!("{replicas:pod} of {images}", replicas, images = pod::images(object.template().get("spec"))));
+    if object.is_deleting() {
+        return cx.rest(say!("{name} is being deleted, so it replaces no pod.", name = key.name));
+    }
+    let history = History::bring_up_to_date(cx, &object)?;
+    let set = Set {
+        object: &object,
+        pods,
+        ordinals: first..first + replicas,
+        is_ordered: object.str_at("spec.podManagementPolicy") == "OrderedReady",
+        current: history.named(object.str_at("status.currentRevision")).unwrap_or(&history.latest),
+        update: &history.latest,
+    };
+    cx.remark(say!("The actual state is the desired one, so there is nothing to do."));
+    identity::apply_retention(cx, &object, &set.pods, &set.ordinals)?;
+    let outcome = set.converge(cx);
+    set.report(cx)?;
+    outcome?;
+    history.trim(cx, &object, &set.pods)?;
+    Ok(Next::at(pods::next_available(&set.pods, min_ready(&object), cx.now())))
+}
+
+impl Set<'_> {
+    fn converge(&self, cx: &mut Context) -> ApiResult<()> {
+        if self.fill_gaps(cx)?.is_continue() && self.remove_surplus(cx)?.is_continue() {
+            self.roll(cx)?;
+        }
+        Ok(())
+    }
+
+    fn pod(&self, wanted: i64) -> Option<&Object> {
+        self.pods.binary_search_by_key(&wanted, ordinal).ok().map(|at| &self.pods[at])
+    }
+
+    fn is_healthy(&self, cx: &Context, pod: &Object) -> bool {
+        pod.is_active() && Pod(pod).is_available(min_ready(self.object), cx.now())
+    }
+
+    /// Pods below this ordinal stay on the current revision.
+    fn partition(&self) -> i64 {
+        self.ordinals.start + self.object.int_at("spec.updateStrategy.rollingUpdate.partition")
+    }
+
+    fn is_rolling(&self) -> bool {
+        self.object.str_at("spec.updateStrategy.type") == "RollingUpdate"
+    }
+
+    fn wait_for(&self, cx: &mut Context, pod: &Object) -> ControlFlow<()> {
+        let name = pod.name();
+        cx.remark(match pod.is_deleting() {
+            true => say!("It waits for {name} to finish terminating.", name),
+            false => say!("It waits for {name} to be available before it touches another pod.", name),
+        });
+        Break(())
+    }
+
+    fn fill_gaps(&self, cx: &mut Context) -> ApiResult<ControlFlow<()>> {
+        let mut created = 0;
+        for ordinal in self.ordinals.clone() {
+            match self.pod(ordinal) {
+                None => {
+                    if self.is_ordered && ordinal > self.ordinals.start {
+                        cx.reason(say!(
+                            "Every pod below ordinal {ordinal} is available, so its turn has come.",
+                            ordinal
+                        ));
+                    }
+                    let has_partition = self.object.has("spec.updateStrategy.rollingUpdate");
+                    let kept = if has_partition {
+                        self.partition()
+                    } else {
+                        self.ordinals.start + self.object.int_at("status.currentReplicas")
+                    };
+                    let revision = if self.is_rolling() && ordinal < kept { self.current } else { self.update };
+                    identity::create_pod(cx, self.object, revision, ordinal)?;
+                    created += 1;
+                    if self.is_ordered || created == pods::BURST {
+                        return Ok(Break(()));
+                    }
+                }
+                Some(pod) if pod.is_finished() && !pod.is_deleting() => {
+                    cx.reason(say!("{name} has ended, and its name is needed for its replacement.", name = pod.name()));
+                    return self.delete(cx, pod).map(Break);
+                }
+                Some(pod) if self.is_healthy(cx, pod) => {}
+                Some(pod) => {
+                    if Pod(pod).node().is_empty() {
+                        identity::create_claims(cx, self.object, ordinal)?;
+                    }
+                    if self.is_ordered {
+                        return Ok(self.wait_for(cx, pod));
+                    }
+                }
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn remove_surplus(&self, cx: &mut Context) -> ApiResult<ControlFlow<()>> {
+        let first_sick = self.pods.iter().find(|pod| !self.is_healthy(cx, pod));
+        for pod in self.pods.iter().rev().filter(|pod| !self.ordinals.contains(&ordinal(pod))) {
+            let must_wait = pod.is_deleting() || !self.is_healthy(cx, pod) && first_sick != Some(pod);
+            if self.is_ordered && must_wait {
+                return Ok(self.wait_for(cx, pod));
+            }
+            if !pod.is_deleting() {
+                cx.reason(say!(
+                    "With {replicas:replica} there are too many. The highest ordinal goes first.",
+                    replicas = self.object.replicas()
+                ));
+                self.delete(cx, pod)?;
+            }
+            if self.is_ordered {
+                return Ok(Break(()));
+            }
+        }
+        Ok(Continue(()))
+    }
+
+    fn roll(&self, cx: &mut Context) -> ApiResult<()> {
+        let is_outdated = |pod: &Object| pod.label(REVISION_HASH) != self.update.name();
+        let (outdated, revision) = (pods::count(&self.pods, |pod| is_outdated(&pod)), revisions::number(self.update));
+        if outdated > 0 && !self.is_rolling() {
+            cx.remark(say!(
+                "{outdated:pod} {outdated|is|are} out of date, but under `OnDelete` only you replace them.",
+                outdated
+            ));
+            return Ok(());
+        }
+        if outdated > 0 {
+            cx.remark(say!(
+                "Pods below the partition, {partition}, keep their revision.",
+                partition = self.partition()
+            ));
+        }
+        for ordinal in (self.partition()..self.ordinals.end).rev() {
+            let Some(pod) = self.pod(ordinal) else { break };
+            if is_outdated(pod) && !pod.is_deleting() {
+                cx.reason(say!(
+                    "{name} is the highest pod that is not at revision {revision} yet.",
+                    name = pod.name(),
+                    revision
+                ));
+                return self.delete(cx, pod);
+            }
+            if !self.is_healthy(cx, pod) {
+                _ = self.wait_for(cx, pod);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn delete(&self, cx: &mut Context, pod: &Object) -> ApiResult<()> {
+        if cx.delete(pod)? {
+            identity::announce(cx, self.object, "Delete", pod.name(), None);
+            cx.did(say!("Deleted pod {name}.", name = pod.name()));
+        }
+        Ok(())
+    }
+
+    fn report(&self, cx: &mut Context) -> ApiResult<()> {
+        let (wait, now, replicas) = (min_ready(self.object), cx.now(), self.object.replicas());
+        let at = |revision: &Object| {
+            pods::count(&self.pods, |pod| !pod.is_deleting() && pod.label(REVISION_HASH) == revision.name())
+        };
+        let ready = pods::count(&self.pods, |pod| pod.is_ready());
+        let is_done = self.pods.len() as i64 == replicas && at(self.update) == replicas && ready == replicas;
+        let current = if is_done && self.is_rolling() { self.update } else { self.current };
+        let status = crate::map! {
+            "observedGeneration": self.object.generation(),
+            "replicas": self.pods.len(),
+            "readyReplicas": Value::from(ready).nonzero(),
+            "availableReplicas": pods::count(&self.pods, |pod| pod.is_available(wait, now)),
+            "currentReplicas": Value::from(at(current)).nonzero(),
+            "updatedReplicas": Value::from(at(self.update)).nonzero(),
+            "currentRevision": current.name(),
+            "updateRevision": self.update.name(),
+            "collisionCount": self.object.int_at("status.collisionCount"),
+        };
+        cx.update_status(self.object, &self.object.with("status", status))?;
+        if current != self.current {
+            cx.did(say!("The rollout is complete: {replicas} of {replicas} up to date and available.", replicas));
+        }
+        Ok(())
+    }
+}

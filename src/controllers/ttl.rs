@@ -1,0 +1,41 @@
+//! The TTL controller deletes a finished Job once its `ttlSecondsAfterFinished` has passed.
+
+use super::job::finished_at;
+use crate::api::{Duration, Key, Kind, Object, Time};
+use crate::apiserver::{ApiResult, DeleteOptions, Propagation};
+use crate::runtime::{Context, Controller, Next, Pace};
+use crate::say;
+
+pub const CONTROLLER: Controller = Controller {
+    name: "ttl-after-finished",
+    title: || say!("TTL controller"),
+    component: "ttl-after-finished-controller",
+    pace: Pace::Single,
+    watch: |watch, change| {
+        if let Some(job) = change.after.as_ref().filter(|it| it.kind() == Kind::Job && expiry(it).is_some()) {
+            watch.wake(job.key());
+        }
+    },
+    reconcile,
+};
+
+fn expiry(job: &Object) -> Option<Time> {
+    let lifetime = job.at("spec.ttlSecondsAfterFinished").int().filter(|_| !job.is_deleting())?;
+    Some(finished_at(job)? + Duration::from_seconds(lifetime))
+}
+
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some((job, expiry)) = cx.get(key).and_then(|job| Some((job.clone(), expiry(&job)?))) else {
+        return cx.gone(key);
+    };
+    let name = job.name();
+    cx.actual(say!("Job {name} finished at {time}", name, time = finished_at(&job).unwrap_or_default()));
+    cx.desired(say!("Gone at {expiry}", expiry));
+    if expiry > cx.now() {
+        cx.remark(say!("The Job may stay for another {left}.", left = expiry - cx.now()));
+        return Ok(Next::at(Some(expiry)));
+    }
+    cx.delete_with(&job, DeleteOptions { propagation: Propagation::Foreground, grace_seconds: None })?;
+    cx.did(say!("Deleted Job {name}, whose time to live has run out.", name));
+    Ok(Next::Done)
+}

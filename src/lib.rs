@@ -1,0 +1,19 @@
+//! A Kubernetes control plane that can be stepped through. `docs/architecture.md` is the map.
+//!
+//! Each module below uses only those above it.
+
+pub mod phrase;
+
+pub mod value;
+
+pub mod schema;
+
+pub mod api;
+
+pub mod apiserver;
+
+pub mod runtime;
+
+pub mod controllers;
+
+pub mod sim;

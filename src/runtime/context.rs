@@ -1,0 +1,148 @@
+//! A controller's hands: it reads its cache, writes through the API server, and says what it is thinking.
+
+use super::{Environment, LoopLine, Memory, Next, Story};
+use crate::api::{Key, Kind, Object, Time};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Severity, Store};
+use crate::phrase::Phrase;
+use crate::say;
+use crate::value::Value;
+
+/// More lines than anyone would read.
+const MOST_LINES: usize = 12;
+
+pub struct Context<'a> {
+    pub(super) api: &'a mut ApiServer,
+    /// Set while its watch is delayed. A cache that is up to date is the store itself.
+    pub(super) stale_cache: Option<&'a Store>,
+    pub(super) component: &'static str,
+    /// How many writes it may make before it crashes.
+    pub(super) writes_left: Option<usize>,
+    pub(super) has_crashed: bool,
+    pub(super) story: Story,
+    pub environment: &'a Environment,
+    /// What it remembers about this key. A crash erases it.
+    pub memory: Memory,
+}
+
+impl Context<'_> {
+    pub fn now(&self) -> Time {
+        self.api.now
+    }
+
+    pub fn cache(&self) -> &Store {
+        self.stale_cache.unwrap_or(&self.api.store)
+    }
+
+    /// The API server itself, for the rare read that must not be stale.
+    pub fn live(&self) -> &ApiServer {
+        self.api
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Object> {
+        self.cache().get(key).cloned()
+    }
+
+    /// Ends a reconcile whose object no longer exists.
+    pub fn gone(&mut self, key: &Key) -> ApiResult<Next> {
+        self.memory = Memory::default();
+        self.remark(say!("{kind} {name} is gone, so there is nothing to do.", kind = key.kind, name = key.name));
+        Ok(Next::Done)
+    }
+
+    /// Ends a reconcile that has no reason to act.
+    pub fn rest(&mut self, why: Phrase) -> ApiResult<Next> {
+        self.remark(why);
+        Ok(Next::Done)
+    }
+
+    /// The API server, for one write.
+    pub fn writer(&mut self) -> ApiResult<&mut ApiServer> {
+        self.story.ended_on = LoopLine::Act;
+        self.has_crashed = self.writes_left == Some(0);
+        self.writes_left = self.writes_left.map(|left| left.saturating_sub(1));
+        if self.has_crashed {
+            Err(ApiError::new(Reason::BadRequest, "the controller crashed".into()))
+        } else {
+            Ok(self.api)
+        }
+    }
+
+    pub fn create(&mut self, kind: Kind, object: Value) -> ApiResult {
+        self.writer()?.create(kind, object)
+    }
+
+    /// Writes a changed copy of `old`. It fails with Conflict if `old` is out of date.
+    pub fn update(&mut self, old: &Object, changed: Value) -> ApiResult {
+        if changed == *old.value() { Ok(old.clone()) } else { self.writer()?.update(old.key(), changed) }
+    }
+
+    pub fn update_status(&mut self, old: &Object, changed: &Value) -> ApiResult {
+        if changed == old.value() { Ok(old.clone()) } else { self.writer()?.update_status(old.key(), changed) }
+    }
+
+    /// Changes the latest version of an object, so it cannot conflict. An object that is gone needs no change.
+    pub fn patch(&mut self, key: &Key, change: &dyn Fn(&Object) -> Value) -> ApiResult<Option<Object>> {
+        let Some(latest) = self.api.store.get(key).cloned() else { return Ok(None) };
+        self.update(&latest, change(&latest)).map(Some)
+    }
+
+    /// Returns whether the object was still there.
+    pub fn delete(&mut self, object: &Object) -> ApiResult<bool> {
+        self.delete_with(object, DeleteOptions::default())
+    }
+
+    pub fn delete_with(&mut self, object: &Object, options: DeleteOptions) -> ApiResult<bool> {
+        let api = self.writer()?;
+        let is_there = api.store.get(object.key()).is_some_and(|live| live.born() == object.born());
+        if is_there { api.delete(object.key(), options).map(|_| true) } else { Ok(false) }
+    }
+
+    pub fn event(&mut self, about: &Object, reason: &str, message: &str) {
+        self.record(about, Severity::Normal, reason, message);
+    }
+
+    pub fn warn(&mut self, about: &Object, reason: &str, message: &str) {
+        self.record(about, Severity::Warning, reason, message);
+    }
+
+    fn record(&mut self, about: &Object, severity: Severity, reason: &str, message: &str) {
+        if !self.has_crashed {
+            self.api.events.record(about, self.component, severity, reason, message, self.api.now);
+        }
+    }
+
+    pub fn actual(&mut self, fact: Phrase) {
+        self.tell(LoopLine::ReadActual, |story| &mut story.actual, fact);
+    }
+
+    pub fn desired(&mut self, fact: Phrase) {
+        self.tell(LoopLine::ReadDesired, |story| &mut story.desired, fact);
+    }
+
+    pub fn reason(&mut self, thought: Phrase) {
+        self.tell(LoopLine::Compare, |story| &mut story.reasoning, thought);
+    }
+
+    /// Says what it did. Such a step is never folded away.
+    pub fn did(&mut self, deed: Phrase) {
+        self.tell(LoopLine::Act, |story| &mut story.deeds, deed);
+    }
+
+    /// Sums up a step with no deeds. The last remark stands.
+    pub fn remark(&mut self, remark: Phrase) {
+        if !self.story.desired.is_empty() && self.story.ended_on < LoopLine::Compare {
+            self.story.ended_on = LoopLine::Compare;
+        }
+        self.story.remark = Some(remark);
+    }
+
+    fn tell(&mut self, line: LoopLine, part: fn(&mut Story) -> &mut Vec<Phrase>, phrase: Phrase) {
+        if line > self.story.ended_on {
+            self.story.ended_on = line;
+        }
+        let lines = part(&mut self.story);
+        if lines.len() < MOST_LINES && !self.has_crashed && !lines.contains(&phrase) {
+            lines.push(phrase);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! What a controller is given: a watch, a work queue, a cache, a memory, and a way to explain itself.
+
+mod context;
+mod environment;
+mod queue;
+mod story;
+mod watch;
+mod worker;
+
+pub use context::Context;
+pub use environment::{Environment, ImageBehaviour};
+pub use queue::{Agenda, Item, Patience, Turn, Wake};
+pub use story::{LoopLine, Story};
+pub use watch::Watch;
+pub use worker::{Memory, Run, Worker};
+
+use crate::api::{Duration, Key, Time};
+use crate::apiserver::{ApiResult, Change};
+use crate::phrase::Phrase;
+
+pub struct Controller {
+    /// What `sim pause` calls it.
+    pub name: &'static str,
+    pub title: fn() -> Phrase,
+    /// The source of its events.
+    pub component: &'static str,
+    pub pace: Pace,
+    /// Turns a change in the cluster into the keys that need a look.
+    pub watch: fn(&mut Watch, &Change),
+    /// Moves one object toward its desired state. An error is retried with back-off.
+    pub reconcile: fn(&mut Context, &Key) -> ApiResult<Next>,
+}
+
+impl PartialEq for Controller {
+    fn eq(&self, other: &Controller) -> bool {
+        self.name == other.name
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    /// One key a step.
+    Single,
+    /// Its keys are pods, so a crowd of them is handled in one step.
+    Batched,
+    /// Batched, and runs only while no other controller has work. That makes rollouts repeatable.
+    Last,
+}
+
+/// When a key wants its next look, if no change brings one sooner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Next {
+    Done,
+    At(Time, Patience),
+}
+
+impl Next {
+    /// A look at a deadline or the end of a wait, if there is one.
+    pub fn at(time: Option<Time>) -> Next {
+        time.map_or(Next::Done, |time| Next::At(time, Patience::Later))
+    }
+
+    pub fn after(now: Time, delay: Duration) -> Next {
+        Next::At(now + delay, Patience::Later)
+    }
+}

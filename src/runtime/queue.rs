@@ -1,0 +1,100 @@
+//! A work queue. It holds a key once, however many changes have asked for it.
+
+use crate::api::{Key, Time};
+use crate::apiserver::Change;
+use crate::phrase::Phrase;
+use imbl::OrdMap;
+
+/// Why a key is in the queue.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wake {
+    Change(Change),
+    Timer,
+    /// After this many failures in a row.
+    Retry(i64),
+    /// Something that is not in the API, such as a restart.
+    Outside(Phrase),
+}
+
+/// Who is willing to wait for a timer.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Patience {
+    /// Part of a pod's start or stop: `sim settle` waits for it.
+    Soon,
+    /// A deadline or a schedule: Play goes on to it.
+    Later,
+    /// A retry that may repeat for ever: nobody waits for it alone.
+    Endless,
+}
+
+/// A place in line: by rank, then by age.
+pub type Turn = (i64, u64);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub key: Key,
+    /// The latest reason.
+    pub wake: Wake,
+    /// How many earlier reasons it absorbed.
+    pub merged: usize,
+    pub turn: Turn,
+    pub due: Time,
+    pub patience: Patience,
+}
+
+/// Items in an order, at most one for each key.
+#[derive(Clone, Default, PartialEq)]
+pub struct Agenda {
+    items: OrdMap<Turn, Item>,
+    places: OrdMap<Key, Turn>,
+    by_patience: [usize; 3],
+}
+
+impl Agenda {
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    pub fn first(&self) -> Option<&Item> {
+        self.items.get_min().map(|(_, item)| item)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Item> {
+        self.items.values()
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Item> {
+        self.items.get(self.places.get(key)?)
+    }
+
+    pub fn get_mut(&mut self, key: &Key) -> Option<&mut Item> {
+        self.items.get_mut(self.places.get(key)?)
+    }
+
+    pub fn has(&self, patience: Patience) -> bool {
+        self.by_patience[patience as usize] > 0
+    }
+
+    /// Takes the place of any item with the same key.
+    pub fn insert(&mut self, place: Turn, item: Item) {
+        self.remove(&item.key);
+        self.by_patience[item.patience as usize] += 1;
+        self.places.insert(item.key.clone(), place);
+        self.items.insert(place, item);
+    }
+
+    pub fn remove(&mut self, key: &Key) -> Option<Item> {
+        let place = *self.places.get(key)?;
+        self.places.remove(key);
+        self.items.remove(&place).inspect(|item| self.by_patience[item.patience as usize] -= 1)
+    }
+
+    pub fn pop_if(&mut self, wanted: impl FnOnce(&Item) -> bool) -> Option<Item> {
+        let key = self.first().filter(|first| wanted(first))?.key.clone();
+        self.remove(&key)
+    }
+}

@@ -1,0 +1,111 @@
+//! What a controller may do when it hears of a change: queue keys, and tick off what it was expecting.
+
+use super::{Environment, Item, Memory, Patience, Turn, Wake, Worker};
+use crate::api::{Duration, Key, Kind, Selector, Time};
+use crate::apiserver::{Change, Store};
+
+/// A turn that is due later than this waits on a timer, and holds up no one meanwhile.
+const LONGEST_HOLD: Duration = Duration::from_seconds(2);
+
+pub struct Watch<'a> {
+    pub(super) worker: &'a mut Worker,
+    pub(super) wake: Wake,
+    /// Numbers the wake-ups of all controllers, which run in that order.
+    pub(super) sequence: &'a mut u64,
+    pub(super) seen: Vec<&'static str>,
+    pub cache: &'a Store,
+    pub environment: &'a Environment,
+    pub now: Time,
+}
+
+impl Watch<'_> {
+    fn item(&mut self, key: &Key, due: Time, patience: Patience) -> Item {
+        *self.sequence += 1;
+        Item { key: key.clone(), wake: self.wake.clone(), merged: 0, turn: (0, *self.sequence), due, patience }
+    }
+
+    pub fn wake(&mut self, key: &Key) {
+        let item = self.item(key, self.now, Patience::Soon);
+        self.worker.enqueue(item);
+    }
+
+    /// Sets the key's timer, unless it has an earlier one, which then takes on `patience`.
+    pub fn wake_by(&mut self, key: &Key, latest: Time, patience: Patience) {
+        let due = self.worker.timers.get(key).map_or(latest, |timer| timer.due.min(latest));
+        let item = Item { wake: Wake::Timer, ..self.item(key, due, patience) };
+        self.worker.timers.insert((due.0, item.turn.1), item);
+    }
+
+    /// Gives the key a chosen place in line, in place of any that it had.
+    pub fn line_up(&mut self, key: &Key, turn: Turn, due: Time, patience: Patience) {
+        self.forget(key);
+        let item = Item { turn, ..self.item(key, due, patience) };
+        if due - self.now > LONGEST_HOLD {
+            self.worker.timers.insert((due.0, *self.sequence), Item { wake: Wake::Timer, ..item });
+        } else {
+            self.worker.queue.insert(turn, item);
+        }
+    }
+
+    pub fn forget(&mut self, key: &Key) {
+        self.worker.queue.remove(key);
+        self.worker.timers.remove(key);
+    }
+
+    /// True for the first change of a sort among those that arrive together. Guards work that each would repeat.
+    pub fn is_first(&mut self, sort: &'static str) -> bool {
+        let is_first = !self.seen.contains(&sort);
+        self.seen.extend(is_first.then_some(sort));
+        is_first
+    }
+
+    pub fn memory(&self, key: &Key) -> Memory {
+        self.worker.memory(key)
+    }
+
+    pub fn erase_memory(&mut self, key: &Key) {
+        self.worker.remember(key, Memory::default());
+    }
+
+    /// Wakes the changed object if it is of this kind.
+    pub fn own(&mut self, change: &Change, kind: Kind) {
+        if change.kind() == kind {
+            if change.after.is_none() {
+                self.erase_memory(change.object().key());
+            }
+            self.wake(change.object().key());
+        }
+    }
+
+    /// If the changed object is a `child`, wakes its controller of kind `owner`, or those that could adopt it.
+    pub fn owned(&mut self, change: &Change, child: Kind, owner: Kind) {
+        if change.kind() != child {
+            return;
+        }
+        let [before, after] = [&change.before, &change.after].map(|side| side.as_ref()?.controller_key(owner));
+        for key in before.iter().chain(after.iter().filter(|key| before.as_ref() != Some(key))) {
+            let mut memory = self.memory(key);
+            if memory.observe(change) {
+                self.worker.remember(key, memory);
+            }
+            if self.cache.get(key).is_some() {
+                self.wake(key);
+            }
+        }
+        let is_news = || change.touches("metadata.labels") || change.touches("metadata.ownerReferences");
+        if let Some(orphan) =
+            change.after.as_ref().filter(|it| it.controller().is_null() && !it.is_deleting() && is_news())
+        {
+            for suitor in self.cache.list(owner, orphan.namespace()) {
+                if Selector::of(suitor.at("spec.selector")).matches(orphan.labels()) {
+                    self.wake(suitor.key());
+                }
+            }
+        }
+    }
+
+    /// Wakes every object of a kind in one namespace or, if that is empty, in all.
+    pub fn all(&mut self, kind: Kind, namespace: &str) {
+        self.cache.list(kind, namespace).iter().for_each(|object| self.wake(object.key()));
+    }
+}

@@ -1,0 +1,255 @@
+//! One running controller: its queue, timers, cache and memory, and the faults that can be put on it.
+
+use super::queue::Agenda;
+use super::{Context, Controller, Environment, Item, Next, Pace, Patience, Story, Wake, Watch};
+use crate::api::{Duration, Key, Object, Time};
+use crate::apiserver::{ApiError, ApiServer, Change, Store};
+use crate::say;
+use crate::value::Value;
+use imbl::OrdMap;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+const FIRST_RETRY: Duration = Duration(5);
+const LONGEST_RETRY: Duration = Duration::from_seconds(1000);
+const LONGEST_SETTLING_RETRY: Duration = Duration::from_seconds(2);
+/// With more keys than this due at once, a batched controller takes many in a step.
+const CROWD: usize = 50;
+const LARGEST_BATCH: usize = 500;
+
+/// What a controller remembers about one key, beyond what the API holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Memory {
+    /// Its expectations: objects, by birth, that it has created or deleted and its cache has not shown yet.
+    pub unseen_creations: Vec<u64>,
+    pub unseen_deletions: Vec<u64>,
+    pub failures: i64,
+    pub notes: Value,
+}
+
+impl Memory {
+    pub fn unseen(&self) -> usize {
+        self.unseen_creations.len() + self.unseen_deletions.len()
+    }
+
+    /// Ticks off what `change` shows, and returns whether that was anything.
+    pub(super) fn observe(&mut self, change: &Change) -> bool {
+        let (before, born) = (self.unseen(), change.object().born());
+        self.unseen_creations.retain(|each| *each != born);
+        if change.after.as_ref().is_none_or(Object::is_deleting) {
+            self.unseen_deletions.retain(|each| *each != born);
+        }
+        self.unseen() < before
+    }
+}
+
+/// A watch that delivers late, and the cache that it feeds.
+#[derive(Clone, PartialEq)]
+struct Lag {
+    delay: Duration,
+    cache: Store,
+    on_the_way: Rc<VecDeque<(Time, Change)>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Worker {
+    pub controller: &'static Controller,
+    pub is_paused: bool,
+    /// It will crash when a reconcile attempts its second write.
+    pub is_doomed: bool,
+    pub queue: Agenda,
+    pub timers: Agenda,
+    memories: OrdMap<Key, Memory>,
+    lag: Option<Lag>,
+}
+
+/// What came of one step of a controller.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub item: Item,
+    /// How many further keys were handled in the same way.
+    pub others: usize,
+    pub story: Story,
+    pub error: Option<ApiError>,
+    pub has_crashed: bool,
+    pub next: Next,
+}
+
+impl Worker {
+    pub fn new(controller: &'static Controller) -> Worker {
+        let (queue, timers, memories) = Default::default();
+        Worker { controller, is_paused: false, is_doomed: false, queue, timers, memories, lag: None }
+    }
+
+    pub fn memory(&self, key: &Key) -> Memory {
+        self.memories.get(key).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn remember(&mut self, key: &Key, memory: Memory) {
+        if memory != Memory::default() {
+            self.memories.insert(key.clone(), memory);
+        } else if self.memories.contains_key(key) {
+            self.memories.remove(key);
+        }
+    }
+
+    /// A key that is queued already keeps its place.
+    pub(super) fn enqueue(&mut self, item: Item) {
+        match self.queue.get_mut(&item.key) {
+            Some(queued) => (queued.wake, queued.merged) = (item.wake, queued.merged + 1),
+            None => self.queue.insert(item.turn, item),
+        }
+    }
+
+    /// Queues the keys whose timers have run out.
+    pub fn fire_timers(&mut self, now: Time, sequence: &mut u64) {
+        while let Some(mut item) = self.timers.pop_if(|first| first.due <= now) {
+            if self.controller.pace != Pace::Last {
+                *sequence += 1;
+                item.turn = (0, *sequence);
+            }
+            self.enqueue(item);
+        }
+    }
+
+    /// Hands changes to its watch, at once or after its delay.
+    pub fn hear(&mut self, changes: &[Change], api: &ApiServer, environment: &Environment, sequence: &mut u64) {
+        match &mut self.lag {
+            Some(lag) => {
+                Rc::make_mut(&mut lag.on_the_way).extend(changes.iter().map(|it| (api.now + lag.delay, it.clone())))
+            }
+            None => self.notice(changes, None, api, environment, sequence),
+        }
+    }
+
+    /// Runs its watch over `changes`. With a `reason`, they are not real changes but a fresh look at the objects.
+    pub fn notice(
+        &mut self,
+        changes: &[Change],
+        reason: Option<&Wake>,
+        api: &ApiServer,
+        environment: &Environment,
+        sequence: &mut u64,
+    ) {
+        let (handle, stale) = (self.controller.watch, self.lag.as_ref().map(|lag| lag.cache.clone()));
+        let cache = stale.as_ref().unwrap_or(&api.store);
+        let mut watch =
+            Watch { worker: self, wake: Wake::Timer, sequence, seen: Vec::new(), cache, environment, now: api.now };
+        for change in changes {
+            watch.wake = reason.cloned().unwrap_or_else(|| Wake::Change(change.clone()));
+            handle(&mut watch, change);
+        }
+    }
+
+    pub fn delay(&self) -> Duration {
+        self.lag.as_ref().map_or(Duration::ZERO, |lag| lag.delay)
+    }
+
+    /// Changes that its cache has not seen yet.
+    pub fn backlog(&self) -> usize {
+        self.lag.as_ref().map_or(0, |lag| lag.on_the_way.len())
+    }
+
+    pub fn next_delivery(&self) -> Option<Time> {
+        self.lag.as_ref()?.on_the_way.front().map(|(due, _)| *due)
+    }
+
+    pub fn set_delay(&mut self, delay: Duration, api: &ApiServer, environment: &Environment, sequence: &mut u64) {
+        if delay == Duration::ZERO {
+            self.catch_up(Time(i64::MAX), api, environment, sequence);
+            self.lag = None;
+        } else {
+            self.lag.get_or_insert_with(|| Lag { delay, cache: api.store.clone(), on_the_way: Rc::default() }).delay =
+                delay;
+        }
+    }
+
+    /// Delivers the delayed changes that are due by `until`, and returns them.
+    pub fn catch_up(
+        &mut self,
+        until: Time,
+        api: &ApiServer,
+        environment: &Environment,
+        sequence: &mut u64,
+    ) -> Vec<Change> {
+        let Some(lag) = &mut self.lag else { return Vec::new() };
+        let count = lag.on_the_way.iter().take_while(|(due, _)| *due <= until).count();
+        let arrived: Vec<Change> = Rc::make_mut(&mut lag.on_the_way).drain(..count).map(|(_, change)| change).collect();
+        arrived.iter().for_each(|change| lag.cache.apply(change));
+        self.notice(&arrived, None, api, environment, sequence);
+        arrived
+    }
+
+    /// Starts again as a new process does: with no memory, a fresh list of everything, and every key queued.
+    pub fn restart(&mut self, api: &ApiServer, environment: &Environment, sequence: &mut u64) {
+        let delay = self.delay();
+        *self = Worker { is_paused: self.is_paused, ..Worker::new(self.controller) };
+        let everything: Vec<Change> =
+            api.store.all().map(|it| Change { before: None, after: Some(it.clone()) }).collect();
+        let reason = Wake::Outside(say!("its restart, after which it lists everything afresh"));
+        self.notice(&everything, Some(&reason), api, environment, sequence);
+        self.set_delay(delay, api, environment, sequence);
+    }
+
+    /// Reconciles the first key in line, and those behind it if they are a crowd.
+    pub fn run(&mut self, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Option<Run> {
+        let (now, rank) = (api.now, self.queue.first()?.turn.0);
+        let is_alike = |item: &Item| item.turn.0 == rank && item.due <= now;
+        let is_crowd = self.controller.pace != Pace::Single
+            && self.queue.len() > CROWD
+            && self.queue.iter().take(CROWD + 1).all(is_alike);
+        let first = self.queue.pop_if(|_| true)?;
+        let mut run = self.reconcile(first, api, environment, sequence);
+        while is_crowd && run.others + 1 < LARGEST_BATCH && !run.has_crashed {
+            let Some(item) = self.queue.pop_if(is_alike) else { break };
+            let (others, next) = (run.others + 1, self.reconcile(item, api, environment, sequence));
+            if next.has_crashed || run.story.deeds.is_empty() && !next.story.deeds.is_empty() {
+                run = next;
+            }
+            run.others = others;
+        }
+        Some(run)
+    }
+
+    fn reconcile(&mut self, item: Item, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Run {
+        let (key, now) = (&item.key, api.now);
+        let mut context = Context {
+            api,
+            stale_cache: self.lag.as_ref().map(|lag| &lag.cache),
+            component: self.controller.component,
+            writes_left: self.is_doomed.then_some(1),
+            has_crashed: false,
+            story: Story::default(),
+            environment,
+            memory: self.memory(key),
+        };
+        let result = (self.controller.reconcile)(&mut context, key);
+        let Context { story, mut memory, has_crashed, .. } = context;
+        memory.failures = if result.is_err() { memory.failures + 1 } else { 0 };
+        let (next, wake) = match result {
+            _ if has_crashed => (Next::Done, Wake::Timer),
+            Ok(next) => (next, Wake::Timer),
+            Err(_) => {
+                let delay = Duration::backoff(FIRST_RETRY, memory.failures - 1, LONGEST_RETRY);
+                let patience = if delay <= LONGEST_SETTLING_RETRY { Patience::Soon } else { Patience::Endless };
+                (Next::At(now + delay, patience), Wake::Retry(memory.failures))
+            }
+        };
+        self.remember(key, memory);
+        self.timers.remove(key);
+        if let Next::At(due, patience) = next {
+            // A timer is always in the future, so that no controller can stop the clock with one.
+            let due = due.max(now + Duration(1));
+            *sequence += 1;
+            self.timers
+                .insert((due.0, *sequence), Item { key: key.clone(), wake, merged: 0, turn: item.turn, due, patience });
+        }
+        Run { item, others: 0, story, error: result.err().filter(|_| !has_crashed), has_crashed, next }
+    }
+}
+
+impl Run {
+    pub fn is_retry(&self) -> bool {
+        matches!(self.item.wake, Wake::Retry(_))
+    }
+}

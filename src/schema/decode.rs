@@ -1,0 +1,177 @@
+//! Reads a tree as the API server reads it into Go structs and prints it again.
+
+use super::{Form, Shape, Type};
+use crate::value::quantity::Quantity;
+use crate::value::{Value, base64};
+use std::fmt::Write;
+
+/// A value that cannot be read as its field's type.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub path: String,
+    pub expected: Shape,
+    /// What Go says.
+    pub message: String,
+}
+
+pub struct Decoded {
+    /// Without unknown fields and omitted zeros, and with quantities in their canonical spelling.
+    pub value: Value,
+    pub unknown_fields: Vec<String>,
+}
+
+pub fn decode(shape: Shape, value: &Value) -> Result<Decoded, Mismatch> {
+    let mut decoder = Decoder::default();
+    let value = decoder.value(shape, value)?;
+    Ok(Decoded { value, unknown_fields: decoder.unknown_fields })
+}
+
+/// Calls `change` on every struct in the tree, outer ones first.
+pub fn for_each_struct(shape: Shape, value: &mut Value, change: fn(&Type, &mut Value)) {
+    let Some(of) = shape.element() else { return };
+    match shape.form() {
+        Form::List(item) => value.items_mut().iter_mut().for_each(|each| for_each_struct(item, each, change)),
+        Form::Struct(_) => {
+            change(of, value);
+            for (key, child) in value.entries_mut() {
+                if let Some(field) = of.field(key) {
+                    for_each_struct(field.shape, child, change);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+#[derive(Default)]
+struct Decoder {
+    path: String,
+    /// Go's errors name the fields on the way, but no index or map key.
+    go_path: String,
+    owner: &'static str,
+    unknown_fields: Vec<String>,
+}
+
+impl Decoder {
+    fn value(&mut self, shape: Shape, value: &Value) -> Result<Value, Mismatch> {
+        let fits_int32 = |number: &i64| i32::try_from(*number).is_ok();
+        match (shape.form(), value) {
+            (Form::Any, _)
+            | (Form::String | Form::IntOrString | Form::Time, Value::Str(_))
+            | (Form::Int64, Value::Int(_))
+            | (Form::Bool, Value::Bool(_)) => Ok(value.clone()),
+            (Form::Int32 | Form::IntOrString, Value::Int(number)) if fits_int32(number) => Ok(value.clone()),
+            (form, Value::Null) => self.zero(&form),
+            (Form::Quantity, _) => match Quantity::parse(&value.to_string()) {
+                Ok(quantity) => Ok(quantity.to_string().into()),
+                Err(message) => Err(self.mismatch(shape, message.into())),
+            },
+            (Form::Bytes, Value::Str(text)) => match base64::decode(text) {
+                Ok(bytes) => Ok(base64::encode(&bytes).into()),
+                Err(offset) => Err(self.mismatch(shape, format!("illegal base64 data at input byte {offset}"))),
+            },
+            (Form::List(item), Value::List(items)) => {
+                let each =
+                    items.iter().enumerate().map(|(index, each)| self.inside(format_args!("[{index}]"), item, each));
+                Ok(each.collect::<Result<Vec<Value>, _>>()?.into())
+            }
+            (Form::Map(item), Value::Map(_)) => {
+                let mut decoded = value.clone();
+                for (key, each) in decoded.entries_mut() {
+                    *each = self.inside(format_args!(".{key}"), item, each)?;
+                }
+                Ok(decoded)
+            }
+            (Form::Struct(of), Value::Map(_)) => self.fields(of, value),
+            _ => Err(self.wrong_type(shape, value)),
+        }
+    }
+
+    fn inside(&mut self, step: std::fmt::Arguments, shape: Shape, value: &Value) -> Result<Value, Mismatch> {
+        let parent = self.path.len();
+        _ = write!(self.path, "{step}");
+        let decoded = self.value(shape, value)?;
+        self.path.truncate(parent);
+        Ok(decoded)
+    }
+
+    fn fields(&mut self, of: &'static Type, value: &Value) -> Result<Value, Mismatch> {
+        let (outer, go_parent) = (self.owner, self.go_path.len());
+        let mut decoded = crate::map! {};
+        for (key, given) in value.entries() {
+            let Some(field) = of.field(key) else {
+                self.unknown_fields.push(format!("{}.{key}", self.path)[1..].into());
+                continue;
+            };
+            if given.is_null() {
+                continue;
+            }
+            self.owner = of.name();
+            _ = write!(self.go_path, ".{key}");
+            let child = self.inside(format_args!(".{key}"), field.shape, given)?;
+            self.go_path.truncate(go_parent);
+            let is_pointer = matches!(field.shape.form(), Form::Struct(_) | Form::IntOrString | Form::Any);
+            if !child.is_zero() || is_pointer || field.keeps_zero() {
+                decoded.put(key, child);
+            }
+        }
+        for field in of.fields.iter().filter(|field| field.is_always_printed()) {
+            if decoded.entry(field.name).is_none() {
+                decoded.put(field.name, self.zero(&field.shape.form())?);
+            }
+        }
+        self.owner = outer;
+        Ok(decoded)
+    }
+
+    fn zero(&mut self, form: &Form) -> Result<Value, Mismatch> {
+        Ok(match form {
+            Form::Struct(of) => self.fields(of, &Value::Null)?,
+            Form::Int32 | Form::Int64 | Form::IntOrString => 0.into(),
+            Form::Bool => false.into(),
+            Form::Quantity => "0".into(),
+            Form::String | Form::Bytes => "".into(),
+            _ => Value::Null,
+        })
+    }
+
+    fn mismatch(&self, expected: Shape, message: String) -> Mismatch {
+        Mismatch { path: self.path.trim_start_matches('.').into(), expected, message }
+    }
+
+    fn wrong_type(&self, shape: Shape, value: &Value) -> Mismatch {
+        let found = match (value, shape.form()) {
+            (Value::Int(_) | Value::Float(_), Form::Int32 | Form::Int64 | Form::IntOrString) => {
+                format!("number {value}")
+            }
+            (Value::Int(_), _) => "number".into(),
+            (Value::Bool(_), _) => "bool".into(),
+            _ => value.type_name().into(),
+        };
+        let wanted = match self.go_path.rsplit('.').next() {
+            Some("imagePullPolicy") => "v1.PullPolicy".into(),
+            Some("protocol") => "v1.Protocol".into(),
+            Some("restartPolicy") => "v1.RestartPolicy".into(),
+            _ => go_type(shape),
+        };
+        let (owner, path) = (self.owner, &self.go_path);
+        self.mismatch(
+            shape,
+            format!("json: cannot unmarshal {found} into Go struct field {owner}{path} of type {wanted}"),
+        )
+    }
+}
+
+fn go_type(shape: Shape) -> String {
+    match shape.form() {
+        Form::Int32 | Form::IntOrString => "int32".into(),
+        Form::Int64 => "int64".into(),
+        Form::Bool => "bool".into(),
+        Form::Bytes => "[]uint8".into(),
+        Form::List(item) => format!("[]{}", go_type(item)),
+        Form::Map(item) if matches!(item.form(), Form::Quantity) => "v1.ResourceList".into(),
+        Form::Map(item) => format!("map[string]{}", go_type(item)),
+        Form::Struct(of) => format!("v1.{}", of.name()),
+        _ => "string".into(),
+    }
+}

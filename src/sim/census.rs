@@ -1,0 +1,140 @@
+//! Counts of a workload's pods by revision, taken whenever they change. The chart is drawn from them.
+
+use crate::api::workload::{REVISION_HASH, min_ready};
+use crate::api::{Deployment, Key, Kind, Object, Pod, ReplicaSet, Selector, Time};
+use crate::apiserver::{Change, Group, Store};
+use crate::controllers::revisions;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    pub workload: Key,
+    pub desired: i64,
+    /// The bounds of a rolling update.
+    pub ceiling: Option<i64>,
+    pub floor: Option<i64>,
+    /// Whether a Service selects these pods.
+    pub is_exposed: bool,
+    pub bands: Vec<Band>,
+}
+
+/// The pods of one revision.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Band {
+    pub revision: i64,
+    /// Stays with a template when an undo renumbers it.
+    pub colour: i64,
+    pub available: i64,
+    /// Ready pods get traffic, even while they wait to count as available.
+    pub ready: i64,
+    /// Neither available nor terminating.
+    pub unavailable: i64,
+    pub terminating: i64,
+}
+
+/// The top-level workload that an object belongs to.
+fn workload_of<'a>(store: &'a Store, object: &Object) -> Option<&'a Object> {
+    let owners = [Kind::ReplicaSet, Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
+    let mut top = owners.contains(&object.kind()).then(|| store.get(object.key())).flatten();
+    for _ in 0..2 {
+        let child = top.unwrap_or(object);
+        top = owners.iter().find_map(|kind| store.get(&child.controller_key(*kind)?)).or(top);
+    }
+    top
+}
+
+/// A sample of each workload whose picture these writes may have changed.
+pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
+    let standing = |pod: &Object| (pod.is_ready(), pod.is_deleting(), pod.is_finished());
+    let mut workloads: Vec<&Object> = Vec::new();
+    for write in writes {
+        let object = write.object();
+        let matters = match object.kind() {
+            Kind::Pod => {
+                write.before.as_ref().map(standing) != write.after.as_ref().map(standing)
+                    || write.touches("metadata.ownerReferences")
+            }
+            Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet | Kind::ReplicaSet => {
+                write.touches("spec") || min_ready(object).0 > 0 || object.kind() == Kind::DaemonSet
+            }
+            _ => false,
+        };
+        let affected = match object.kind() {
+            Kind::Service => [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet]
+                .map(|kind| store.list(kind, object.namespace()))
+                .concat(),
+            _ if matters => write.sides().cloned().collect(),
+            _ => continue,
+        };
+        for workload in affected.iter().filter_map(|each| workload_of(store, each)) {
+            if workloads.iter().all(|known| known.born() != workload.born()) {
+                workloads.push(workload);
+            }
+        }
+    }
+    workloads.into_iter().map(|workload| Sample::of(store, workload, now)).collect()
+}
+
+impl Sample {
+    pub fn of(store: &Store, workload: &Object, now: Time) -> Sample {
+        let limits = (workload.kind() == Kind::Deployment).then(|| Deployment(workload).limits()).flatten();
+        let mut bands: Vec<Band> = match workload.kind() {
+            Kind::Deployment => {
+                store.owned(workload, Kind::ReplicaSet).iter().map(|set| Band::of_replica_set(store, set)).collect()
+            }
+            Kind::ReplicaSet => vec![Band::of_replica_set(store, workload)],
+            _ => Band::of_revisions(store, workload, now),
+        };
+        bands.retain(|band| band.available + band.unavailable + band.terminating > 0);
+        let labels = workload.template().at("metadata.labels");
+        let selects = |service: &Object| {
+            service.has("spec.selector") && Selector::of_labels(service.at("spec.selector")).matches(labels)
+        };
+        Sample {
+            workload: workload.key().clone(),
+            desired: workload.at("spec.replicas").int().unwrap_or(workload.int_at("status.desiredNumberScheduled")),
+            ceiling: limits.map(|limits| limits.ceiling()),
+            floor: limits.map(|limits| limits.floor()),
+            is_exposed: store.list(Kind::Service, workload.namespace()).iter().any(selects),
+            bands,
+        }
+    }
+}
+
+impl Band {
+    fn of_replica_set(store: &Store, set: &Object) -> Band {
+        let (tally, view) = (store.tally(Group::OwnedBy(set.uid())), ReplicaSet(set));
+        let available = if min_ready(set).0 > 0 { tally.ready.min(view.available()) } else { tally.ready };
+        Band {
+            revision: view.revision(),
+            colour: view.first_revision(),
+            available,
+            ready: tally.ready,
+            unavailable: tally.pods - tally.terminating - available,
+            terminating: tally.terminating,
+        }
+    }
+
+    fn of_revisions(store: &Store, workload: &Object, now: Time) -> Vec<Band> {
+        let pods = store.owned(workload, Kind::Pod);
+        let band = |revision: &Object| {
+            let mut band = Band {
+                revision: revisions::number(revision),
+                colour: revisions::colour(store, revision),
+                ..Band::default()
+            };
+            for pod in pods
+                .iter()
+                .filter(|pod| !pod.is_finished() && pod.label(REVISION_HASH) == revisions::pod_label(revision))
+            {
+                band.ready += i64::from(pod.is_ready() && !pod.is_deleting());
+                match () {
+                    () if pod.is_deleting() => band.terminating += 1,
+                    () if Pod(pod).is_available(min_ready(workload), now) => band.available += 1,
+                    () => band.unavailable += 1,
+                }
+            }
+            band
+        };
+        store.owned(workload, Kind::ControllerRevision).iter().map(band).collect()
+    }
+}

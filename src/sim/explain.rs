@@ -1,0 +1,206 @@
+//! A step's cause and its writes, in a form that the page and the command line both show.
+
+use super::{Trace, World};
+use crate::api::{Key, LAST_APPLIED, Object};
+use crate::apiserver::Change;
+use crate::phrase::Phrase;
+use crate::runtime::{Item, LoopLine, Next, Wake};
+use crate::say;
+use crate::value::diff::{self, FieldChange};
+use crate::value::text::join;
+use crate::value::{NULL, Value};
+use std::fmt::Write as _;
+
+/// All that one step did to one object.
+pub struct Write {
+    pub key: Key,
+    pub verb: Phrase,
+    pub is_creation: bool,
+    pub is_deletion: bool,
+    pub fields: Vec<FieldChange>,
+}
+
+/// Fields that change with every write, or say again what another says.
+fn is_noise(path: &str) -> bool {
+    let endings = [
+        "resourceVersion",
+        "Time",
+        "At",
+        ".message",
+        ".uid",
+        "creationTimestamp",
+        LAST_APPLIED,
+        "imageID",
+        "podIPs[0].ip",
+    ];
+    let repeats_name = path.ends_with("].name") || path.ends_with("].type");
+    repeats_name || endings.iter().any(|end| path.ends_with(end)) && !path.ends_with("restartedAt")
+}
+
+/// What is worth showing of a new object.
+fn essentials(object: &Object) -> Value {
+    let images = |spec: &Value| {
+        Value::list(
+            spec.items_at("containers").iter().map(|it| crate::map! {"name": it.get("name"), "image": it.get("image")}),
+        )
+    };
+    let mut shown = crate::map! {};
+    shown.set("metadata.labels", object.labels());
+    shown.set("metadata.ownerReferences", object.controller().entry("name"));
+    shown.set("spec.replicas", object.at("spec.replicas"));
+    if let Some(path) = object.kind().pod_spec_path() {
+        shown.set(&format!("{path}.containers"), images(object.at(&path)));
+    }
+    shown
+}
+
+fn fields(change: &Change) -> Vec<FieldChange> {
+    let mut fields = match (&change.before, &change.after) {
+        (Some(before), Some(after)) => diff::fields(before, after),
+        (None, Some(created)) => diff::fields(NULL, &essentials(created)),
+        _ => Vec::new(),
+    };
+    fields.retain(|field| {
+        !is_noise(&field.path) && !field.path.is_empty() && !(field.before.is_null() && field.after == crate::map! {})
+    });
+    // What was asked for comes before what was observed, and counts before conditions.
+    let rank = |field: &FieldChange| match field.path.as_str() {
+        path if path.starts_with("spec") || path == "metadata.deletionTimestamp" => 0,
+        path if path.starts_with("metadata") || path.ends_with("observedGeneration") => 3,
+        path if path.contains('[') => 2,
+        _ => 1,
+    };
+    crate::value::sorted(fields, &|a, b| rank(a).cmp(&rank(b)))
+}
+
+/// The first `most` objects that a step wrote to, and how many there were in all.
+pub fn writes(trace: &Trace, most: usize) -> (Vec<Write>, usize) {
+    let mut merged: Vec<Change> = Vec::new();
+    for write in &trace.writes {
+        match merged.iter_mut().rev().take(8).find(|earlier| earlier.object().born() == write.object().born()) {
+            Some(earlier) if earlier.before.is_some() || write.after.is_some() => {
+                earlier.after.clone_from(&write.after)
+            }
+            _ => merged.push(write.clone()),
+        }
+    }
+    let describe = |change: &Change| {
+        let verb = match (&change.before, &change.after) {
+            (None, _) => say!("created"),
+            (_, None) => say!("removed"),
+            (Some(before), Some(after)) if after.is_deleting() && !before.is_deleting() => say!("marked for deletion"),
+            _ => say!("updated"),
+        };
+        let (is_creation, is_deletion) = (change.before.is_none(), change.after.is_none());
+        Write { key: change.object().key().clone(), verb, is_creation, is_deletion, fields: fields(change) }
+    };
+    (merged.iter().take(most).map(describe).collect(), merged.len())
+}
+
+fn shown(value: &Value) -> String {
+    if value.is_null() { "unset".into() } else { value.to_string().chars().take(80).collect() }
+}
+
+/// What put a key in its queue: "ReplicaSet web-5d8 changing: status.readyReplicas 1 → 2".
+pub fn describe_wake(item: &Item) -> Phrase {
+    let cause = match &item.wake {
+        Wake::Timer => say!("its own timer"),
+        Wake::Retry(failures) => say!("a retry, after {failures:failure}", failures),
+        Wake::Outside(reason) => reason.clone(),
+        Wake::Change(change) => {
+            let (kind, name) = (change.kind(), change.object().name());
+            let all = fields(change);
+            let telling = ["availableReplicas", "[Ready].status"]
+                .iter()
+                .find_map(|end| all.iter().find(|it| it.path.ends_with(end)));
+            match (&change.before, &change.after, telling.or(all.first())) {
+                (None, ..) => say!("the new {kind} {name}", kind, name),
+                (_, None, _) => say!("the removal of {kind} {name}", kind, name),
+                (.., Some(field)) if field.path == "metadata.deletionTimestamp" => {
+                    say!("the deletion of {kind} {name}", kind, name)
+                }
+                (.., Some(FieldChange { path, before, after })) => {
+                    let field = path
+                        .rsplit("].")
+                        .next()
+                        .filter(|last| *last != "status")
+                        .unwrap_or(path)
+                        .trim_start_matches("status.");
+                    let before = if before.is_null() && after.int().is_some() { "0".into() } else { shown(before) };
+                    let after =
+                        if after.is_null() && before.parse::<i64>().is_ok() { "0".into() } else { shown(after) };
+                    say!("{name}: {field} went from {before} to {after}", name, field, before, after)
+                }
+                _ => say!("a change to {kind} {name}", kind, name),
+            }
+        }
+    };
+    if item.merged == 0 { cause } else { say!("{cause}, and {merged:earlier change}", cause, merged = item.merged) }
+}
+
+impl LoopLine {
+    pub const ALL: [LoopLine; 4] = [LoopLine::ReadActual, LoopLine::ReadDesired, LoopLine::Compare, LoopLine::Act];
+
+    pub fn label(self) -> Phrase {
+        match self {
+            LoopLine::ReadActual => say!("read actual"),
+            LoopLine::ReadDesired => say!("read desired"),
+            LoopLine::Compare => say!("compare"),
+            LoopLine::Act => say!("act"),
+        }
+    }
+}
+
+impl Trace {
+    /// When the controller will come back to this key unprompted.
+    pub fn follow_up(&self) -> Option<Phrase> {
+        let run = self.run()?;
+        let Next::At(time, _) = run.next else { return None };
+        let delay = time - self.time;
+        Some(match run.error {
+            Some(_) => say!("It will try again in {delay}. The wait doubles with each failure.", delay),
+            None => say!("It will look again in {delay} if nothing wakes it sooner.", delay),
+        })
+    }
+
+    /// The whole explanation as plain text. `world` is the state that the step left.
+    pub fn to_text(&self, position: usize, world: &World) -> String {
+        let mut text =
+            format!("Step {position} at {}: {}\n  {}\n", self.time.stopwatch(), self.actor(), self.headline());
+        let mut row = |label: &str, lines: Vec<String>| {
+            for (index, line) in lines.iter().enumerate() {
+                _ = writeln!(text, "  {:10}{line}", if index == 0 { label } else { "" });
+            }
+        };
+        let lines = |phrases: &[Phrase]| phrases.iter().map(ToString::to_string).collect();
+        row("Clock", (self.jumped.0 > 0).then(|| format!("jumped {}", self.jumped)).into_iter().collect());
+        if let Some(run) = self.run() {
+            row("Key", vec![run.item.key.to_string()]);
+            row("Woken by", lines(&[describe_wake(&run.item)]));
+            row("Actual", lines(&run.story.actual));
+            row("Desired", lines(&run.story.desired));
+            row("So", lines(&run.story.reasoning));
+            row("Error", run.error.iter().map(ToString::to_string).collect());
+            row("Ended on", lines(&[run.story.ended_on.label()]));
+            row("Timer", lines(self.follow_up().as_slice()));
+        }
+        let (writes, count) = writes(self, 10);
+        let mut wrote = Vec::new();
+        for Write { key, verb, fields, .. } in &writes {
+            wrote.push(format!("{key} {verb}"));
+            wrote.extend(
+                fields
+                    .iter()
+                    .map(|field| format!("  {}: {} -> {}", field.path, shown(&field.before), shown(&field.after))),
+            );
+        }
+        wrote.extend((count > writes.len()).then(|| format!("and {} more", count - writes.len())));
+        row("Wrote", wrote);
+        let queued = world
+            .queued(5)
+            .into_iter()
+            .map(|(worker, item)| format!("{} ({})", (worker.controller.title)(), item.key.name));
+        row("Queued", vec![Some(join(queued, ", ")).filter(|all| !all.is_empty()).unwrap_or("nobody".into())]);
+        text
+    }
+}

@@ -1,0 +1,61 @@
+//! Ways to interfere: with images, with load, and with the controllers themselves.
+
+use super::World;
+use crate::api::{Duration, Key, Kind, Pod, pod};
+use crate::runtime::{ImageBehaviour, Worker};
+use crate::say;
+
+impl World {
+    pub fn worker(&self, name: &str) -> Option<&Worker> {
+        self.workers.iter().find(|worker| worker.controller.name == name)
+    }
+
+    fn adjust(
+        &mut self,
+        name: &str,
+        change: impl FnOnce(&mut Worker, &crate::apiserver::ApiServer, &crate::runtime::Environment, &mut u64),
+    ) {
+        if let Some(worker) = self.workers.iter_mut().find(|worker| worker.controller.name == name) {
+            change(worker, &self.api, &self.environment, &mut self.sequence);
+            self.adjustments += 1;
+        }
+    }
+
+    /// A paused controller still hears of changes, so its queue fills.
+    pub fn set_paused(&mut self, name: &str, is_paused: bool) {
+        self.adjust(name, |worker, _, _, _| worker.is_paused = is_paused);
+    }
+
+    /// Its cache, and its watch, see each change this much later.
+    pub fn set_delay(&mut self, name: &str, delay: Duration) {
+        self.adjust(name, |worker, api, environment, sequence| worker.set_delay(delay, api, environment, sequence));
+    }
+
+    /// A doomed controller crashes between the first two writes of its next reconcile that has two.
+    pub fn set_doomed(&mut self, name: &str, is_doomed: bool) {
+        self.adjust(name, |worker, _, _, _| worker.is_doomed = is_doomed);
+    }
+
+    pub fn restart(&mut self, name: &str) {
+        self.adjust(name, Worker::restart);
+    }
+
+    pub fn set_image(&mut self, image: &str, behaviour: ImageBehaviour) {
+        self.environment.images.retain(|(each, _)| **each != *image);
+        self.environment.images.extend((behaviour != ImageBehaviour::Ok).then(|| (image.into(), behaviour)));
+        let mut users = self.store().list(Kind::Pod, "");
+        users.retain(|user| pod::all_containers(Pod(user).spec()).any(|container| container.str_at("image") == image));
+        self.prompt("kubelet", users, say!("a change in how {image} behaves", image));
+    }
+
+    /// `None` takes the measurements away, as if there were no metrics server.
+    pub fn set_load(&mut self, workload: &Key, milli_cpu: Option<i64>) {
+        self.environment.loads.retain(|(each, _)| each != workload);
+        self.environment.loads.extend(milli_cpu.map(|load| (workload.clone(), load)));
+        self.prompt(
+            "horizontal-pod-autoscaler",
+            self.store().get(workload).cloned().into_iter().collect(),
+            say!("a change of load"),
+        );
+    }
+}

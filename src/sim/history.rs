@@ -1,0 +1,222 @@
+//! Moving back and forth. A step is a function of the world, so a few copies of the world are enough to find any other.
+
+use super::{Act, Horizon, Sample, Trace, Weight, World, census};
+use crate::api::{Duration, Kind, Object, ReplicaSet, Time};
+use crate::apiserver::Change;
+use crate::phrase::Phrase;
+use crate::runtime::Controller;
+use crate::value::Text;
+use std::rc::Rc;
+
+/// The work, in steps and writes, between two checkpoints to begin with. It doubles whenever there are too many.
+const FIRST_SPACING: usize = 64;
+const MOST_CHECKPOINTS: usize = 400;
+/// Beyond this, the oldest steps are forgotten.
+const MOST_BEATS: usize = 150_000;
+
+/// What the timeline keeps of each step.
+#[derive(Clone)]
+pub struct Beat {
+    pub time: Time,
+    /// `None` for the user's own commands.
+    pub controller: Option<&'static Controller>,
+    pub weight: Weight,
+    pub headline: Phrase,
+    pub samples: Box<[Sample]>,
+    pub resizes: Box<[Resize]>,
+    /// The store's revision after it.
+    revision: u64,
+}
+
+/// A change to the size of one of a Deployment's ReplicaSets.
+#[derive(Clone)]
+pub struct Resize {
+    pub deployment: Text,
+    pub revision: i64,
+    pub from: i64,
+    pub to: i64,
+}
+
+#[derive(Clone)]
+struct Checkpoint {
+    position: usize,
+    world: Rc<World>,
+    trace: Option<Rc<Trace>>,
+    /// A command cannot be replayed, so the world after it is never thinned out.
+    is_command: bool,
+}
+
+/// A world with its past and, after going back, its future. Position N is the state after N steps and commands.
+#[derive(Clone)]
+pub struct Sim {
+    world: World,
+    position: usize,
+    /// What led to this position.
+    trace: Option<Rc<Trace>>,
+    /// The first of them is the one after the first checkpoint.
+    beats: Vec<Beat>,
+    checkpoints: Vec<Checkpoint>,
+    spacing: usize,
+    work_since_checkpoint: usize,
+}
+
+impl Default for Sim {
+    fn default() -> Sim {
+        Sim::starting_from(World::default())
+    }
+}
+
+impl Sim {
+    pub fn starting_from(world: World) -> Sim {
+        let checkpoints =
+            vec![Checkpoint { position: 0, world: Rc::new(world.clone()), trace: None, is_command: true }];
+        Sim {
+            world,
+            position: 0,
+            trace: None,
+            beats: Vec::new(),
+            checkpoints,
+            spacing: FIRST_SPACING,
+            work_since_checkpoint: 0,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    pub fn trace(&self) -> Option<&Rc<Trace>> {
+        self.trace.as_ref()
+    }
+
+    /// The earliest position that is still remembered.
+    pub fn start(&self) -> usize {
+        self.checkpoints[0].position
+    }
+
+    /// The world at that position.
+    pub fn first_world(&self) -> &World {
+        &self.checkpoints[0].world
+    }
+
+    /// The latest position that has been reached.
+    pub fn end(&self) -> usize {
+        self.start() + self.beats.len()
+    }
+
+    /// The step that leads to `position`.
+    pub fn beat(&self, position: usize) -> Option<&Beat> {
+        self.beats.get(position.checked_sub(self.start() + 1)?)
+    }
+
+    /// Every remembered step, with the position that it leads to.
+    pub fn beats(&self) -> impl DoubleEndedIterator<Item = (usize, &Beat)> {
+        self.beats.iter().enumerate().map(|(index, beat)| (self.start() + index + 1, beat))
+    }
+
+    /// The position at which an object first existed, unless it is older than the history.
+    pub fn birth_of(&self, object: &Object) -> Option<usize> {
+        let index = self.beats.partition_point(|beat| beat.revision < object.born());
+        (object.born() > self.first_world().api.revision() && index < self.beats.len())
+            .then(|| self.start() + index + 1)
+    }
+
+    /// Goes one position on. After going back, that retraces the recorded future, commands included.
+    pub fn forward(&mut self) -> bool {
+        if self.position == self.end() {
+            return self.step(Horizon::ANY);
+        }
+        self.seek(self.position + 1);
+        true
+    }
+
+    /// Takes a new step, if one is due within the horizon. It replaces any recorded future.
+    pub fn step(&mut self, horizon: Horizon) -> bool {
+        let Some(trace) = self.world.step(horizon) else { return false };
+        self.record(trace);
+        true
+    }
+
+    /// Lets a command work on the world. If it changes anything, that becomes a step and replaces any recorded future.
+    pub fn act<T>(&mut self, command: &str, action: impl FnOnce(&mut World) -> T) -> T {
+        let before = self.world.clone();
+        let result = action(&mut self.world);
+        if self.world.differs_from(&before) {
+            let (time, jumped) = (self.world.now(), (self.world.now() - before.now()).max(Duration::ZERO));
+            let writes = self.world.deliver(None);
+            self.record(Trace { time, jumped, act: Act::Command(command.into()), writes });
+        } else {
+            self.world = before;
+        }
+        result
+    }
+
+    pub fn seek(&mut self, position: usize) {
+        let position = position.clamp(self.start(), self.end());
+        let nearest = &self.checkpoints[self.checkpoints.partition_point(|each| each.position <= position) - 1];
+        if !(nearest.position..=position).contains(&self.position) {
+            (self.world, self.trace, self.position) =
+                ((*nearest.world).clone(), nearest.trace.clone(), nearest.position);
+        }
+        while self.position < position {
+            self.trace = self.world.step(Horizon::ANY).map(Rc::new);
+            self.position += 1;
+        }
+    }
+
+    fn record(&mut self, trace: Trace) {
+        if self.position < self.end() {
+            self.beats.truncate(self.position - self.start());
+            self.checkpoints.retain(|checkpoint| checkpoint.position <= self.position);
+        }
+        self.beats.push(Beat {
+            time: trace.time,
+            controller: trace.controller(),
+            weight: trace.weight(),
+            headline: trace.headline(),
+            samples: census::after(self.world.store(), &trace.writes, trace.time).into(),
+            resizes: trace.writes.iter().filter_map(Resize::of).collect(),
+            revision: self.world.api.revision(),
+        });
+        let is_command = trace.controller().is_none();
+        self.position += 1;
+        self.work_since_checkpoint += 1 + trace.writes.len();
+        self.trace = Some(Rc::new(trace));
+        if is_command || self.work_since_checkpoint >= self.spacing {
+            let (position, world, trace) = (self.position, Rc::new(self.world.clone()), self.trace.clone());
+            self.checkpoints.push(Checkpoint { position, world, trace, is_command });
+            self.work_since_checkpoint = 0;
+            self.economise();
+        }
+    }
+
+    fn economise(&mut self) {
+        if self.beats.len() > MOST_BEATS {
+            let kept = self.checkpoints.partition_point(|each| each.position < self.start() + MOST_BEATS / 4);
+            self.beats.drain(..self.checkpoints[kept].position - self.start());
+            self.checkpoints.drain(..kept);
+            self.checkpoints[0].is_command = true;
+        }
+        if self.checkpoints.iter().filter(|checkpoint| !checkpoint.is_command).count() > MOST_CHECKPOINTS {
+            let mut keeps = false;
+            self.checkpoints.retain(|checkpoint| {
+                keeps ^= !checkpoint.is_command;
+                keeps || checkpoint.is_command
+            });
+            self.spacing *= 2;
+        }
+    }
+}
+
+impl Resize {
+    fn of(write: &Change) -> Option<Resize> {
+        let set = write.after.as_ref().filter(|set| set.kind() == Kind::ReplicaSet)?;
+        let (from, to) = (write.before.as_ref().map_or(0, Object::replicas), set.replicas());
+        let deployment = set.owner_references().first().filter(|_| from != to)?.get("name").text();
+        Some(Resize { deployment, revision: ReplicaSet(set).revision(), from, to }).filter(|resize| resize.revision > 0)
+    }
+}

@@ -1,0 +1,16 @@
+//! The simulation: a world that takes one step at a time, and a history to move about in.
+
+mod census;
+mod explain;
+mod faults;
+mod history;
+mod nodes;
+mod trace;
+mod world;
+
+pub use census::{Band, Sample};
+pub use explain::{Write, describe_wake, writes};
+pub use history::{Beat, Resize, Sim};
+pub use nodes::MOST_NODES;
+pub use trace::{Act, Trace, Weight};
+pub use world::{Horizon, World};

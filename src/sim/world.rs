@@ -1,0 +1,192 @@
+//! The whole cluster as one value, and the rule for what runs next.
+
+use super::{Act, Trace};
+use crate::api::{Object, Time};
+use crate::apiserver::{ApiServer, Change, Store, Strictness};
+use crate::controllers;
+use crate::phrase::Phrase;
+use crate::runtime::{Environment, Item, Pace, Patience, Wake, Worker};
+use crate::value::yaml;
+
+const FURNITURE: &str = "
+- {apiVersion: v1, kind: Namespace, metadata: {name: default}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: kube-node-lease}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: kube-public}}
+- {apiVersion: v1, kind: Namespace, metadata: {name: kube-system}}
+- apiVersion: v1
+  kind: Service
+  metadata: {name: kubernetes, namespace: default, labels: {component: apiserver, provider: kubernetes}}
+  spec: {clusterIP: 10.96.0.1, ports: [{name: https, port: 443, targetPort: 6443}]}
+- apiVersion: storage.k8s.io/v1
+  kind: StorageClass
+  metadata: {name: standard, annotations: {storageclass.kubernetes.io/is-default-class: 'true'}}
+  provisioner: kubestep.example/simulated
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: system-cluster-critical}, value: 2000000000}
+- {apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: system-node-critical}, value: 2000001000}
+";
+
+/// How far a run may go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Horizon {
+    /// While there is work that this much patience would wait for.
+    Patience(Patience),
+    /// Up to and including this time.
+    Time(Time),
+}
+
+impl Horizon {
+    pub const ANY: Horizon = Horizon::Patience(Patience::Endless);
+    /// What `sim settle` waits for.
+    pub const SETTLED: Horizon = Horizon::Patience(Patience::Soon);
+    /// Everything but retries that may never end.
+    pub const EVENTFUL: Horizon = Horizon::Patience(Patience::Later);
+}
+
+/// A copy shares nearly everything with the original, so it is cheap.
+#[derive(Clone, PartialEq)]
+pub struct World {
+    pub api: ApiServer,
+    pub environment: Environment,
+    pub(super) workers: Vec<Worker>,
+    pub(super) sequence: u64,
+    /// Counts changes that are not writes to the store, such as a paused controller.
+    pub(super) adjustments: u64,
+}
+
+impl Default for World {
+    /// A new cluster: three nodes, the standard namespaces, and no pods.
+    fn default() -> World {
+        let workers = controllers::ALL.iter().map(|controller| Worker::new(controller)).collect();
+        let mut world = World {
+            api: ApiServer::default(),
+            environment: Environment::default(),
+            workers,
+            sequence: 0,
+            adjustments: 0,
+        };
+        for manifest in yaml::parse_one(FURNITURE).unwrap_or_default().items() {
+            let kind = world.api.kind_of(manifest).expect("a built-in kind");
+            world.api.post(kind, manifest, Strictness::Strict).expect("a valid manifest");
+        }
+        world.set_node_count(3);
+        world.api.take_changes();
+        world
+    }
+}
+
+impl World {
+    pub fn now(&self) -> Time {
+        self.api.now
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.api.store
+    }
+
+    pub fn workers(&self) -> &[Worker] {
+        &self.workers
+    }
+
+    fn running(&self) -> impl Iterator<Item = &Worker> {
+        self.workers.iter().filter(|worker| !worker.is_paused)
+    }
+
+    /// Every queued key with its controller, in the order in which they would run if nothing else came.
+    pub fn queued(&self, most: usize) -> Vec<(&Worker, &Item)> {
+        let heads =
+            self.workers.iter().flat_map(|worker| worker.queue.iter().take(most).map(move |item| (worker, item)));
+        let order =
+            |(worker, item): &(&Worker, &Item)| (worker.is_paused, worker.controller.pace == Pace::Last, item.turn);
+        crate::value::sorted(heads.collect(), &|a, b| order(a).cmp(&order(b))).into_iter().take(most).collect()
+    }
+
+    /// When the next step would happen, if there is one within the horizon.
+    pub fn next_time(&self, horizon: Horizon) -> Option<Time> {
+        let heads = self
+            .running()
+            .flat_map(|worker| [worker.queue.first(), worker.timers.first()])
+            .flatten()
+            .map(|item| item.due);
+        let next = heads.chain(self.workers.iter().filter_map(Worker::next_delivery)).min()?.max(self.now());
+        let is_wanted = match horizon {
+            Horizon::Time(limit) => next <= limit,
+            Horizon::Patience(patience) => {
+                let awaited =
+                    [Patience::Soon, Patience::Later, Patience::Endless].into_iter().filter(|each| *each <= patience);
+                next == self.now()
+                    || self.workers.iter().any(|worker| worker.backlog() > 0)
+                    || self
+                        .running()
+                        .any(|worker| !worker.queue.is_empty() || awaited.clone().any(|each| worker.timers.has(each)))
+            }
+        };
+        is_wanted.then_some(next)
+    }
+
+    /// Runs one reconcile, after moving the clock to it if need be. What it does never depends on the horizon.
+    pub fn step(&mut self, horizon: Horizon) -> Option<Trace> {
+        let time = self.next_time(horizon)?;
+        let jumped = time - std::mem::replace(&mut self.api.now, time);
+        let World { api, environment, workers, sequence, .. } = self;
+        if let Some(late) = workers.iter_mut().find(|worker| worker.next_delivery().is_some_and(|due| due <= time)) {
+            let count = late.catch_up(time, api, environment, sequence).len();
+            return Some(Trace { time, jumped, act: Act::Delivery(late.controller, count), writes: Vec::new() });
+        }
+        let mut running: Vec<&mut Worker> = workers.iter_mut().filter(|worker| !worker.is_paused).collect();
+        running.iter_mut().for_each(|worker| worker.fire_timers(time, sequence));
+        let place =
+            |worker: &Worker| worker.queue.first().map(|first| (worker.controller.pace == Pace::Last, first.turn));
+        let worker =
+            running.into_iter().filter(|worker| !worker.queue.is_empty()).min_by_key(|worker| place(worker))?;
+        let run = worker.run(api, environment, sequence)?;
+        let (controller, has_crashed) = (worker.controller, run.has_crashed);
+        let writes = self.deliver(Some(controller.name));
+        if has_crashed {
+            self.restart(controller.name);
+        }
+        Some(Trace { time, jumped, act: Act::Reconcile(controller, Box::new(run)), writes })
+    }
+
+    /// Tells every controller of the writes since the last call. The writer hears last, as it does in a real cluster,
+    /// where its key is not queued again until its reconcile has ended.
+    pub(super) fn deliver(&mut self, writer: Option<&str>) -> Vec<Change> {
+        let changes = self.api.take_changes();
+        self.api.take_warnings();
+        for is_writers_turn in [false, true].into_iter().filter(|_| !changes.is_empty()) {
+            for worker in
+                self.workers.iter_mut().filter(|worker| (Some(worker.controller.name) == writer) == is_writers_turn)
+            {
+                worker.hear(&changes, &self.api, &self.environment, &mut self.sequence);
+            }
+        }
+        changes
+    }
+
+    /// Has one controller look at these objects again, because of something that no watch reports.
+    pub(super) fn prompt(&mut self, controller: &str, objects: Vec<Object>, reason: Phrase) {
+        let fresh: Vec<Change> =
+            objects.into_iter().map(|object| Change { before: None, after: Some(object) }).collect();
+        for worker in self.workers.iter_mut().filter(|worker| worker.controller.name == controller) {
+            worker.notice(
+                &fresh,
+                Some(&Wake::Outside(reason.clone())),
+                &self.api,
+                &self.environment,
+                &mut self.sequence,
+            );
+        }
+        self.adjustments += 1;
+    }
+
+    /// Lets time pass. Call it only when no step is due before `time`.
+    pub fn advance_clock(&mut self, time: Time) {
+        self.api.now = self.api.now.max(time);
+    }
+
+    /// Whether anything but a step has changed the world since it was `earlier`.
+    pub(super) fn differs_from(&self, earlier: &World) -> bool {
+        self.api.revision() != earlier.api.revision()
+            || self.now() != earlier.now()
+            || self.adjustments != earlier.adjustments
+    }
+}

@@ -1,0 +1,326 @@
+//! kubectl's JSONPath: `{.items[*].metadata.name}`, with ranges, slices, unions, filters and `..`.
+
+use super::Value;
+use std::cmp::Ordering;
+
+const MAX_NESTING: usize = 16;
+const MAX_RESULTS: usize = 2_000_000;
+
+/// Text with expressions in braces.
+pub struct Template(Vec<Node>);
+
+enum Node {
+    Text(String),
+    Path(Path),
+    Range(Path, Vec<Node>),
+}
+
+/// One expression, such as `.spec.containers[0].image`.
+pub struct Path(Vec<Step>);
+
+enum Step {
+    Root,
+    Fields(Vec<String>),
+    Indexes(Vec<i64>),
+    Slice(Option<i64>, Option<i64>, usize),
+    Children,
+    Descendants,
+    Filter(Path, Option<(String, Operand)>),
+}
+
+enum Operand {
+    Literal(Value),
+    Path(Path),
+}
+
+impl Template {
+    pub fn parse(mut text: &str) -> Result<Template, String> {
+        let (mut nodes, mut open_ranges) = (Vec::new(), Vec::new());
+        while let Some((before, rest)) = text.split_once('{') {
+            nodes.push(Node::Text(before.into()));
+            let end = find_outside_quotes(rest, '}').ok_or("unclosed action")?;
+            let action = rest[..end].trim();
+            text = &rest[end + 1..];
+            if let Some(path) = action.strip_prefix("range").filter(|path| path.starts_with([' ', '.'])) {
+                if open_ranges.len() == MAX_NESTING {
+                    return Err(format!("ranges nest more than {MAX_NESTING} deep"));
+                }
+                open_ranges.push((Path::parse(path.trim())?, std::mem::take(&mut nodes)));
+            } else if action == "end" {
+                let (path, outer) = open_ranges.pop().ok_or("not in range, nothing to end")?;
+                let body = std::mem::replace(&mut nodes, outer);
+                nodes.push(Node::Range(path, body));
+            } else if let Some(literal) = unquote(action) {
+                nodes.push(Node::Text(literal));
+            } else {
+                nodes.push(Node::Path(Path::parse(action)?));
+            }
+        }
+        nodes.push(Node::Text(text.into()));
+        while let Some((path, outer)) = open_ranges.pop() {
+            let body = std::mem::replace(&mut nodes, outer);
+            nodes.push(Node::Range(path, body));
+        }
+        Ok(Template(nodes))
+    }
+
+    pub fn render(&self, root: &Value) -> Result<String, String> {
+        let (mut out, mut budget) = (String::new(), MAX_RESULTS);
+        render(&self.0, root, root, &mut out, &mut budget)?;
+        Ok(out)
+    }
+}
+
+fn render(nodes: &[Node], root: &Value, here: &Value, out: &mut String, budget: &mut usize) -> Result<(), String> {
+    for node in nodes {
+        *budget = budget.saturating_sub(1);
+        if *budget == 0 || out.len() > 64 << 20 {
+            return Err(format!("more than {MAX_RESULTS} results"));
+        }
+        match node {
+            Node::Text(text) => out.push_str(text),
+            Node::Path(path) => {
+                out.push_str(&super::text::join(path.walk(root, here)?.iter().map(ToString::to_string), " "));
+            }
+            Node::Range(path, body) => {
+                path.walk(root, here)?.into_iter().try_for_each(|item| render(body, root, item, out, budget))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Path {
+    /// Also takes the looser forms of `--sort-by` and custom columns: `spec.replicas` and `{.spec.replicas}`.
+    pub fn parse_relaxed(text: &str) -> Result<Path, String> {
+        let bare = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or(text);
+        Path::parse(&format!(".{}", bare.strip_prefix('.').unwrap_or(bare)))
+    }
+
+    fn parse(text: &str) -> Result<Path, String> {
+        Path::parse_nested(text, 0)
+    }
+
+    fn parse_nested(mut text: &str, depth: usize) -> Result<Path, String> {
+        if depth > MAX_NESTING {
+            return Err(format!("filters nest more than {MAX_NESTING} deep"));
+        }
+        let mut steps = Vec::new();
+        while let Some(first) = text.chars().next() {
+            let rest = &text[first.len_utf8()..];
+            text = match first {
+                '@' | ' ' => rest,
+                '$' => {
+                    steps.push(Step::Root);
+                    rest
+                }
+                '.' if rest.starts_with('.') => {
+                    steps.push(Step::Descendants);
+                    rest
+                }
+                '.' => parse_field(rest, &mut steps),
+                '[' => {
+                    let end = find_outside_quotes(rest, ']').ok_or("unterminated array")?;
+                    steps.push(parse_bracket(rest[..end].trim(), depth)?);
+                    &rest[end + 1..]
+                }
+                _ if first.is_alphanumeric() => return Err(format!("unrecognized identifier {text}")),
+                _ => return Err(format!("unrecognized character in action: U+{:04X} '{first}'", first as u32)),
+            };
+        }
+        Ok(Path(steps))
+    }
+
+    pub fn find<'a>(&self, root: &'a Value) -> Result<Vec<&'a Value>, String> {
+        self.walk(root, root)
+    }
+
+    fn walk<'a>(&self, root: &'a Value, here: &'a Value) -> Result<Vec<&'a Value>, String> {
+        let mut found = vec![here];
+        for step in &self.0 {
+            let mut next = Vec::new();
+            for value in found {
+                step.apply(root, value, &mut next)?;
+                if next.len() > MAX_RESULTS {
+                    return Err(format!("more than {MAX_RESULTS} results"));
+                }
+            }
+            found = next;
+        }
+        Ok(found)
+    }
+}
+
+impl Step {
+    fn apply<'a>(&self, root: &'a Value, value: &'a Value, found: &mut Vec<&'a Value>) -> Result<(), String> {
+        let (items, length) = (value.items(), value.items().len() as i64);
+        let from_end = |index: i64| if index < 0 { index + length } else { index };
+        match self {
+            Step::Root => found.push(root),
+            Step::Fields(names) => found.extend(names.iter().filter_map(|name| value.entry(name))),
+            Step::Children => found.extend(children(value)),
+            Step::Descendants => descend(value, found),
+            Step::Indexes(indexes) => {
+                for index in indexes.iter().map(|index| from_end(*index)) {
+                    let item = usize::try_from(index).ok().and_then(|index| items.get(index));
+                    found.push(item.ok_or(format!("array index out of bounds: index {index}, length {length}"))?);
+                }
+            }
+            Step::Slice(start, end, stride) => {
+                let [start, end] = [start.unwrap_or(0), end.unwrap_or(length)].map(|at| from_end(at).clamp(0, length));
+                found.extend(items.iter().take(end as usize).skip(start as usize).step_by(*stride));
+            }
+            Step::Filter(path, test) => {
+                for item in items {
+                    let Some(left) = path.walk(root, item).unwrap_or_default().first().copied() else { continue };
+                    let holds = test.as_ref().is_none_or(|(operator, operand)| match operand {
+                        Operand::Literal(right) => compare(left, operator, right),
+                        Operand::Path(path) => {
+                            path.walk(root, item).unwrap_or_default().iter().any(|right| compare(left, operator, right))
+                        }
+                    });
+                    found.extend(holds.then_some(item));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    value.items().iter().chain(value.entries().iter().map(|(_, child)| child))
+}
+
+fn descend<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
+    if value.is_map() || value.is_list() {
+        found.push(value);
+        children(value).for_each(|child| descend(child, found));
+    }
+}
+
+/// Numbers by size, anything else by its text; null comes first, and numbers before text.
+pub fn order(a: &Value, b: &Value) -> Ordering {
+    match (a.number(), b.number()) {
+        (Some(a), Some(b)) => a.total_cmp(&b),
+        (x, y) => (!a.is_null(), x.is_none(), a.to_string()).cmp(&(!b.is_null(), y.is_none(), b.to_string())),
+    }
+}
+
+/// Whether `left OPERATOR right` holds, for `==`, `!=`, `<`, `<=`, `>` and `>=`.
+pub fn compare(left: &Value, operator: &str, right: &Value) -> bool {
+    match operator {
+        "==" => left == right,
+        "!=" => left != right,
+        "<" => order(left, right).is_lt(),
+        "<=" => order(left, right).is_le(),
+        ">" => order(left, right).is_gt(),
+        _ => order(left, right).is_ge(),
+    }
+}
+
+fn parse_field<'a>(text: &'a str, steps: &mut Vec<Step>) -> &'a str {
+    let (mut name, mut letters) = (String::new(), text.chars());
+    loop {
+        let rest = letters.as_str();
+        match letters.next() {
+            Some('\\') => name.extend(letters.next()),
+            Some(letter) if !".[ ,@$".contains(letter) => name.push(letter),
+            _ => {
+                match name.as_str() {
+                    "" => {}
+                    "*" => steps.push(Step::Children),
+                    _ => steps.push(Step::Fields(vec![name])),
+                }
+                return rest;
+            }
+        }
+    }
+}
+
+fn parse_bracket(inside: &str, depth: usize) -> Result<Step, String> {
+    let invalid = || format!("invalid array index {inside}");
+    if let Some(filter) = inside.strip_prefix("?(") {
+        return parse_filter(filter.strip_suffix(')').ok_or("unterminated filter")?, depth + 1);
+    }
+    if inside == "*" {
+        return Ok(Step::Children);
+    }
+    if inside.starts_with(['\'', '"']) {
+        let names = inside.split(',').map(|name| Some(unquote(name.trim())?.replace("\\.", ".")));
+        return names.collect::<Option<_>>().map(Step::Fields).ok_or_else(invalid);
+    }
+    if !inside.contains(':') {
+        return inside
+            .split(',')
+            .map(|index| index.trim().parse().map_err(|_| invalid()))
+            .collect::<Result<_, _>>()
+            .map(Step::Indexes);
+    }
+    let bound = |at| inside.split(':').nth(at).filter(|part| !part.is_empty()).map(str::parse::<i64>).transpose();
+    let (Ok(start), Ok(end), Ok(stride)) = (bound(0), bound(1), bound(2)) else { return Err(invalid()) };
+    let stride = u16::try_from(stride.unwrap_or(1)).ok().filter(|stride| *stride > 0).ok_or("step must be > 0")?;
+    Ok(Step::Slice(start, end, stride.into()))
+}
+
+fn parse_filter(text: &str, depth: usize) -> Result<Step, String> {
+    let is_operator = |letter| "=!<>".contains(letter);
+    let Some(start) = text.find(is_operator) else { return Ok(Step::Filter(Path::parse_nested(text, depth)?, None)) };
+    let right = text[start..].trim_start_matches(is_operator);
+    let operator = &text[start..text.len() - right.len()];
+    if !["==", "!=", "<", "<=", ">", ">="].contains(&operator) {
+        return Err(format!("unrecognized filter operator {operator}"));
+    }
+    let operand = match unquote(right.trim()).map(Value::from).or_else(|| super::json::parse(right).ok()) {
+        Some(literal) => Operand::Literal(literal),
+        None => Operand::Path(Path::parse_nested(right.trim(), depth)?),
+    };
+    Ok(Step::Filter(Path::parse_nested(&text[..start], depth)?, Some((operator.into(), operand))))
+}
+
+fn unquote(text: &str) -> Option<String> {
+    let inside = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))?;
+    Some(inside.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\""))
+}
+
+/// The first `closer` that is in no quotes and no inner brackets.
+fn find_outside_quotes(text: &str, closer: char) -> Option<usize> {
+    let (mut quote, mut depth, mut escaped) = (None, 0, false);
+    for (at, letter) in text.char_indices() {
+        match letter {
+            _ if escaped => {}
+            _ if quote == Some(letter) => quote = None,
+            _ if quote.is_some() => {}
+            '"' | '\'' => quote = Some(letter),
+            _ if letter == closer && (depth == 0 || closer == '}') => return Some(at),
+            '[' => depth += 1,
+            ']' => depth -= 1,
+            _ => {}
+        }
+        escaped = letter == '\\' && !escaped;
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn render(template: &str) -> Result<String, String> {
+        let root = r#"{"items":[{"n":"a","v":1,"x.y":"dot"},{"n":"b","v":2},{"n":"c","v":3}]}"#;
+        Template::parse(template)?.render(&crate::value::json::parse(root).unwrap())
+    }
+
+    #[test]
+    fn paths_select_as_kubectl_does() {
+        assert_eq!(render("{.items[*].n}").unwrap(), "a b c");
+        assert_eq!(render("{.items[-1:].n}|{.items[0,1].v}|{..v}").unwrap(), "c|1 2|1 2 3");
+        assert_eq!(render(r#"{range .items[?(@.v>=2)]}{.n}{"\n"}{end}"#).unwrap(), "b\nc\n");
+        assert_eq!(render(r"{.items[0].x\.y} {.items[?(@.n=='b')]['n','v']}").unwrap(), "dot b 2");
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        assert_eq!(render("{.items[7]}").unwrap_err(), "array index out of bounds: index 7, length 3");
+        assert_eq!(render("{.items").unwrap_err(), "unclosed action");
+    }
+}

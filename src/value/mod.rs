@@ -1,0 +1,346 @@
+//! A JSON tree whose strings, lists and maps are shared, so that copies of an object cost almost nothing.
+
+pub mod base64;
+pub mod diff;
+pub mod json;
+pub mod jsonpath;
+pub mod patch;
+pub mod quantity;
+pub mod text;
+pub mod yaml;
+
+use std::fmt;
+use std::rc::Rc;
+
+pub type Text = Rc<str>;
+
+/// Builds a map. Entries whose value is null or `None` are left out.
+#[macro_export]
+macro_rules! map {
+    ($($key:literal: $value:expr),* $(,)?) => {
+        $crate::value::Value::from_fields(&mut [$(($key, $crate::value::Value::from($value))),*])
+    };
+}
+
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Str(Text),
+    List(Rc<Vec<Value>>),
+    /// Sorted by key, as Kubernetes prints it.
+    Map(Rc<Vec<(Text, Value)>>),
+}
+
+pub const NULL: &Value = &Value::Null;
+
+impl Value {
+    #[doc(hidden)]
+    pub fn from_fields(fields: &mut [(&str, Value)]) -> Value {
+        let mut map = Value::Map(Rc::new(Vec::with_capacity(fields.len())));
+        for (key, value) in fields {
+            map.put(key, std::mem::take(value));
+        }
+        map
+    }
+
+    /// Of two entries with one key, the later wins.
+    pub fn from_entries(mut entries: Vec<(Text, Value)>) -> Value {
+        entries.reverse();
+        if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+            entries = sorted(entries, &|a, b| a.0.cmp(&b.0));
+            entries.dedup_by(|later, first| later.0 == first.0);
+        }
+        Value::Map(Rc::new(entries))
+    }
+
+    pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
+        items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
+    }
+
+    /// The entry under `key`, or null.
+    pub fn get(&self, key: &str) -> &Value {
+        self.entry(key).unwrap_or(NULL)
+    }
+
+    /// The entry under `key`, which tells an explicit null from an absent key.
+    pub fn entry(&self, key: &str) -> Option<&Value> {
+        let entries = self.entries();
+        if entries.len() <= 24 {
+            return entries.iter().find(|(each, _)| **each == *key).map(|(_, value)| value);
+        }
+        position(entries, key).ok().map(|at| &entries[at].1)
+    }
+
+    /// Follows a dotted path of keys, such as `spec.replicas`.
+    pub fn at(&self, path: &str) -> &Value {
+        let (mut value, mut start) = (self, 0);
+        for (index, byte) in path.bytes().enumerate() {
+            if byte == b'.' {
+                value = value.get(&path[start..index]);
+                start = index + 1;
+            }
+        }
+        value.get(&path[start..])
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        !self.at(path).is_null()
+    }
+
+    /// The string at `path`, or `""`.
+    pub fn str_at(&self, path: &str) -> &str {
+        self.at(path).str()
+    }
+
+    /// The integer at `path`, or 0.
+    pub fn int_at(&self, path: &str) -> i64 {
+        self.at(path).int().unwrap_or(0)
+    }
+
+    pub fn bool_at(&self, path: &str) -> bool {
+        matches!(self.at(path), Value::Bool(true))
+    }
+
+    /// The list at `path`, or an empty one.
+    pub fn items_at(&self, path: &str) -> &[Value] {
+        self.at(path).items()
+    }
+
+    pub fn str(&self) -> &str {
+        if let Value::Str(text) = self { text } else { "" }
+    }
+
+    pub fn text(&self) -> Text {
+        if let Value::Str(text) = self { text.clone() } else { Text::default() }
+    }
+
+    pub fn int(&self) -> Option<i64> {
+        if let Value::Int(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Value::Float(number) = self { Some(*number) } else { self.int().map(|number| number as f64) }
+    }
+
+    pub fn items(&self) -> &[Value] {
+        if let Value::List(items) = self { items } else { &[] }
+    }
+
+    pub fn entries(&self) -> &[(Text, Value)] {
+        if let Value::Map(entries) = self { entries } else { &[] }
+    }
+
+    /// The first item of this list whose `field` is `wanted`, or null.
+    pub fn find(&self, field: &str, wanted: &str) -> &Value {
+        self.items().iter().find(|item| item.str_at(field) == wanted).unwrap_or(NULL)
+    }
+
+    /// Whether this list holds the string `wanted`.
+    pub fn holds(&self, wanted: &str) -> bool {
+        self.items().iter().any(|item| item.str() == wanted)
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Value::Null)
+    }
+
+    pub fn is_map(&self) -> bool {
+        matches!(self, Value::Map(_))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self, Value::List(_))
+    }
+
+    pub fn is_str(&self) -> bool {
+        matches!(self, Value::Str(_))
+    }
+
+    /// What Go's `omitempty` leaves out.
+    pub fn is_zero(&self) -> bool {
+        match self {
+            Value::Null | Value::Bool(false) | Value::Int(0) => true,
+            Value::Str(text) => text.is_empty(),
+            Value::List(items) => items.is_empty(),
+            Value::Map(entries) => entries.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// Null in place of a zero value, so that setting it leaves the field out.
+    pub fn nonzero(self) -> Value {
+        if self.is_zero() { Value::Null } else { self }
+    }
+
+    /// The name that JSON Schema gives this value's type.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Value::Null => "null",
+            Value::Bool(_) => "boolean",
+            Value::Int(_) => "integer",
+            Value::Float(_) => "number",
+            Value::Str(_) => "string",
+            Value::List(_) => "array",
+            Value::Map(_) => "object",
+        }
+    }
+
+    /// Turns anything but a map into an empty map first.
+    pub fn entries_mut(&mut self) -> &mut Vec<(Text, Value)> {
+        if !self.is_map() {
+            *self = Value::Map(Rc::default());
+        }
+        let Value::Map(entries) = self else { unreachable!("just made a map") };
+        Rc::make_mut(entries)
+    }
+
+    /// Turns anything but a list into an empty list first.
+    pub fn items_mut(&mut self) -> &mut Vec<Value> {
+        if !self.is_list() {
+            *self = Value::List(Rc::default());
+        }
+        let Value::List(items) = self else { unreachable!("just made a list") };
+        Rc::make_mut(items)
+    }
+
+    /// The entry under `key`, added as null if it is absent.
+    pub fn slot(&mut self, key: &str) -> &mut Value {
+        let entries = self.entries_mut();
+        let at = position(entries, key).unwrap_or_else(|at| {
+            entries.insert(at, (text::shared(key), Value::Null));
+            at
+        });
+        &mut entries[at].1
+    }
+
+    pub fn slot_at(&mut self, path: &str) -> &mut Value {
+        path.split('.').fold(self, Value::slot)
+    }
+
+    /// The items of the list at `path`, to change in place. An absent list stays absent.
+    pub fn each_at(&mut self, path: &str) -> &mut [Value] {
+        if self.items_at(path).is_empty() { &mut [] } else { self.slot_at(path).items_mut() }
+    }
+
+    /// Sets one key, which may contain dots. Null removes it.
+    pub fn put(&mut self, key: &str, value: Value) {
+        if !value.is_null() {
+            *self.slot(key) = value;
+        } else if let Ok(at) = position(self.entries(), key) {
+            self.entries_mut().remove(at);
+        }
+    }
+
+    /// Sets the value at a dotted path. Null removes it.
+    pub fn set(&mut self, path: &str, value: impl Into<Value>) {
+        self.set_value(path, value.into());
+    }
+
+    fn set_value(&mut self, path: &str, value: Value) {
+        // Leaving an equal value alone keeps the tree shared with its copies.
+        if *self.at(path) == value && !value.is_null() {
+            return;
+        }
+        match path.rsplit_once('.') {
+            Some((parent, _)) if value.is_null() && !self.has(parent) => {}
+            Some((parent, key)) => self.slot_at(parent).put(key, value),
+            None => self.put(path, value),
+        }
+    }
+
+    pub fn remove(&mut self, path: &str) {
+        self.set_value(path, Value::Null);
+    }
+
+    #[must_use]
+    pub fn with(&self, path: &str, value: impl Into<Value>) -> Value {
+        let mut copy = self.clone();
+        copy.set(path, value);
+        copy
+    }
+
+    /// Sets the value at `path` unless there is one.
+    pub fn fill(&mut self, path: &str, value: impl Into<Value>) {
+        if !self.has(path) {
+            self.set(path, value);
+        }
+    }
+}
+
+fn position(entries: &[(Text, Value)], key: &str) -> Result<usize, usize> {
+    entries.binary_search_by(|(each, _)| (**each).cmp(key))
+}
+
+/// A stable sort. All callers share one copy of the algorithm, which is several kB of Wasm for each copy.
+pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> std::cmp::Ordering) -> Vec<T> {
+    fn order(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_unstable_by(|a, b| compare(*a, *b).then(a.cmp(b)));
+        order
+    }
+    let order = order(items.len(), &|a, b| compare(&items[a], &items[b]));
+    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|at| items[at].take()).collect()
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Int(a), Value::Int(b)) => a == b,
+            (Value::Float(a), Value::Float(b)) => a == b,
+            (Value::Str(a), Value::Str(b)) => a == b,
+            (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
+    }
+}
+
+/// A string as it is; anything else as compact JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Value::Str(text) = self { f.write_str(text) } else { f.write_str(&json::compact(self)) }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&json::compact(self))
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => |$it:ident| $value:expr;)*) => {
+        $(impl From<$source> for Value {
+            fn from($it: $source) -> Value {
+                $value
+            }
+        })*
+    };
+}
+
+value_from! {
+    bool => |it| Value::Bool(it);
+    i32 => |it| Value::Int(it.into());
+    i64 => |it| Value::Int(it);
+    usize => |it| Value::Int(it as i64);
+    f64 => |it| if it.fract() == 0.0 && it.abs() < 9e18 { Value::Int(it as i64) } else { Value::Float(it) };
+    &str => |it| Value::Str(text::shared(it));
+    String => |it| Value::Str(it.into());
+    Text => |it| Value::Str(it);
+    &Text => |it| Value::Str(it.clone());
+    &Value => |it| it.clone();
+    Vec<Value> => |it| Value::List(Rc::new(it));
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Value {
+        value.map_or(Value::Null, Into::into)
+    }
+}

@@ -1,0 +1,94 @@
+//! Small tools for strings: sharing, hashing and spelling.
+
+use super::Text;
+use std::cell::RefCell;
+
+const RECENT_SLOTS: usize = 2048;
+
+thread_local! {
+    static RECENT: RefCell<Vec<Option<Text>>> = RefCell::new(vec![None; RECENT_SLOTS]);
+}
+
+/// Reuses a recent copy of a short string, since every pod repeats the same few dozen keys and words.
+pub fn shared(text: &str) -> Text {
+    if text.len() > 32 {
+        return text.into();
+    }
+    RECENT.with_borrow_mut(|recent| match &mut recent[(hash(&[text]) % RECENT_SLOTS as u64) as usize] {
+        Some(known) if **known == *text => known.clone(),
+        slot => slot.insert(text.into()).clone(),
+    })
+}
+
+/// The same on every platform and in every release: generated names depend on it.
+pub fn hash(parts: &[&str]) -> u64 {
+    let mut state: u64 = 0xcbf2_9ce4_8422_2325;
+    for part in parts {
+        for byte in part.bytes() {
+            state = (state ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+        state = state.rotate_left(7);
+    }
+    scramble(state)
+}
+
+/// SplitMix64's finalizer: near inputs give unrelated outputs.
+pub fn scramble(seed: u64) -> u64 {
+    let mixed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    mixed ^ (mixed >> 31)
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    if word.len() > 64 {
+        return None;
+    }
+    let word = word.to_ascii_lowercase();
+    let scored = candidates.iter().map(|each| (distance(word.as_bytes(), each.to_ascii_lowercase().as_bytes()), *each));
+    scored.min().filter(|(edits, _)| *edits <= (word.len() / 3).clamp(1, 3)).map(|(_, best)| best)
+}
+
+/// Edits from one word to the other, where swapping two neighbours counts as one.
+fn distance(a: &[u8], b: &[u8]) -> usize {
+    let mut rows = vec![(0..=b.len()).collect::<Vec<usize>>()];
+    for i in 1..=a.len() {
+        let mut row = vec![i];
+        for j in 1..=b.len() {
+            let replace = rows[i - 1][j - 1] + usize::from(a[i - 1] != b[j - 1]);
+            let swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            let swap = if swapped { rows[i - 2][j - 2] + 1 } else { replace };
+            row.push(replace.min(swap).min(rows[i - 1][j] + 1).min(row[j - 1] + 1));
+        }
+        rows.push(row);
+    }
+    rows[a.len()][b.len()]
+}
+
+pub fn join<T: AsRef<str>>(parts: impl IntoIterator<Item = T>, separator: &str) -> String {
+    let mut joined = String::new();
+    for (index, part) in parts.into_iter().enumerate() {
+        joined.push_str(if index == 0 { "" } else { separator });
+        joined.push_str(part.as_ref());
+    }
+    joined
+}
+
+/// How many spaces a line starts with.
+pub fn indent_of(line: &str) -> usize {
+    line.bytes().take_while(|byte| *byte == b' ').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::closest;
+
+    #[test]
+    fn a_near_miss_is_corrected_and_a_far_one_is_not() {
+        let fields = ["replicas", "selector", "image"];
+        assert_eq!(closest("replica", &fields), Some("replicas"));
+        assert_eq!(closest("iamge", &fields), Some("image"));
+        assert_eq!(closest("colour", &fields), None);
+    }
+}

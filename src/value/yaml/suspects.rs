@@ -1,0 +1,173 @@
+//! The marks that copying and pasting leave in YAML, and plain words for the parser's errors.
+
+use super::source::{structural_lines, tidy};
+use crate::phrase::Phrase;
+use crate::say;
+use crate::value::text::indent_of;
+
+const MOST_NOTES: usize = 200;
+const ODD_SPACES: [char; 5] = ['\u{a0}', '\u{3000}', '\u{2002}', '\u{2003}', '\u{202f}'];
+const INVISIBLE: [char; 4] = ['\u{200b}', '\u{200c}', '\u{200e}', '\u{2060}'];
+
+/// Advice about one line of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    /// From 1; 0 when no line is to blame.
+    pub line: usize,
+    pub advice: Phrase,
+    /// Lines to replace, each with its new text, or `None` to delete it.
+    pub fix: Vec<(usize, Option<String>)>,
+}
+
+impl Note {
+    pub fn new(line: usize, advice: Phrase) -> Note {
+        Note { line, advice, fix: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn replacing_with(mut self, text: Option<String>) -> Note {
+        self.fix.push((self.line, text));
+        self
+    }
+}
+
+/// Lines that are most likely not what their author meant, whether or not they parse.
+pub fn suspects(text: &str) -> Vec<Note> {
+    let tidied = tidy(text);
+    let originals: Vec<&str> = text.lines().collect();
+    let lines: Vec<(usize, &str)> = structural_lines(&tidied).collect();
+    let is_json = tidied.trim_start().starts_with('{');
+    let notes = lines.iter().enumerate().filter_map(|(index, &(number, line))| {
+        let ends_document = lines.get(index + 1).is_none_or(|(_, next)| next.starts_with("---"));
+        if line.trim_end() == "..." && ends_document || is_json && line.is_ascii() && !line.contains("{{") {
+            return None;
+        }
+        suspect(number, line, originals.get(number - 1).unwrap_or(&line))
+    });
+    notes.take(MOST_NOTES).collect()
+}
+
+fn suspect(number: usize, line: &str, original: &str) -> Option<Note> {
+    let code = line.split(" #").next().unwrap_or(line).trim_ascii();
+    let item = code.trim_start_matches(['-', ' ']);
+    let (key, value) = item.split_once(": ").map_or((item, ""), |(key, value)| (key, value.trim_ascii_start()));
+    let is_quoted = |text: &str| text.starts_with(['"', '\'']);
+    let note = |advice| Note::new(number, advice);
+    let replace = |advice, fixed: String| Some(note(advice).replacing_with(Some(fixed)));
+    let is_bare_item = value.is_empty() && code.starts_with("- ") && !item.ends_with(':');
+    let bare_value = if is_bare_item { item } else { value };
+
+    if code.starts_with("```") || code.starts_with("~~~") {
+        return Some(note(say!("This line is a Markdown fence, not YAML. Delete it.")).replacing_with(None));
+    }
+    if ["...", "…", "……", "[...]", "(...)"].contains(&code) || code == "- ..." {
+        let advice = say!("This `...` marks lines left out of an excerpt. Put those lines in its place, or delete it.");
+        return Some(note(advice).replacing_with(None));
+    }
+    if code.contains("{{") && code.contains("}}") && !is_quoted(bare_value) && !code.starts_with("{\"") {
+        return Some(note(say!(
+            "`{{ }}` is a Helm template that was not rendered. Use the output of `helm template`."
+        )));
+    }
+    if key.contains("apiVersion") && value.contains("kind:") && !code.starts_with('{') {
+        return Some(note(say!(
+            "This YAML has lost its line breaks. Copy it again from the raw file or with the page's copy button."
+        )));
+    }
+    if line.bytes().take_while(|byte| b" \t-".contains(byte)).any(|byte| byte == b'\t') {
+        return replace(say!("A tab is used to indent. YAML allows only spaces."), original.replace('\t', "  "));
+    }
+    if key.contains(ODD_SPACES) && !is_quoted(key) || value.starts_with(ODD_SPACES) || value.ends_with(ODD_SPACES) {
+        let advice = say!("This line has a non-breaking space or a full-width one. YAML needs ordinary spaces.");
+        return replace(advice, original.replace('\u{3000}', "  ").replace(ODD_SPACES, " "));
+    }
+    if code.contains(INVISIBLE) && !is_quoted(bare_value) {
+        return replace(
+            say!("This line has an invisible zero-width character. Delete it."),
+            original.replace(INVISIBLE, ""),
+        );
+    }
+    if key.split_once('：').is_some_and(|(name, _)| name.is_ascii() && !is_quoted(name) && !name.trim().contains(' '))
+    {
+        let fixed = original.replacen("： ", "：", 1).replacen('：', ": ", 1).trim_end().into();
+        return replace(say!("This line has a full-width colon `：`. YAML needs `:` and a space."), fixed);
+    }
+    let in_curly_quotes =
+        |text: &str| text.starts_with(['“', '”', '‘', '’']) && text.ends_with(['“', '”', '‘', '’', '"']);
+    if in_curly_quotes(bare_value) || key.starts_with(['“', '‘']) && !is_bare_item || value.starts_with("[“") {
+        let advice = say!("This line has curly quotes, which YAML keeps as part of the text. Use straight ones.");
+        return replace(advice, original.replace(['“', '”'], "\"").replace(['‘', '’'], "'"));
+    }
+    if code.starts_with(['–', '—']) {
+        return replace(
+            say!("This line starts with a typographic dash. A list item needs `-`."),
+            original.replacen(['–', '—'], "-", 1),
+        );
+    }
+    code.contains('\u{fffd}').then(|| note(say!("This line has bytes that are not UTF-8. Save the file as UTF-8.")))
+}
+
+/// The cause of the parser's `problem` at `line`, which is often a line or two above where it gave up.
+pub fn explain(text: &str, problem: &str, line: usize) -> Note {
+    if let Some(note) = suspects(text).into_iter().rfind(|note| note.line <= line + 1 && note.line + 3 >= line) {
+        return note;
+    }
+    let lines: Vec<(usize, &str)> = structural_lines(text).take_while(|(number, _)| *number <= line).collect();
+    let [above, here] = [2, 1].map(|back| lines.len().checked_sub(back).map_or((line, ""), |at| lines[at]));
+    for (number, text) in [above, here] {
+        let item = text.trim_start_matches([' ', '-']);
+        if let Some((key, value)) =
+            item.split_once(':').filter(|_| !item.contains(": ") && !item.trim_end().ends_with(':'))
+        {
+            let is_key = key.bytes().all(|byte| byte.is_ascii_alphabetic()) && !value.starts_with("//");
+            if is_key && (!text.trim_start().starts_with('-') || key == "name") {
+                let advice = say!("Put a space after the colon of {key}.", key);
+                return Note::new(number, advice).replacing_with(Some(text.replacen(':', ": ", 1)));
+            }
+        }
+    }
+    let advice = match problem {
+        _ if problem.contains("end of stream") => say!("A quote opens here and is never closed."),
+        _ if problem.contains("expected ':'") => say!("This line needs a `:` after its key, or a `-` before it."),
+        _ if problem.contains("expected ','") => say!("A comma or a closing bracket is missing here or just above."),
+        _ if problem.contains("unknown anchor") => say!("A value that starts with `*` is an alias. Quote it."),
+        _ if problem.contains("unknown escape") => {
+            say!("In double quotes a backslash starts an escape. Use single quotes.")
+        }
+        _ if problem.contains("cannot start any token") => {
+            say!("Quote a value that starts with `@`, `%` or a backtick.")
+        }
+        _ if problem.contains("mapping values") && here.1.matches(": ").count() > 1 => {
+            say!("This line has a second `: `. Quote the value, or move the second key to a line of its own.")
+        }
+        _ if ["mapping values", "expected key", "'-' indicator", "sequence entries"]
+            .iter()
+            .any(|p| problem.contains(p)) =>
+        {
+            return misaligned(here, above);
+        }
+        _ => say!("YAML cannot be read from here: {problem}.", problem),
+    };
+    Note::new(line, advice)
+}
+
+fn misaligned((number, line): (usize, &str), (_, above): (usize, &str)) -> Note {
+    let (has, key_above) = (indent_of(line), above.bytes().take_while(|byte| b" -".contains(byte)).count());
+    let is_item = line.trim_start().starts_with('-');
+    let wanted = if above.trim_end().ends_with(':') {
+        key_above + 2
+    } else if is_item {
+        indent_of(above)
+    } else {
+        key_above
+    };
+    if has == wanted {
+        return Note::new(
+            number,
+            say!("This line does not fit under the lines above it. Check its quotes, dashes and indentation."),
+        );
+    }
+    let advice =
+        say!("This line is indented by {has:space}. To line up with the line above, it needs {wanted}.", has, wanted);
+    Note::new(number, advice).replacing_with(Some(" ".repeat(wanted) + line.trim_start()))
+}
