@@ -17,3 +17,5 @@ pub mod runtime;
 pub mod controllers;
 
 pub mod sim;
+
+pub mod shell;

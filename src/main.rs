@@ -1,1 +1,14 @@
-fn main() {}
+//! One program with two faces: the page when built for the browser, and the command line anywhere else.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;
+
+#[cfg(not(target_arch = "wasm32"))]
+fn main() -> std::process::ExitCode {
+    cli::main()
+}
+
+#[cfg(target_arch = "wasm32")]
+fn main() {
+    kubestep::ui::start();
+}

@@ -2,8 +2,8 @@
 
 usage: python3 tools/schema.py
 
-OpenAPI does not say which Go fields are pointers, and that decides whether `false` or `0` is printed back.
-So the script also sends workloads full of zero values through kubectl's own decoder and notes what survives.
+OpenAPI gives neither the order of a Go struct's fields nor which are pointers, which decides whether `false` or `0`
+is printed back. So the script also sends sample workloads through kubectl's own decoder and notes what comes out.
 """
 
 import json
@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SCALARS = {"Quantity": "q", "IntOrString": "x", "Time": "t", "MicroTime": "t"}
 OPAQUE = {"RawExtension", "FieldsV1", "JSON", "JSONSchemaProps"}
 ZEROS: Json = {"s": "", "i": 0, "l": 0, "b": False}
+FILLED: Json = {"s": "a", "i": 1, "l": 1, "b": True, "q": "1", "x": 1, "t": "2026-01-01T00:00:00Z"}
+FILLED |= {"[s": ["a"], "{s": {"a": "a"}, "{q": {"cpu": "2"}}
 PROBED = ["Pod", "Deployment", "ReplicaSet", "StatefulSet", "DaemonSet", "Job", "CronJob", "ReplicationController"]
 # Their kinds are stored without a field check, which keeps the table small.
 UNCHECKED = ("resource.k8s.io", "flowcontrol", "authentication", "authorization.k8s.io", "events.k8s.io")
@@ -42,7 +44,7 @@ class Table:
         self.schemas: Json = {}
         self.kinds: dict[str, str] = {}
         self.reached: list[str] = []
-        self.probed: set[str] = set()
+        self.probed: dict[str, list[str]] = {}
         self.keeps_zero: set[tuple[str, str]] = set()
         self.always: set[tuple[str, str]] = set()
         for group in kubectl("get", "--raw", "/apis")["groups"] + [{"preferredVersion": {"groupVersion": "v1"}}]:
@@ -90,22 +92,22 @@ class Table:
         by_format = {"int32": "i", "int64": "l", "byte": "y"}
         return by_format.get(field.get("format", "")) or {"string": "s", "boolean": "b"}.get(field["type"], "a")
 
-    def sample(self, full_name: str, zeros: bool) -> Json:
-        """Every nested struct, either empty or with each scalar set to its zero."""
+    def sample(self, full_name: str, scalars: Json) -> Json:
+        """Every nested struct, with the given value for each shape of scalar."""
         made: Json = {}
         for name, field in self.fields(full_name).items():
             if target(field) in self.reached:
-                made[name] = self.sample(target(field), zeros)
+                made[name] = self.sample(target(field), scalars)
             elif target(field.get("items", {})) in self.reached:
-                made[name] = [self.sample(target(field["items"]), zeros)]
+                made[name] = [self.sample(target(field["items"]), scalars)]
                 if key := field.get("x-kubernetes-patch-merge-key"):
                     made[name][0][key] = 1 if key == "containerPort" else "key"
-            elif zeros and self.shape(field) in ZEROS:
-                made[name] = ZEROS[self.shape(field)]
+            elif self.shape(field) in scalars:
+                made[name] = scalars[self.shape(field)]
         return made
 
     def note(self, full_name: str, printed: Json, survivors: set[tuple[str, str]]) -> None:
-        self.probed.add(full_name)
+        self.probed[full_name] = max(self.probed.get(full_name, []), list(printed), key=len)
         for name, field in self.fields(full_name).items():
             value = printed.get(name)
             if target(field) in self.reached and value is not None:
@@ -119,8 +121,8 @@ class Table:
         full_name = self.kinds[kind]
         identity = self.schemas[full_name]["x-kubernetes-group-version-kind"][0]
         version = f"{identity['group']}/{identity['version']}".lstrip("/")
-        for zeros, survivors in [(True, self.keeps_zero), (False, self.always)]:
-            given = {**self.sample(full_name, zeros), "apiVersion": version, "kind": kind}
+        for scalars, survivors in [(ZEROS, self.keeps_zero), ({}, self.always), (FILLED, set())]:
+            given = {**self.sample(full_name, scalars), "apiVersion": version, "kind": kind}
             printed = kubectl("set", "resources", "--local", "-f", "-", "-o", "json", "--limits=cpu=1", given=given)
             self.note(full_name, printed, survivors)
 
@@ -144,7 +146,8 @@ def main() -> None:
         table.probe(kind)
     rows, texts = [], []
     for full_name in sorted(table.reached, key=table.name):
-        fields = sorted(table.fields(full_name).items())
+        order = table.probed.get(full_name, ["kind", "apiVersion", "metadata"])
+        fields = sorted(table.fields(full_name).items(), key=lambda field: [*order, field[0]].index(field[0]))
         rows.append(" ".join([table.name(full_name), *(table.describe(full_name, *field) for field in fields)]))
         for name, described in [("", table.schemas[full_name]), *fields]:
             texts.append(f"{table.name(full_name)}.{name} {json.dumps(described.get('description', ''))}")

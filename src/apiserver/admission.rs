@@ -9,7 +9,7 @@ use crate::value::{Text, Value, json};
 
 /// Unfinished pods in the whole cluster. Kubernetes documents 150,000 as its maximum.
 pub const POD_LIMIT: i64 = 200_000;
-/// Pods that no node has taken. It stops a huge `replicas` long before memory runs out.
+/// Pods that fit on no node. It stops a huge `replicas` long before memory runs out.
 pub const WAITING_POD_LIMIT: i64 = 5_000;
 const TOKEN_PATH: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
 const TOKEN_VOLUME: &str = r#"{"defaultMode":420,"sources":[
@@ -55,8 +55,8 @@ impl ApiServer {
         if self.store.cluster_tally().pods >= POD_LIMIT {
             return Err(ApiError::forbidden(key, "kubestep simulates at most 200,000 pods"));
         }
-        if self.store.tally(super::Group::OnNode("")).pods >= WAITING_POD_LIMIT {
-            return Err(ApiError::forbidden(key, "kubestep simulates at most 5,000 pods that wait for a node"));
+        if self.store.cluster_tally().unschedulable >= WAITING_POD_LIMIT {
+            return Err(ApiError::forbidden(key, "kubestep simulates at most 5,000 pods that fit on no node"));
         }
         let given = pod.get("spec").clone();
         let account_name = given.entry("serviceAccountName").map_or("default", Value::str);

@@ -16,6 +16,7 @@ pub enum Reason {
     TooManyRequests,
     MethodNotAllowed,
     UnsupportedMediaType,
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +54,11 @@ impl ApiError {
 
     pub fn not_found(key: &Key) -> ApiError {
         ApiError::about(key, Reason::NotFound, format!("{} not found", named(key)))
+    }
+
+    /// For a path that the server does not serve.
+    pub fn no_such_path() -> ApiError {
+        ApiError::new(Reason::NotFound, "the server could not find the requested resource".into())
     }
 
     pub fn already_exists(key: &Key, is_deleting: bool) -> ApiError {
@@ -96,6 +102,7 @@ impl ApiError {
             Reason::UnsupportedMediaType => 415,
             Reason::Invalid => 422,
             Reason::TooManyRequests => 429,
+            Reason::Unknown => 500,
         }
     }
 }

@@ -33,7 +33,7 @@ pub struct Event {
     pub about: Key,
     uid: Text,
     /// Orders events of the same instant.
-    serial: u64,
+    pub serial: u64,
 }
 
 #[derive(Clone, Default, PartialEq)]

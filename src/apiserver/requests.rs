@@ -27,7 +27,7 @@ impl Patch {
         match self {
             Patch::Merge(change) => Ok(patch::merge(live, change)),
             Patch::Strategic(change) => {
-                strategic::patch(kind.shape(), live, change).map_err(|why| ApiError::new(Reason::BadRequest, why))
+                strategic::patch(kind.shape(), live, change).map_err(|why| ApiError::new(Reason::Unknown, why))
             }
             Patch::Json(operations) if !operations.is_list() => {
                 let why =
@@ -89,13 +89,24 @@ impl ApiServer {
     }
 
     /// Like `put`, for an object that came out of a patch: the server then blames the patch for what it cannot decode.
-    pub fn put_patched(&mut self, key: &Key, patched: &Value, strictness: Strictness) -> ApiResult {
+    /// `strategic` is the patch, if it was a strategic one.
+    pub fn put_patched(
+        &mut self,
+        key: &Key,
+        patched: &Value,
+        strategic: Option<&Value>,
+        strictness: Strictness,
+    ) -> ApiResult {
         self.put(key, patched, strictness).map_err(|error| {
             let Some((_, why)) = error.message.split_once(&format!("handled as a {}: ", key.kind.name())) else {
                 return error;
             };
-            let cause = format!("patch: Invalid value: {}: {why}", json::quote(&json::compact(patched)));
-            ApiError { causes: error.causes.clone(), ..ApiError::new(Reason::Invalid, cause) }
+            let (shown, why) = match (strategic, why.rsplit_once(" of type ")) {
+                (Some(patch), Some((_, wanted))) => (strategic::go_map(patch), format!("unrecognized type: {wanted}")),
+                _ => (strategic.map_or_else(|| json::compact(patched), strategic::go_map), why.into()),
+            };
+            let message = format!("patch: Invalid value: {}: {why}", json::quote(&shown));
+            ApiError { causes: error.causes.clone(), ..ApiError::new(Reason::Invalid, message) }
         })
     }
 

@@ -42,6 +42,8 @@ pub struct Tally {
     pub memory: i64,
     /// Those that keep other pods away by anti-affinity.
     pub repelling: i64,
+    /// Those that the scheduler has found no node for.
+    pub unschedulable: i64,
 }
 
 impl Tally {
@@ -57,6 +59,7 @@ impl Tally {
             milli_cpu: pod::total(spec, "requests", "cpu").millis(),
             memory: pod::total(spec, "requests", "memory").units(),
             repelling: spec.has("affinity.podAntiAffinity").into(),
+            unschedulable: (!spec.has("nodeName") && pod.has("status.conditions")).into(),
         }
     }
 
@@ -68,6 +71,7 @@ impl Tally {
         self.milli_cpu = self.milli_cpu.wrapping_add(other.milli_cpu.wrapping_mul(sign));
         self.memory = self.memory.wrapping_add(other.memory.wrapping_mul(sign));
         self.repelling += other.repelling * sign;
+        self.unschedulable += other.unschedulable * sign;
     }
 }
 

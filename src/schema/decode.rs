@@ -43,6 +43,19 @@ pub fn for_each_struct(shape: Shape, value: &mut Value, change: fn(&Type, &mut V
     }
 }
 
+/// The tree with each struct's fields in Go's order, as the REST API prints them. It is fit only for printing.
+pub fn in_go_order(shape: Shape, value: &Value) -> Value {
+    match shape.form() {
+        Form::List(item) if value.is_list() => Value::list(value.items().iter().map(|each| in_go_order(item, each))),
+        Form::Struct(of) if value.is_map() => {
+            let fields =
+                of.fields.iter().filter_map(|it| Some((it.name.into(), in_go_order(it.shape, value.entry(it.name)?))));
+            Value::in_given_order(fields.collect())
+        }
+        _ => value.clone(),
+    }
+}
+
 #[derive(Default)]
 struct Decoder {
     path: String,

@@ -1,8 +1,9 @@
 //! Ways to interfere: with images, with load, and with the controllers themselves.
 
 use super::World;
-use crate::api::{Duration, Key, Kind, Pod, pod};
-use crate::runtime::{ImageBehaviour, Worker};
+use crate::api::{Duration, Key, Kind, Pod, Time, pod};
+use crate::apiserver::ApiServer;
+use crate::runtime::{Environment, ImageBehaviour, Worker};
 use crate::say;
 
 impl World {
@@ -10,11 +11,11 @@ impl World {
         self.workers.iter().find(|worker| worker.controller.name == name)
     }
 
-    fn adjust(
-        &mut self,
-        name: &str,
-        change: impl FnOnce(&mut Worker, &crate::apiserver::ApiServer, &crate::runtime::Environment, &mut u64),
-    ) {
+    pub fn next_cron_run(&self) -> Option<Time> {
+        self.worker("cronjob")?.timers.first().map(|timer| timer.due)
+    }
+
+    fn adjust(&mut self, name: &str, change: impl FnOnce(&mut Worker, &ApiServer, &Environment, &mut u64)) {
         if let Some(worker) = self.workers.iter_mut().find(|worker| worker.controller.name == name) {
             change(worker, &self.api, &self.environment, &mut self.sequence);
             self.adjustments += 1;

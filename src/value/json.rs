@@ -5,12 +5,27 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt::{self, Write};
 
 pub fn parse(text: &str) -> Result<Value, serde_json::Error> {
-    serde_json::from_str(text)
+    serde_json::from_str(text).map(|AsWritten(value)| with_sorted_keys(&value))
 }
 
-/// Values that follow one another, as `jq` and `kubectl` read them.
+/// Values that follow one another.
 pub fn parse_stream(text: &str) -> Result<Vec<Value>, serde_json::Error> {
-    serde_json::Deserializer::from_str(text).into_iter().collect()
+    Ok(parse_stream_in_order(text)?.iter().map(with_sorted_keys).collect())
+}
+
+/// The same, with keys in the order of the text, as `jq` keeps them. The values are fit only for reading.
+pub fn parse_stream_in_order(text: &str) -> Result<Vec<Value>, serde_json::Error> {
+    serde_json::Deserializer::from_str(text).into_iter().map(|read| read.map(|AsWritten(value)| value)).collect()
+}
+
+fn with_sorted_keys(value: &Value) -> Value {
+    match value {
+        Value::List(items) => Value::list(items.iter().map(with_sorted_keys)),
+        Value::Map(entries) => {
+            Value::from_entries(entries.iter().map(|(key, each)| (key.clone(), with_sorted_keys(each))).collect())
+        }
+        other => other.clone(),
+    }
 }
 
 pub fn compact(value: &Value) -> String {
@@ -110,9 +125,11 @@ pub fn float(number: f64) -> String {
     serde_json::Number::from_f64(number).map_or("null".into(), |number| number.to_string())
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Value, D::Error> {
-        input.deserialize_any(AnyValue)
+struct AsWritten(Value);
+
+impl<'de> Deserialize<'de> for AsWritten {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<AsWritten, D::Error> {
+        input.deserialize_any(AnyValue).map(AsWritten)
     }
 }
 
@@ -151,7 +168,7 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
         let mut items: Vec<Value> = Vec::new();
-        while let Some(item) = input.next_element()? {
+        while let Some(AsWritten(item)) = input.next_element()? {
             items.push(item);
         }
         Ok(items.into())
@@ -159,9 +176,9 @@ impl<'de> Visitor<'de> for AnyValue {
 
     fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<Value, A::Error> {
         let mut entries: Vec<(Text, Value)> = Vec::new();
-        while let Some((key, value)) = input.next_entry::<Value, Value>()? {
+        while let Some((AsWritten(key), AsWritten(value))) = input.next_entry()? {
             entries.push((key.text(), value));
         }
-        Ok(Value::from_entries(entries))
+        Ok(Value::in_given_order(entries))
     }
 }

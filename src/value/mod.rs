@@ -35,6 +35,9 @@ pub enum Value {
     Map(Rc<Vec<(Text, Value)>>),
 }
 
+/// Up to this size a map is scanned, which is faster than bisecting it.
+const SCANNED_ENTRIES: usize = 64;
+
 pub const NULL: &Value = &Value::Null;
 
 impl Value {
@@ -57,6 +60,11 @@ impl Value {
         Value::Map(Rc::new(entries))
     }
 
+    /// A map that, if it is small, prints its entries in this order. It can be read, but must not be changed or compared.
+    pub fn in_given_order(entries: Vec<(Text, Value)>) -> Value {
+        if entries.len() <= SCANNED_ENTRIES { Value::Map(Rc::new(entries)) } else { Value::from_entries(entries) }
+    }
+
     pub fn list<T: Into<Value>>(items: impl IntoIterator<Item = T>) -> Value {
         items.into_iter().map(Into::into).collect::<Vec<Value>>().into()
     }
@@ -69,7 +77,7 @@ impl Value {
     /// The entry under `key`, which tells an explicit null from an absent key.
     pub fn entry(&self, key: &str) -> Option<&Value> {
         let entries = self.entries();
-        if entries.len() <= 24 {
+        if entries.len() <= SCANNED_ENTRIES {
             return entries.iter().find(|(each, _)| **each == *key).map(|(_, value)| value);
         }
         position(entries, key).ok().map(|at| &entries[at].1)

@@ -17,6 +17,18 @@ pub fn merge(target: &Value, patch: &Value) -> Value {
     merged
 }
 
+/// The merge patch that turns `from` into `to`.
+pub fn between(from: &Value, to: &Value) -> Value {
+    if !from.is_map() || !to.is_map() {
+        return to.clone();
+    }
+    let mut patch = crate::map! {};
+    for (key, _) in from.entries().iter().chain(to.entries()).filter(|(key, _)| from.get(key) != to.get(key)) {
+        *patch.slot(key) = between(from.get(key), to.get(key));
+    }
+    patch
+}
+
 /// Applies the operations in order. The error says which one failed.
 pub fn apply_operations(target: &Value, operations: &[Value]) -> Result<Value, String> {
     let mut document = target.clone();

@@ -51,7 +51,7 @@ pub fn closest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
 }
 
 /// Edits from one word to the other, where swapping two neighbours counts as one.
-fn distance(a: &[u8], b: &[u8]) -> usize {
+pub fn distance(a: &[u8], b: &[u8]) -> usize {
     let mut rows = vec![(0..=b.len()).collect::<Vec<usize>>()];
     for i in 1..=a.len() {
         let mut row = vec![i];
@@ -73,6 +73,10 @@ pub fn join<T: AsRef<str>>(parts: impl IntoIterator<Item = T>, separator: &str) 
         joined.push_str(part.as_ref());
     }
     joined
+}
+
+pub fn capitalised(word: &str) -> String {
+    word.split_at_checked(1).map_or(word.into(), |(first, rest)| first.to_ascii_uppercase() + rest)
 }
 
 /// How many spaces a line starts with.

@@ -54,7 +54,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     // Pods that fitted nowhere are set aside, until something happens that might make room for them.
     let is_arrival = object.kind() == Kind::Pod && change.after.is_some() && change.touches("spec.nodeName");
     if may_help
-        && cache.tally(Group::OnNode("")).pods > 0
+        && cache.cluster_tally().unschedulable > 0
         && watch.is_first(if is_arrival { "arrival" } else { "room" })
     {
         let minds_others =

@@ -27,6 +27,8 @@ pub struct Document {
     text: std::rc::Rc<str>,
     /// The line of the file, from 1, on which `text` starts.
     pub first_line: usize,
+    /// The path of `value` in the text, with a dot after it, if it is an item of a List.
+    prefix: String,
 }
 
 /// A file's documents up to the first that cannot be read, since kubectl acts on those before it stops.
@@ -95,14 +97,21 @@ fn parse_within_limits(original: &str) -> Result<Parsed, Limit> {
     if let Some(values) = text.trim_start().starts_with('{').then(|| json::parse_stream(&text).ok()).flatten() {
         check_size(&Value::list(&values))?;
         let text = std::rc::Rc::<str>::from(text);
-        parsed.documents.extend(values.into_iter().map(|value| Document { value, text: text.clone(), first_line: 1 }));
+        parsed.documents.extend(values.into_iter().map(|value| Document {
+            value,
+            text: text.clone(),
+            first_line: 1,
+            prefix: String::new(),
+        }));
         return Ok(parsed);
     }
     let mut budget = read::Budget::default();
     for (first_line, part) in source::split(&text) {
         match read::document(part, &mut budget) {
             Ok(Value::Null) => {}
-            Ok(value) => parsed.documents.push(Document { value, text: part.into(), first_line }),
+            Ok(value) => {
+                parsed.documents.push(Document { value, text: part.into(), first_line, prefix: String::new() })
+            }
             Err(read::Failure::Limit(limit)) => return Err(limit),
             Err(read::Failure::Syntax { message, problem, line }) => {
                 let note = suspects::explain(original, &problem, first_line + line - 1);
@@ -115,11 +124,25 @@ fn parse_within_limits(original: &str) -> Result<Parsed, Limit> {
 }
 
 impl Document {
+    /// The items of a `kind: List`, each as a document; any other document as it is.
+    pub fn items(&self) -> Vec<Document> {
+        if !self.value.str_at("kind").ends_with("List") || self.value.entry("items").is_none() {
+            return vec![self.clone()];
+        }
+        let item = |(index, value): (usize, &Value)| Document {
+            value: value.clone(),
+            prefix: format!("items[{index}]."),
+            ..self.clone()
+        };
+        self.value.items_at("items").iter().enumerate().map(item).collect()
+    }
+
     /// Where each key stands in the file. It reads the text again, so only errors and the editor pay for it.
     pub fn marks(&self) -> Vec<Mark> {
-        let mut marks = read::marks(&self.text);
-        marks.iter_mut().for_each(|mark| mark.line += self.first_line - 1);
-        marks
+        let placed = |mark: Mark| {
+            Some(Mark { path: mark.path.strip_prefix(&self.prefix)?.into(), line: mark.line + self.first_line - 1 })
+        };
+        read::marks(&self.text).into_iter().filter_map(placed).collect()
     }
 }
 

@@ -1,0 +1,109 @@
+//! The `kubestep` command.
+
+use kubestep::shell::{Job, Missing, Session, Stream, is_manifest, transcript, what_is_missing};
+use kubestep::value::yaml::{MAX_BYTES, decode_bytes};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+A Kubernetes control plane that you can step through.
+
+Usage:
+  kubestep                Run the commands on standard input on a new cluster. `help` lists them.
+  kubestep replay FILE    Run a transcript's commands, and print it with kubestep's own output.
+  kubestep --version
+";
+
+pub fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+    let mut session = Session::default();
+    session.desk.disk = Some(read_disk);
+    let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        [] => run_input(&mut session),
+        ["replay", path] => replay(&mut session, path),
+        ["--version" | "-V"] => writeln!(io::stdout(), "kubestep {}", env!("CARGO_PKG_VERSION")).map(|()| 0),
+        ["--help" | "-h" | "help"] => write!(io::stdout(), "{USAGE}").map(|()| 0),
+        _ => write!(io::stderr(), "kubestep: unexpected arguments: {}\n\n{USAGE}", arguments.join(" ")).map(|()| 2),
+    };
+    // Freeing a large cluster object by object would only delay the exit.
+    std::mem::forget(session);
+    match result {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("kubestep: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Carries on after a command that fails. Returns the status of the last one that did.
+fn run_input(session: &mut Session) -> io::Result<i32> {
+    let is_interactive = io::stdin().is_terminal();
+    let (mut input, mut pending, mut status) = (io::stdin().lock(), String::new(), 0);
+    // Looking for the end of a long heredoc after every line would take quadratic time.
+    let mut awaited_word: Option<String> = None;
+    loop {
+        if is_interactive {
+            write!(io::stdout(), "{} ", if pending.is_empty() { '$' } else { '>' })?;
+            io::stdout().flush()?;
+        }
+        let mut bytes = Vec::new();
+        let is_last = input.read_until(b'\n', &mut bytes)? == 0;
+        let line = String::from_utf8_lossy(&bytes);
+        pending.push_str(&line);
+        if pending.trim() == "exit" {
+            return Ok(status);
+        }
+        if !is_last && awaited_word.as_ref().is_some_and(|word| line.trim() != word) {
+            continue;
+        }
+        awaited_word = None;
+        match what_is_missing(&pending).filter(|_| !is_last) {
+            Some(Missing::Line(word)) => awaited_word = Some(word),
+            Some(_) => {}
+            None => {
+                status =
+                    Some(run(session, &std::mem::take(&mut pending))?).filter(|failed| *failed != 0).unwrap_or(status)
+            }
+        }
+        if is_last {
+            return Ok(status);
+        }
+    }
+}
+
+fn run(session: &mut Session, line: &str) -> io::Result<i32> {
+    let mut job = Job::new(line);
+    let status = job.finish(session);
+    for chunk in job.take_output() {
+        if chunk.stream == Stream::Out {
+            io::stdout().write_all(chunk.text.as_bytes()).and_then(|()| io::stdout().flush())?;
+        } else {
+            io::stderr().write_all(chunk.text.as_bytes())?;
+        }
+    }
+    Ok(status)
+}
+
+fn replay(session: &mut Session, path: &str) -> io::Result<i32> {
+    let bytes = std::fs::read(path).map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?;
+    let entries = transcript::parse(&decode_bytes(&bytes));
+    if entries.is_empty() {
+        return Err(io::Error::other(format!("{path} has no commands: each starts with \"$ \"")));
+    }
+    entries.iter().try_for_each(|entry| write!(io::stdout(), "{}", entry.replay(session))).map(|()| 0)
+}
+
+fn read_disk(path: &str) -> Vec<(String, Vec<u8>)> {
+    let in_folder = std::fs::read_dir(path)
+        .map(|entries| entries.flatten().map(|entry| entry.path().to_string_lossy().into_owned()));
+    let paths: Vec<String> =
+        in_folder.map_or(vec![path.into()], |paths| paths.filter(|path| is_manifest(path)).collect());
+    let read = |path: String| {
+        // Enough to pass the limit, also in UTF-16, and so be refused by name.
+        let (file, mut bytes) = (std::fs::File::open(&path).ok()?, Vec::new());
+        file.take(2 * MAX_BYTES as u64 + 8).read_to_end(&mut bytes).ok().map(|_| (path, bytes))
+    };
+    paths.into_iter().filter_map(read).collect()
+}

@@ -1,0 +1,281 @@
+//! `kubectl rollout`, for Deployments, StatefulSets and DaemonSets.
+
+use super::{DryRun, Kubectl};
+use crate::api::workload::{REVISION, is_private_annotation};
+use crate::api::{CHANGE_CAUSE, Deployment, Kind, Object, ReplicaSet};
+use crate::controllers::revisions;
+use crate::shell::io::{Failure, Flow, Outcome};
+use crate::shell::print::table::align;
+use crate::shell::print::{Format, describe, or_none};
+use crate::shell::wait::{Manner, Wait};
+use crate::sim::World;
+use crate::value::{Value, sorted};
+use crate::{map, say};
+
+const ROLLING_KINDS: [Kind; 3] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
+
+/// One entry of a workload's history.
+struct Revision {
+    number: i64,
+    template: Value,
+    /// The ReplicaSet or ControllerRevision that holds it.
+    holder: Object,
+}
+
+fn revisions_of(world: &World, workload: &Object) -> Vec<Revision> {
+    let is_deployment = workload.kind() == Kind::Deployment;
+    let revision = |holder: Object| match is_deployment {
+        true => Revision { number: ReplicaSet(&holder).revision(), template: holder.template().clone(), holder },
+        false => Revision { number: revisions::number(&holder), template: revisions::template(&holder), holder },
+    };
+    let holders =
+        world.store().owned(workload, if is_deployment { Kind::ReplicaSet } else { Kind::ControllerRevision });
+    sorted(holders.into_iter().map(revision).collect(), &|a, b| a.number.cmp(&b.number))
+}
+
+impl Kubectl<'_> {
+    fn workloads(&mut self) -> Outcome<Vec<Object>> {
+        if self.args.positional.is_empty() && self.args.get("filename").is_none() {
+            return Err(Failure::error("required resource not specified"));
+        }
+        let query = self.query(&self.args.positional.clone())?;
+        self.fetch(&query)
+    }
+}
+
+fn lacks(what: &str, object: &Object, quote: &str) -> Outcome<()> {
+    let failure = || {
+        Failure::error(format!(
+            "no {what} has been implemented for {quote}{}{quote}",
+            object.kind().qualify(object.kind().name())
+        ))
+    };
+    if ROLLING_KINDS.contains(&object.kind()) { Ok(()) } else { Err(failure()) }
+}
+
+/// What `rollout status` says of a workload now, and whether that is its last word.
+pub fn progress(workload: &Object) -> Result<(String, bool), String> {
+    let (name, count) = (workload.name(), |field: &str| workload.get("status").int_at(field));
+    let waiting = |text: String| Ok((format!("Waiting for {text}..."), false));
+    if workload.kind() != Kind::Deployment && workload.str_at("spec.updateStrategy.type") != "RollingUpdate" {
+        return Err("rollout status is only available for RollingUpdate strategy type".into());
+    }
+    let noun = if workload.kind() == Kind::DaemonSet {
+        "daemon set".into()
+    } else {
+        workload.kind().name().to_ascii_lowercase()
+    };
+    if !workload.is_observed() {
+        return waiting(format!("{noun} spec update to be observed"));
+    }
+    let unfinished = |text: String| waiting(format!("{noun} \"{name}\" rollout to finish: {text}"));
+    let (wanted, updated, available) = (workload.replicas(), count("updatedReplicas"), count("availableReplicas"));
+    let (nodes, partition) =
+        (count("desiredNumberScheduled"), workload.at("spec.updateStrategy.rollingUpdate.partition").int());
+    match workload.kind() {
+        Kind::Deployment if Deployment(workload).has_timed_out() => {
+            Err(format!("deployment \"{name}\" exceeded its progress deadline"))
+        }
+        Kind::Deployment if updated < wanted => {
+            unfinished(format!("{updated} out of {wanted} new replicas have been updated"))
+        }
+        Kind::Deployment if count("replicas") > updated => {
+            unfinished(format!("{} old replicas are pending termination", count("replicas") - updated))
+        }
+        Kind::Deployment if available < updated => {
+            unfinished(format!("{available} of {updated} updated replicas are available"))
+        }
+        Kind::DaemonSet if count("updatedNumberScheduled") < nodes => {
+            unfinished(format!("{} out of {nodes} new pods have been updated", count("updatedNumberScheduled")))
+        }
+        Kind::DaemonSet if count("numberAvailable") < nodes => {
+            unfinished(format!("{} of {nodes} updated pods are available", count("numberAvailable")))
+        }
+        Kind::StatefulSet => {
+            let revision = workload.str_at("status.updateRevision");
+            match partition.map(|partition| wanted - partition) {
+                _ if count("readyReplicas") < wanted => {
+                    waiting(format!("{} pods to be ready", wanted - count("readyReplicas")))
+                }
+                Some(goal) if updated < goal => waiting(format!(
+                    "partitioned roll out to finish: {updated} out of {goal} new pods have been updated"
+                )),
+                Some(_) => {
+                    Ok((format!("partitioned roll out complete: {updated} new pods have been updated..."), true))
+                }
+                None if revision != workload.str_at("status.currentRevision") => Ok((
+                    format!(
+                        "waiting for statefulset rolling update to complete {updated} pods at revision {revision}..."
+                    ),
+                    false,
+                )),
+                None => Ok((
+                    format!(
+                        "statefulset rolling update complete {} pods at revision {revision}...",
+                        count("currentReplicas")
+                    ),
+                    true,
+                )),
+            }
+        }
+        _ => Ok((format!("{noun} \"{name}\" successfully rolled out"), true)),
+    }
+}
+
+pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
+    let mut pending = kubectl.workloads()?;
+    pending.iter().try_for_each(|workload| lacks("status viewer", workload, ""))?;
+    pending.reverse();
+    let (follows, pinned, mut said) =
+        (kubectl.args.get("watch") != Some("false"), kubectl.args.int("revision").unwrap_or(0), String::new());
+    Ok(Flow::Wait(Wait::new(Manner::Paced, kubectl.deadline(), move |session, io, is_over| {
+        while let Some(started) = pending.last() {
+            let workload = session
+                .sim
+                .world()
+                .store()
+                .get(started.key())
+                .ok_or_else(|| Failure::error("object has been deleted"))?;
+            let running = workload.annotation(REVISION);
+            if pinned > 0 && workload.kind() == Kind::Deployment && running != pinned.to_string() {
+                return Err(Failure::error(format!(
+                    "desired revision ({pinned}) is different from the running revision ({running})"
+                )));
+            }
+            let (line, is_done) = progress(workload).map_err(Failure::error)?;
+            // A real controller has seen the change long before kubectl starts, so this line is for when it is stopped.
+            let world = session.sim.world();
+            let is_about_to_look =
+                !workload.is_observed() && follows && world.next_time(crate::sim::Horizon::Time(world.now())).is_some();
+            if line != said && !is_about_to_look {
+                io.line(&line);
+                said = line;
+            }
+            if !is_done && follows {
+                let stuck = Failure::error("timed out waiting for the condition");
+                let hint = if workload.bool_at("spec.paused") {
+                    say!("The rollout is paused.")
+                } else {
+                    say!("`kubectl get pods` shows what it waits for.")
+                };
+                return if is_over { Err(stuck.hint(hint)) } else { Ok(false) };
+            }
+            pending.pop();
+        }
+        Ok(true)
+    })))
+}
+
+pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
+    let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("revision").unwrap_or(0));
+    kubectl.for_each(&workloads, &mut |kubectl, workload| {
+        lacks("history viewer", workload, "\"")?;
+        let mut all = revisions_of(kubectl.world, workload);
+        all.retain(|revision| wanted == 0 || revision.number == wanted);
+        if all.is_empty() && wanted != 0 {
+            return Err(Failure::error("unable to find the specified revision"));
+        }
+        if !matches!(kubectl.format, Format::Table { .. }) {
+            return all.iter().try_for_each(|revision| kubectl.report(revision.holder.key(), &revision.holder, ""));
+        }
+        let text = match &all[..] {
+            [] => "\nNo rollout history found.".into(),
+            [Revision { template, holder, .. }] if wanted != 0 => {
+                let mut template = template.clone();
+                if let Some(cause) =
+                    holder.annotations().entry(CHANGE_CAUSE).filter(|_| holder.kind() == Kind::ReplicaSet)
+                {
+                    template.slot_at("metadata.annotations").put(CHANGE_CAUSE, cause.clone());
+                }
+                format!(" with revision #{wanted}\n{}", describe::template(&template))
+            }
+            _ => {
+                let row = |revision: &Revision| {
+                    format!("{}\t{}\n", revision.number, or_none(revision.holder.annotation(CHANGE_CAUSE).into()))
+                };
+                format!(
+                    "\n{}",
+                    align(&format!("REVISION\tCHANGE-CAUSE\n{}", all.iter().map(row).collect::<String>()), 2)
+                )
+            }
+        };
+        kubectl.io.line(&format!("{}{text}", workload.key()));
+        Ok(())
+    })
+}
+
+pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
+    let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("to-revision").unwrap_or(0));
+    kubectl.for_each(&workloads, &mut |kubectl, workload| {
+        lacks("rollbacker", workload, "\"")?;
+        let (all, is_deployment) = (revisions_of(kubectl.world, workload), workload.kind() == Kind::Deployment);
+        let found =
+            if wanted == 0 { all.iter().nth_back(1) } else { all.iter().find(|revision| revision.number == wanted) };
+        let Revision { number, template, holder } = found.ok_or_else(|| {
+            Failure::error(match wanted {
+                0 if is_deployment => format!("no rollout history found for deployment \"{}\"", workload.name()),
+                0 => "no last revision to roll back to".into(),
+                _ => format!("unable to find specified revision {wanted} in history"),
+            })
+        })?;
+        if kubectl.dry_run == DryRun::Client {
+            return kubectl.report(workload.key(), workload, &describe::template(template));
+        }
+        if workload.bool_at("spec.paused") {
+            return Err(Failure::error(
+                "you cannot rollback a paused deployment; resume it first with 'kubectl rollout resume' and try again",
+            ));
+        }
+        let template = if is_deployment { ReplicaSet(holder).template_without_hash() } else { template.clone() };
+        if template == *workload.template() {
+            let number = if is_deployment { *number } else { wanted };
+            return kubectl.report(
+                workload.key(),
+                workload,
+                &format!("skipped rollback (current template already matches revision {number})"),
+            );
+        }
+        let mut changed = workload.with("spec.template", template);
+        if is_deployment {
+            let own = workload.annotations().entries().iter().filter(|(key, _)| is_private_annotation(key));
+            let restored = holder.annotations().entries().iter().filter(|(key, _)| !is_private_annotation(key));
+            changed.set("metadata.annotations", Value::from_entries(own.chain(restored).cloned().collect()));
+        }
+        kubectl.send_and_report(workload, changed, "rolled back")
+    })
+}
+
+fn refusal(workload: &Object, why: &str) -> Failure {
+    Failure::error(format!("{} \"{}\" {why}", workload.kind().resource(), workload.name()))
+}
+
+/// `pause` and `resume`.
+pub(super) fn pause(kubectl: &mut Kubectl) -> Outcome {
+    let (workloads, pauses) = (kubectl.workloads()?, kubectl.verb.name == "rollout pause");
+    let (doing, pointless, done) =
+        if pauses { ("pausing", "is already paused", "paused") } else { ("resuming", "is not paused", "resumed") };
+    kubectl.for_each(&workloads, &mut |kubectl, workload| match workload.kind() {
+        Kind::Deployment if Deployment(workload).is_paused() == pauses => Err(refusal(workload, pointless)),
+        Kind::Deployment => kubectl.send_and_report(workload, workload.with("spec.paused", pauses), done),
+        _ => Err(refusal(workload, &format!("{doing} is not supported"))),
+    })
+}
+
+pub(super) fn restart(kubectl: &mut Kubectl) -> Outcome {
+    let workloads = kubectl.workloads()?;
+    kubectl.for_each(&workloads, &mut |kubectl, workload| {
+        if !ROLLING_KINDS.contains(&workload.kind()) {
+            return Err(refusal(workload, "restarting is not supported"));
+        }
+        if workload.bool_at("spec.paused") {
+            return Err(refusal(workload, "can't restart paused deployment (run rollout resume first)"));
+        }
+        let stamp = map! {"metadata": map! {"annotations": map! {"kubectl.kubernetes.io/restartedAt": kubectl.world.now()}}};
+        let template = crate::value::patch::merge(workload.template(), &stamp);
+        if template == *workload.template() {
+            let why = "if restart has already been triggered within the past second, please wait before attempting to trigger another";
+            return Err(Failure::error(format!("failed to create patch for {}: {why}", workload.name())).hint(say!("Step first, or `sim wait 1s`.")));
+        }
+        kubectl.send_and_report(workload, workload.with("spec.template", template), "restarted")
+    })
+}

@@ -1,0 +1,169 @@
+//! `kubectl set`: images, variables and resources of containers.
+
+use super::generate::pairs;
+use super::{Kubectl, kind_named};
+use crate::api::{Key, Kind, Object};
+use crate::shell::io::{Failure, Outcome};
+use crate::value::text::join;
+use crate::value::{Value, patch};
+use crate::{map, say};
+
+pub const ENV_FLAGS: &str = "containers,c= env,e= from= prefix= list overwrite";
+
+/// Whether a container's name fits a pattern with at most one `*`.
+fn fits(pattern: &str, name: &str) -> bool {
+    pattern
+        .split_once('*')
+        .map_or(pattern == name, |(start, end)| name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)))
+}
+
+fn pod_spec_path(object: &Object) -> Outcome<String> {
+    let unfit = || Failure::error(format!("{} the object is not a pod or does not have a pod template", object.key()));
+    object.kind().pod_spec_path().ok_or_else(unfit)
+}
+
+/// Changes the containers in `lists` whose names fit the pattern.
+fn change_containers(
+    object: &Object,
+    changed: &mut Value,
+    lists: &[&str],
+    pattern: &str,
+    change: &mut dyn FnMut(&mut Value),
+) -> Outcome<()> {
+    let (spec, mut names, mut found) = (changed.slot_at(&pod_spec_path(object)?), Vec::new(), false);
+    for list in lists {
+        for container in spec.each_at(list) {
+            names.push(container.get("name").text());
+            if fits(pattern, container.str_at("name")) {
+                found = true;
+                change(container);
+            }
+        }
+    }
+    let missing = || {
+        Failure::error(format!("unable to find container named \"{pattern}\""))
+            .hint(say!("Its containers are {all}.", all = join(&names, ", ")))
+    };
+    if found { Ok(()) } else { Err(missing()) }
+}
+
+/// Like the real kubectl, it says nothing when nothing changes.
+fn send(kubectl: &mut Kubectl, object: &Object, changed: Value, done: &str) -> Outcome<()> {
+    if changed == *object.value() && !kubectl.args.is("record") {
+        kubectl.afterthoughts.push(say!("That is how {name} is already, so nothing changed.", name = object.name()));
+        return Ok(());
+    }
+    kubectl.send_and_report(object, changed, done)
+}
+
+pub(super) fn image(kubectl: &mut Kubectl) -> Outcome {
+    let (names, images) = kubectl.split_pairs();
+    if images.is_empty() {
+        return Err(Failure::error("at least one image update is required"));
+    }
+    let images = pairs(images.iter().map(String::as_str).collect())?;
+    let objects = kubectl.targets(&names)?;
+    kubectl.for_each(&objects, &mut |kubectl, object| {
+        let mut changed = object.value().clone();
+        for (name, image) in images.entries() {
+            change_containers(object, &mut changed, &["initContainers", "containers"], name, &mut |container| {
+                container.set("image", image)
+            })?;
+        }
+        send(kubectl, object, changed, "image updated")
+    })
+}
+
+/// The variables that `--from` makes of a ConfigMap's or a Secret's keys.
+fn variables_from(kubectl: &Kubectl, source: &str) -> Outcome<Vec<Value>> {
+    let (kind, name) = source.split_once('/').ok_or_else(|| Failure::error("--from must be in resource/name form"))?;
+    let source = kubectl.world.api.get(&Key::new(kind_named(kubectl.world, kind)?, &kubectl.namespace, name))?;
+    let reference = if source.kind() == Kind::Secret { "valueFrom.secretKeyRef" } else { "valueFrom.configMapKeyRef" };
+    let variable = |key: &str| {
+        let upper = key.to_ascii_uppercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        map! {"name": upper}.with(reference, map! {"name": name, "key": key})
+    };
+    Ok(source.get("data").entries().iter().map(|(key, _)| variable(key)).collect())
+}
+
+pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
+    let ((names, given), args) = (kubectl.split_pairs(), kubectl.args.clone());
+    let given: Vec<&str> = given.iter().map(String::as_str).chain(args.all("env")).collect();
+    let removed: Vec<&str> =
+        given.iter().filter(|word| !word.contains('=')).filter_map(|word| word.strip_suffix('-')).collect();
+    let mut added: Vec<Value> = given
+        .iter()
+        .filter_map(|word| word.split_once('='))
+        .map(|(name, value)| map! {"name": name, "value": value})
+        .collect();
+    if let Some(source) = args.get("from") {
+        added.extend(variables_from(kubectl, source)?);
+    }
+    added
+        .iter_mut()
+        .for_each(|variable| variable.set("name", format!("{}{}", args.text("prefix"), variable.str_at("name"))));
+    let objects = kubectl.targets(&names)?;
+    kubectl.for_each(&objects, &mut |kubectl, object| {
+        let (mut changed, mut listing, mut clash) = (object.value().clone(), String::new(), None);
+        change_containers(
+            object,
+            &mut changed,
+            &["containers"],
+            args.get("containers").unwrap_or("*"),
+            &mut |container| {
+                let mut env = container.items_at("env").to_vec();
+                env.retain(|variable| !removed.contains(&variable.str_at("name")));
+                for variable in &added {
+                    match env.iter_mut().find(|each| each.get("name") == variable.get("name")) {
+                        Some(held) if args.get("overwrite") == Some("false") && held != variable => {
+                            clash = Some(held.clone())
+                        }
+                        Some(held) => *held = variable.clone(),
+                        None => env.push(variable.clone()),
+                    }
+                }
+                listing +=
+                    &format!("# {} {}, container {}\n", object.kind().name(), object.name(), container.str_at("name"));
+                listing.extend(env.iter().map(|variable| match variable.get("valueFrom").entries().first() {
+                    Some((_, from)) => format!(
+                        "# {} from {}\n",
+                        variable.str_at("name"),
+                        join(from.entries().iter().rev().map(|it| it.1.to_string()), ", ")
+                    ),
+                    None => format!("{}={}\n", variable.str_at("name"), variable.str_at("value")),
+                }));
+                container.set("env", Value::from(env).nonzero());
+            },
+        )?;
+        if let Some(held) = clash {
+            return Err(Failure::error(format!(
+                "'{}' already has a value ({}), and --overwrite is false",
+                held.str_at("name"),
+                held.str_at("value")
+            )));
+        }
+        if args.is("list") {
+            kubectl.io.print(&listing);
+            return Ok(());
+        }
+        send(kubectl, object, changed, "env updated")
+    })
+}
+
+pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
+    let wanted =
+        map! {"limits": pairs(kubectl.args.list("limits"))?, "requests": pairs(kubectl.args.list("requests"))?};
+    if wanted.is_zero() {
+        return Err(Failure::error(
+            "you must specify an update to requests or limits (in the form of --requests/--limits)",
+        ));
+    }
+    let objects = kubectl.named_targets()?;
+    kubectl.for_each(&objects, &mut |kubectl, object| {
+        let (mut changed, pattern) = (object.value().clone(), kubectl.args.get("containers").unwrap_or("*"));
+        change_containers(object, &mut changed, &["containers"], pattern, &mut |it| {
+            it.set("resources", patch::merge(it.get("resources"), &wanted))
+        })?;
+        send(kubectl, object, changed, "resource requirements updated")
+    })
+}

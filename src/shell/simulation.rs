@@ -1,0 +1,192 @@
+//! `sim`: the commands that only a simulator can have.
+
+use super::Session;
+use super::io::{Failure, Flow, Io, Outcome};
+use super::wait::{Manner, Wait};
+use crate::api::{Duration, Key, Kind};
+use crate::controllers;
+use crate::runtime::{ImageBehaviour, Pace};
+use crate::say;
+use crate::sim::{Horizon, MOST_NODES, Resize, World};
+use crate::value::quantity::Quantity;
+use crate::value::text::{closest, join};
+
+const MOST_PRINTED_STEPS: usize = 10_000;
+
+/// Each command's form, and what it does.
+pub const COMMANDS: [(&str, &str); 15] = [
+    ("step [N]", "Run one reconcile, or N, and explain each."),
+    ("back [N]", "Go back one step, or N."),
+    ("settle", "Run until the controllers are idle and every pod has started or stopped."),
+    ("wait DURATION", "Run for that much simulated time, such as 30s."),
+    ("skip", "Run to the next time that a CronJob is due."),
+    ("scaling", "Print each change to the size of a Deployment's ReplicaSets since the last call."),
+    ("image [IMAGE ok|missing|unready|crash|forever]", "Set how an image behaves, or list those that do not just run."),
+    ("nodes N", "Add or remove nodes until there are N."),
+    ("node NAME down|up", "Make a node stop or resume reporting."),
+    ("load WORKLOAD CPU|off", "Set the CPU that a workload's users keep busy in all, such as 1500m."),
+    ("pause CONTROLLER", "Stop a controller. Its queue keeps filling."),
+    ("resume CONTROLLER", "Let it run again."),
+    ("delay CONTROLLER DURATION", "Let its cache see each change that much later. 0 ends the delay."),
+    ("crash CONTROLLER [now|off]", "Crash it between two writes of its next reconcile that has two, or at once."),
+    ("queues", "List the controllers, their queues and their faults."),
+];
+
+pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
+    let world = session.sim.world();
+    match words[..] {
+        [] | ["help" | "--help" | "-h"] => {
+            io.print(&super::print::table::align(
+                &COMMANDS.map(|(form, what)| format!("sim {form}\t{what}\n")).concat(),
+                3,
+            ));
+        }
+        ["settle"] => return Ok(Flow::Wait(Wait::new(Manner::Hurried, Some(Horizon::SETTLED), is_settled))),
+        ["wait", time] => return Ok(Flow::Wait(Wait::until(world.now() + duration(time)?))),
+        ["skip"] => {
+            return world
+                .next_cron_run()
+                .map(|due| Flow::Wait(Wait::until(due)))
+                .ok_or_else(|| Failure::error("no CronJob is due to run"));
+        }
+        ["step"] => step(session, 1, io),
+        ["step", steps] => step(session, count(steps, MOST_PRINTED_STEPS)?, io),
+        ["back"] => back(session, 1, io),
+        ["back", steps] => back(session, count(steps, u32::MAX as usize)?, io),
+        ["scaling"] => scaling(session, io),
+        ["image"] => {
+            world.environment.images.iter().for_each(|(image, how)| io.line(&format!("{image} {}", how.name())))
+        }
+        ["queues"] => queues(world, io),
+        _ => session.sim.act(title, |world| interfere(world, &session.desk.namespace, &words))?,
+    }
+    Ok(Flow::Done)
+}
+
+fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> {
+    match *words {
+        ["image", image, how] => {
+            let behaviour = ImageBehaviour::ALL.into_iter().find(|each| each.name() == how);
+            world.set_image(image, behaviour.ok_or_else(|| usage("image"))?);
+        }
+        ["nodes", number] => world.set_node_count(count(number, MOST_NODES)?),
+        ["node", name, state @ ("down" | "up")] => {
+            world.set_node_down(&world.api.get(&Key::new(Kind::Node, "", name))?, state == "down")
+        }
+        ["load", workload, amount] => {
+            let (kind, name) = workload.split_once('/').unwrap_or(("deployment", workload));
+            let workload = world.api.get(&Key::new(super::kubectl::kind_named(world, kind)?, namespace, name))?;
+            let load =
+                Quantity::parse(amount).ok().map(Quantity::millis).filter(|load| (0..=1_000_000_000).contains(load));
+            if load.is_none() && amount != "off" {
+                return Err(usage("load"));
+            }
+            world.set_load(workload.key(), load);
+        }
+        [verb @ ("pause" | "resume"), name] => world.set_paused(controller(name)?, verb == "pause"),
+        ["delay", name, time] => {
+            let name = controller(name)?;
+            if name == "scheduler" || world.worker(name).is_some_and(|worker| worker.controller.pace == Pace::Last) {
+                return Err(Failure::error(format!("a delayed cache is not simulated for the {name}")));
+            }
+            world.set_delay(name, duration(time)?);
+        }
+        ["crash", name] => world.set_doomed(controller(name)?, true),
+        ["crash", name, "off"] => world.set_doomed(controller(name)?, false),
+        ["crash", name, "now"] => world.restart(controller(name)?),
+        _ => return Err(usage(words[0])),
+    }
+    Ok(())
+}
+
+fn usage(command: &str) -> Failure {
+    match COMMANDS.iter().find(|(form, _)| form.split(' ').next() == Some(command)) {
+        Some((form, _)) => Failure::error(format!("usage: sim {form}")),
+        None => Failure::error(format!("unknown command \"{command}\" for \"sim\""))
+            .hint(say!("`sim help` lists the commands.")),
+    }
+}
+
+fn count(text: &str, most: usize) -> Outcome<usize> {
+    text.parse()
+        .ok()
+        .filter(|count| *count <= most)
+        .ok_or_else(|| Failure::error(format!("\"{text}\" is not a whole number from 0 to {most}")))
+}
+
+fn duration(text: &str) -> Outcome<Duration> {
+    let is_sensible = |time: &Duration| (0..=366 * 86_400).contains(&time.seconds());
+    Duration::parse(text)
+        .filter(is_sensible)
+        .ok_or_else(|| Failure::error(format!("\"{text}\" is not a duration of up to a year, such as 30s or 5m")))
+}
+
+fn controller(word: &str) -> Outcome<&'static str> {
+    let short = match word.trim_end_matches("-controller") {
+        "rs" => "replicaset",
+        "gc" | "garbagecollector" => "garbage-collector",
+        "hpa" => "horizontal-pod-autoscaler",
+        "node" => "node-lifecycle",
+        other => other,
+    };
+    let names: Vec<&str> = controllers::ALL.iter().map(|controller| controller.name).collect();
+    names.iter().copied().find(|name| *name == short).ok_or_else(|| {
+        let failure = Failure::error(format!("there is no controller \"{word}\""));
+        failure.hint(match closest(short, &names) {
+            Some(name) => say!("Did you mean {name}?", name),
+            None => say!("The controllers are {all}.", all = join(&names, ", ")),
+        })
+    })
+}
+
+fn is_settled(session: &mut Session, _: &mut Io, is_over: bool) -> Outcome<bool> {
+    if is_over && session.sim.world().next_time(Horizon::SETTLED).is_some() {
+        return Err(Failure::error("the cluster is still busy after 2,000,000 steps"));
+    }
+    Ok(is_over)
+}
+
+fn explain(session: &Session, io: &mut Io) {
+    match session.sim.trace() {
+        Some(trace) => io.print(&trace.to_text(session.sim.position(), session.sim.world())),
+        None => io.line("Step 0: a new cluster."),
+    }
+}
+
+fn step(session: &mut Session, steps: usize, io: &mut Io) {
+    for _ in 0..steps {
+        if !session.sim.forward() {
+            return io.line("Nothing is queued, and no timer is set: the cluster is at rest.");
+        }
+        explain(session, io);
+    }
+}
+
+fn back(session: &mut Session, steps: usize, io: &mut Io) {
+    session.sim.seek(session.sim.position().saturating_sub(steps));
+    session.desk.scaling_mark = session.desk.scaling_mark.min(session.sim.position());
+    explain(session, io);
+}
+
+fn scaling(session: &mut Session, io: &mut Io) {
+    let end = session.sim.position();
+    let beats = (session.desk.scaling_mark + 1..=end).filter_map(|position| session.sim.beat(position));
+    for Resize { deployment, revision, from, to } in beats.flat_map(|beat| &beat.resizes) {
+        io.line(&format!("{deployment} revision {revision}: {from} -> {to}"));
+    }
+    session.desk.scaling_mark = end;
+}
+
+fn queues(world: &World, io: &mut Io) {
+    let mut table = String::from("CONTROLLER\tQUEUED\tTIMERS\tFAULTS\tNEXT\n");
+    for worker in world.workers() {
+        let delay = (worker.delay() > Duration::ZERO).then(|| format!("delay={}", worker.delay()));
+        let faults = [worker.is_paused.then(|| "paused".into()), delay, worker.is_doomed.then(|| "crash".into())];
+        let faults = super::print::or_none(join(faults.into_iter().flatten(), ","));
+        let next = super::print::or_none(worker.queue.first().map(|item| item.key.to_string()).unwrap_or_default());
+        table +=
+            &format!("{}\t{}\t{}\t{faults}\t{next}\n", worker.controller.name, worker.queue.len(), worker.timers.len());
+    }
+    io.print(&super::print::table::align(&table, 3));
+}
