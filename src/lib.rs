@@ -19,3 +19,8 @@ pub mod controllers;
 pub mod sim;
 
 pub mod shell;
+
+pub mod workspace;
+
+#[cfg(target_arch = "wasm32")]
+pub mod ui;

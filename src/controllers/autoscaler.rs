@@ -103,7 +103,9 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         changed.set("status.lastScaleTime", now);
     }
     changed.set("status.currentReplicas", Value::from(current).nonzero());
-    changed.set("status.desiredReplicas", wanted);
+    if wanted != current || conditions::holds(&changed, "ScalingActive") {
+        changed.set("status.desiredReplicas", wanted);
+    }
     cx.update_status(&autoscaler, &changed)?;
     Ok(Next::At(
         now + PERIOD,

@@ -108,6 +108,14 @@ impl Sim {
         self.start() + self.beats.len()
     }
 
+    /// The position of the latest command up to here.
+    pub fn last_command(&self) -> usize {
+        self.checkpoints
+            .iter()
+            .rfind(|each| each.is_command && each.position <= self.position)
+            .map_or(0, |each| each.position)
+    }
+
     /// The step that leads to `position`.
     pub fn beat(&self, position: usize) -> Option<&Beat> {
         self.beats.get(position.checked_sub(self.start() + 1)?)

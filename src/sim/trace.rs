@@ -26,12 +26,13 @@ pub enum Act {
 }
 
 /// How much a step matters to the story.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Weight {
     /// It changed nothing.
     Quiet,
     /// It only brought a status up to date.
     Bookkeeping,
+    #[default]
     Key,
 }
 

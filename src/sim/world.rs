@@ -51,6 +51,7 @@ pub struct World {
     pub(super) sequence: u64,
     /// Counts changes that are not writes to the store, such as a paused controller.
     pub(super) adjustments: u64,
+    furnished_at: u64,
 }
 
 impl Default for World {
@@ -63,6 +64,7 @@ impl Default for World {
             workers,
             sequence: 0,
             adjustments: 0,
+            furnished_at: 0,
         };
         for manifest in yaml::parse_one(FURNITURE).unwrap_or_default().items() {
             let kind = world.api.kind_of(manifest).expect("a built-in kind");
@@ -70,6 +72,7 @@ impl Default for World {
         }
         world.set_node_count(3);
         world.api.take_changes();
+        world.furnished_at = world.api.revision();
         world
     }
 }
@@ -81,6 +84,11 @@ impl World {
 
     pub fn store(&self) -> &Store {
         &self.api.store
+    }
+
+    /// The store's revision when the cluster was new. Objects born by then came with it.
+    pub fn furnished_at(&self) -> u64 {
+        self.furnished_at
     }
 
     pub fn workers(&self) -> &[Worker] {

@@ -7,8 +7,8 @@ use super::{ownership, pods};
 use crate::api::node::{self, NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
 use crate::api::workload::{REVISION_HASH, min_ready};
 use crate::api::{Key, Kind, Object, Pod, pod};
-use crate::apiserver::ApiResult;
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::apiserver::{ApiResult, Change};
+use crate::runtime::{Context, Controller, Next, Pace, Watch};
 use crate::value::Value;
 use crate::{map, say};
 
@@ -17,13 +17,7 @@ pub const CONTROLLER: Controller = Controller {
     title: || say!("DaemonSet controller"),
     component: "daemonset-controller",
     pace: Pace::Single,
-    watch: |watch, change| {
-        watch.own(change, Kind::DaemonSet);
-        watch.owned(change, Kind::Pod, Kind::DaemonSet);
-        if change.kind() == Kind::Node && (change.touches("metadata.labels") || change.touches("spec")) {
-            watch.all(Kind::DaemonSet, "");
-        }
-    },
+    watch,
     reconcile,
 };
 
@@ -59,6 +53,37 @@ struct Daemons<'a> {
     /// The label of up-to-date pods.
     hash: &'a str,
     posts: Vec<Post>,
+}
+
+fn watch(watch: &mut Watch, change: &Change) {
+    watch.own(change, Kind::DaemonSet);
+    watch.owned(change, Kind::Pod, Kind::DaemonSet);
+    if change.kind() != Kind::Node {
+        return;
+    }
+    // A node wakes a DaemonSet only if a pod must come or go, so a NoSchedule taint leaves the status as it was.
+    for set in watch.cache.list(Kind::DaemonSet, "") {
+        let post = Post::at(change.object().clone(), daemon_template(&set, "").get("spec"));
+        let has_pod = watch.cache.owned(&set, Kind::Pod).iter().any(|pod| Pod(pod).intended_node() == post.node.name());
+        let must_act = if has_pod { !post.may_stay || change.after.is_none() } else { post.should_run };
+        if must_act {
+            watch.wake(set.key());
+        }
+    }
+}
+
+impl Post {
+    fn at(node: Object, spec: &Value) -> Post {
+        let is_selected =
+            node::is_selected(spec, &node) && (!spec.has("nodeName") || spec.str_at("nodeName") == node.name());
+        let allows = |effects| is_selected && node::untolerated(spec, &node, effects).is_none();
+        Post {
+            should_run: allows(&["NoSchedule", "NoExecute"]),
+            may_stay: allows(&["NoExecute"]),
+            pods: Vec::new(),
+            node,
+        }
+    }
 }
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
@@ -122,18 +147,8 @@ fn pod_for(set: &Object, template: &Value, node: &Object) -> Value {
 
 /// Sorts the pods onto the nodes, and also returns those whose node is gone.
 fn assign(nodes: Vec<Object>, pods: &[Object], spec: &Value) -> (Vec<Post>, Vec<Object>) {
-    let post = |node: Object| {
-        let is_selected =
-            node::is_selected(spec, &node) && (!spec.has("nodeName") || spec.str_at("nodeName") == node.name());
-        let allows = |effects| is_selected && node::untolerated(spec, &node, effects).is_none();
-        Post {
-            should_run: allows(&["NoSchedule", "NoExecute"]),
-            may_stay: allows(&["NoExecute"]),
-            pods: Vec::new(),
-            node,
-        }
-    };
-    let (mut posts, mut homeless) = (nodes.into_iter().map(post).collect::<Vec<_>>(), Vec::new());
+    let (mut posts, mut homeless) =
+        (nodes.into_iter().map(|node| Post::at(node, spec)).collect::<Vec<_>>(), Vec::new());
     for pod in pods {
         match posts.binary_search_by(|post| post.node.name().cmp(Pod(pod).intended_node())) {
             Ok(at) => posts[at].pods.push(pod.clone()),
@@ -188,11 +203,10 @@ impl Daemons<'_> {
     }
 
     fn report(&self, cx: &mut Context) -> ApiResult<()> {
-        let oldest: Vec<&Object> =
-            self.wanted().filter_map(|post| post.pods.iter().find(|pod| !pod.is_deleting())).collect();
+        let oldest: Vec<&Object> = self.wanted().filter_map(|post| post.pods.first()).collect();
         let count = |counts: &dyn Fn(&Object) -> bool| oldest.iter().filter(|pod| counts(pod)).count();
         let (desired, available) = (self.wanted().count(), count(&|pod| self.is_available(cx, pod)));
-        let is_misplaced = |post: &&Post| !post.should_run && post.pods.iter().any(|pod| !pod.is_deleting());
+        let is_misplaced = |post: &&Post| !post.should_run && !post.pods.is_empty();
         let status = map! {
             "observedGeneration": self.set.generation(),
             "desiredNumberScheduled": desired,

@@ -66,10 +66,9 @@ impl<'a> Candidate<'a> {
             return Some(Refusal::new("node(s) were unschedulable", say!("it is cordoned")));
         }
         if let Some(taint) = node::untolerated(spec, node, &["NoSchedule", "NoExecute"]) {
-            let message =
-                format!("node(s) had untolerated taint {{{}: {}}}", taint.str_at("key"), taint.str_at("value"));
+            let message = "node(s) had untolerated taint(s)";
             return Some(Refusal::new(
-                &message,
+                message,
                 say!("the pod does not tolerate its taint {taint}", taint = node::taint_text(taint)),
             ));
         }

@@ -27,10 +27,27 @@ fn with_own_copy(manifest: &Value) -> Value {
     plain
 }
 
+/// In apply, null means "not there", also for a field that does not exist.
+fn without_nulls(value: &Value) -> Value {
+    if value.is_list() {
+        return Value::list(value.items().iter().map(without_nulls));
+    }
+    let kept = value.entries().iter().filter(|(_, child)| !child.is_null());
+    if value.is_map() {
+        Value::from_entries(kept.map(|(key, child)| (key.clone(), without_nulls(child))).collect())
+    } else {
+        value.clone()
+    }
+}
+
 pub fn apply_manifest(api: &mut ApiServer, manifest: &Manifest, strictness: Strictness) -> ApiResult<Applied> {
     let (key, wanted) = (&manifest.key, with_own_copy(&manifest.value));
     let Some(live) = api.store.get(key).cloned() else {
-        return Ok(Applied { before: None, after: api.post(key.kind, &wanted, strictness)?, outcome: "created" });
+        return Ok(Applied {
+            before: None,
+            after: api.post(key.kind, &without_nulls(&wanted), strictness)?,
+            outcome: "created",
+        });
     };
     let last = json::parse(live.annotation(LAST_APPLIED)).unwrap_or_default();
     let merged = strategic::three_way(key.kind.shape(), &last, &wanted, &live)
@@ -105,6 +122,10 @@ impl Kubectl<'_> {
                 None => error.into(),
             })?;
             object = created.value().clone();
+        }
+        if kind == Kind::HorizontalPodAutoscaler {
+            // Go prints this one empty list as null.
+            object.slot_at("status.currentMetrics");
         }
         self.report(&key, &object, done).map(|()| Flow::Done)
     }

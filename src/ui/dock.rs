@@ -1,0 +1,172 @@
+//! The panels at the bottom: the terminal, events, nodes, images, queues and etcd.
+
+use super::widgets::{Element, button, icon_button, link, table, tag};
+use super::{Page, inspector, nodes, terminal};
+use crate::api::{Duration, Object, pod};
+use crate::apiserver::Event;
+use crate::runtime::{Pace, Worker};
+use crate::say;
+use crate::shell::etcd_key;
+use crate::shell::print::describe::event_age;
+use crate::value::sorted;
+use crate::workspace::Playground;
+
+const MOST_ROWS: usize = 150;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Tab {
+    #[default]
+    Terminal,
+    Events,
+    Nodes,
+    Images,
+    Queues,
+    Etcd,
+}
+
+const TABS: [(Tab, &str); 6] = [
+    (Tab::Terminal, "Terminal"),
+    (Tab::Events, "Events"),
+    (Tab::Nodes, "Nodes"),
+    (Tab::Images, "Images"),
+    (Tab::Queues, "Queues"),
+    (Tab::Etcd, "etcd"),
+];
+
+pub fn view(page: &Page) -> Element {
+    let (playground, world) = (&page.playground, page.playground.session.sim.world());
+    let faults = |tab| match tab {
+        Tab::Nodes => world.environment.silent_nodes.len(),
+        Tab::Images => world.environment.images.len(),
+        Tab::Queues => {
+            world.workers().iter().filter(|it| it.is_paused || it.is_doomed || it.delay() > Duration::ZERO).count()
+        }
+        _ => 0,
+    };
+    let tab = |(tab, name): (Tab, &str)| {
+        let count = (faults(tab) > 0)
+            .then(|| tag("span.badge").attribute("title", "Broken on purpose").text(&faults(tab).to_string()));
+        button(name)
+            .state("aria-pressed", tab == page.tab && !page.is_dock_closed)
+            .maybe(count)
+            .on_click(move |page| (page.tab, page.is_dock_closed) = (tab, false))
+    };
+    let toggle =
+        if page.is_dock_closed { icon_button("up", "Show the panel") } else { icon_button("down", "Hide the panel") };
+    let panel = match page.tab {
+        _ if page.is_dock_closed => None,
+        Tab::Terminal => None,
+        Tab::Events => Some(events(playground)),
+        Tab::Nodes => Some(nodes::view(playground)),
+        Tab::Images => Some(images(playground)),
+        Tab::Queues => Some(queues(playground)),
+        Tab::Etcd => Some(etcd(playground)),
+    };
+    tag("section.dock")
+        .attribute("aria-label", "Panels")
+        .child(tag("div.tabs").children(TABS.map(tab)).child(toggle.on_click(|page| page.is_dock_closed ^= true)))
+        .child(terminal::view(page).flag("hidden", page.tab != Tab::Terminal || page.is_dock_closed))
+        .maybe(panel.map(|panel| tag("div.panel").attribute("tabindex", "0").child(panel)))
+}
+
+fn cell(text: &str) -> Element {
+    tag("td").text(text)
+}
+
+fn events(playground: &Playground) -> Element {
+    let world = playground.session.sim.world();
+    let row = |event: &Event| {
+        let about = tag("td")
+            .child(link(&event.about, &format!("{}/{}", event.about.kind.name().to_lowercase(), event.about.name)));
+        let row =
+            tag("tr").attribute("data-severity", event.severity_name()).child(cell(&event_age(event, world.now())));
+        row.child(cell(event.severity_name())).child(cell(&event.reason)).child(about).child(cell(&event.message))
+    };
+    table(
+        "Last seen,Type,Reason,Object,Message",
+        world.api.events.all(world.now()).into_iter().rev().take(MOST_ROWS).map(row).collect(),
+    )
+}
+
+fn images(playground: &Playground) -> Element {
+    let world = playground.session.sim.world();
+    let specs = world
+        .store()
+        .all()
+        .filter(|it| it.kind().template_path().is_some())
+        .take(MOST_ROWS)
+        .map(|it| it.template().get("spec"));
+    let used = specs.flat_map(pod::all_containers).map(|container| container.str_at("image"));
+    let mut all = sorted(used.chain(world.environment.images.iter().map(|(image, _)| &**image)).collect(), &Ord::cmp);
+    all.dedup();
+    let about = say!("No container really runs. Any image works, unless it is set otherwise here or with `sim image`.");
+    tag("div")
+        .child(tag("p.muted").phrase(&about))
+        .child(tag("div.behaviours").children(all.into_iter().map(|it| inspector::image_behaviour(playground, it))))
+}
+
+fn queues(playground: &Playground) -> Element {
+    let now = playground.session.sim.world().now();
+    let row = |worker: &Worker| {
+        let (name, is_delayed) = (worker.controller.name, worker.delay() > Duration::ZERO);
+        let switch = |label: &str, is_on: bool, on: String, off: String| {
+            button(label).state("aria-pressed", is_on).runs(if is_on { off } else { on })
+        };
+        let has_cache = name != "scheduler" && worker.controller.pace != Pace::Last;
+        let faults = tag("td.actions")
+            .child(switch("Pause", worker.is_paused, format!("sim pause {name}"), format!("sim resume {name}")))
+            .child(
+                switch("Delay cache", is_delayed, format!("sim delay {name} 2s"), format!("sim delay {name} 0"))
+                    .flag("disabled", !has_cache),
+            )
+            .child(switch(
+                "Crash mid-write",
+                worker.is_doomed,
+                format!("sim crash {name}"),
+                format!("sim crash {name} off"),
+            ));
+        let more = (worker.queue.len() > 4)
+            .then(|| tag("span.muted").phrase(&say!("and {count} more", count = worker.queue.len() - 4)));
+        let unseen = (worker.backlog() > 0)
+            .then(|| tag("span.badge").phrase(&say!("{count:change} not seen yet", count = worker.backlog())));
+        let keys = tag("td.keys")
+            .children(worker.queue.iter().take(4).map(|item| link(&item.key, &item.key.name)))
+            .maybe(more)
+            .maybe(unseen);
+        let timer = worker
+            .timers
+            .first()
+            .map(|timer| tag("span").phrase(&say!("{name} in {wait}", name = timer.key.name, wait = timer.due - now)));
+        tag("tr")
+            .child(tag("td").phrase(&(worker.controller.title)()))
+            .child(keys)
+            .child(tag("td").maybe(timer))
+            .child(faults)
+    };
+    // The kubelet runs last, but belongs with the other three that every rollout needs.
+    let mut rows: Vec<Element> = playground.session.sim.world().workers().iter().map(row).collect();
+    rows[3..].rotate_right(1);
+    table("Controller,Queued,Next timer,Break it", rows)
+}
+
+fn etcd(playground: &Playground) -> Element {
+    let store = playground.session.sim.world().store();
+    let is_listed = |object: &&Object| playground.fresh_change(object).is_none();
+    let mut written: Vec<&Object> =
+        playground.fresh.iter().rev().take(MOST_ROWS).map(|change| change.object()).collect();
+    written = sorted(written, &|a, b| a.key().cmp(b.key()));
+    written.dedup_by(|a, b| a.key() == b.key());
+    let row = |(object, is_fresh): (&Object, bool)| {
+        let version = store.get(object.key()).map_or("deleted", |stored| stored.str_at("metadata.resourceVersion"));
+        tag("tr")
+            .flag("data-fresh", is_fresh)
+            .child(tag("td").child(link(object.key(), &etcd_key(object.key()))))
+            .child(cell(version))
+    };
+    let others =
+        sorted(store.all().filter(is_listed).take(MOST_ROWS).map(|it| (etcd_key(it.key()), it)).collect(), &|a, b| {
+            a.0.cmp(&b.0)
+        });
+    let rows = written.into_iter().map(|it| (it, true)).chain(others.into_iter().map(|(_, it)| (it, false)));
+    table("Key (this step's writes first),Revision", rows.map(row).collect())
+}

@@ -1,0 +1,160 @@
+//! The last step, explained, and the story that led up to it.
+
+use super::widgets::{Element, icon, link, section, tag};
+use crate::phrase::Phrase;
+use crate::runtime::{LoopLine, Run};
+use crate::say;
+use crate::sim::{self, Act, Trace, Write};
+use crate::value::Value;
+use crate::workspace::{Playground, Prompt};
+
+const MOST_FIELDS: usize = 6;
+
+pub fn view(playground: &Playground) -> Element {
+    let sim = &playground.session.sim;
+    let body = sim.trace().map(|trace| step(playground, trace));
+    tag("aside.explanation")
+        .attribute("aria-label", "This step")
+        .maybe(coach(playground))
+        .maybe(body)
+        .child(queue(playground))
+        .maybe(story(playground))
+}
+
+/// What to do next, when that is not just to step on.
+fn coach(playground: &Playground) -> Option<Element> {
+    let is_opening = playground.session.sim.position() == playground.opening;
+    let (context, advice) = match playground.prompt() {
+        Prompt::Step if is_opening => {
+            (playground.example.map(|it| (it.blurb)()), say!("Press Step to let one controller run."))
+        }
+        Prompt::Step => return None,
+        Prompt::Apply => (None, say!("The file differs from the cluster. Press Apply to send it.")),
+        Prompt::Edit if playground.can_step() => {
+            (None, say!("Only retries are left. Change something to get things moving."))
+        }
+        Prompt::Edit if playground.session.sim.end() == 0 => {
+            (None, say!("A new cluster. Put a manifest in the editor, and press Apply."))
+        }
+        Prompt::Edit => (
+            Some(say!("The cluster is at rest.")),
+            say!("Change the image or `replicas` and apply, or click a pod and delete it."),
+        ),
+    };
+    Some(tag("div.coach").maybe(context.map(|text| tag("p").phrase(&text))).child(tag("p.next").phrase(&advice)))
+}
+
+fn lines(phrases: &[Phrase]) -> Element {
+    tag("ul").children(phrases.iter().map(|phrase| tag("li").phrase(phrase)))
+}
+
+fn step(playground: &Playground, trace: &Trace) -> Element {
+    let jump = (trace.jumped.0 > 0).then(|| tag("span.badge").phrase(&say!("clock +{time}", time = trace.jumped)));
+    let head = tag("div.head").child(tag("h2").phrase(&trace.actor())).maybe(jump);
+    let head = head.child(tag("span.muted").text(&format!("Step {}", playground.session.sim.position())));
+    let headline = match &trace.act {
+        Act::Command(command) => tag("pre.command").text(command),
+        _ => tag("p.headline").phrase(&trace.headline()),
+    };
+    let (writes, count) = sim::writes(trace, 4);
+    let more = (count > writes.len())
+        .then(|| tag("p.muted").phrase(&say!("And {count:more object}.", count = count - writes.len())));
+    let wrote = (count > 0).then(|| section("Wrote", tag("div").children(writes.iter().map(write)).maybe(more)));
+    let lead = tag("div")
+        .attribute("aria-live", if playground.is_playing { "off" } else { "polite" })
+        .child(head)
+        .child(headline);
+    tag("div.step").child(lead).maybe(trace.run().map(|run| reasoning(trace, run))).maybe(wrote)
+}
+
+fn reasoning(trace: &Trace, run: &Run) -> Element {
+    let story = &run.story;
+    let stage = |line: LoopLine| {
+        tag("li")
+            .flag("data-passed", line < story.ended_on)
+            .flag("data-ended", line == story.ended_on)
+            .phrase(&line.label())
+    };
+    let states = (!story.actual.is_empty()).then(|| {
+        tag("div.states")
+            .child(section("Desired", lines(&story.desired)))
+            .child(section("Actual", lines(&story.actual)))
+    });
+    let later_deeds = story.deeds.iter().skip(1).filter(|_| story.deeds.len() > 2);
+    let thoughts: Vec<Phrase> = story
+        .reasoning
+        .iter()
+        .chain(later_deeds)
+        .cloned()
+        .chain(trace.follow_up().filter(|_| story.deeds.is_empty() || run.error.is_some()))
+        .collect();
+    tag("div")
+        .child(tag("ol.loop").label("The line of the control loop that it ended on").children(LoopLine::ALL.map(stage)))
+        .child(section("Woken by", tag("p").phrase(&sim::describe_wake(&run.item))))
+        .maybe(states)
+        .maybe(run.error.as_ref().map(|error| section("Refused", tag("p.error").text(&error.message))))
+        .maybe((!thoughts.is_empty()).then(|| section("So", lines(&thoughts))))
+}
+
+fn write(write: &Write) -> Element {
+    let side = |selector, path: &str, value: &Value| {
+        let shown: String = value.to_string().chars().take(120).collect();
+        (!value.is_null()).then(|| tag(selector).text(&format!("{path}: {shown}")))
+    };
+    let lines = write
+        .fields
+        .iter()
+        .take(MOST_FIELDS)
+        .flat_map(|it| [side("del", &it.path, &it.before), side("ins", &it.path, &it.after)])
+        .flatten();
+    let rest = write.fields.len().saturating_sub(MOST_FIELDS);
+    let more = (rest > 0).then(|| tag("span.muted").phrase(&say!("and {rest:more field}", rest)));
+    let title = tag("div.title")
+        .child(link(&write.key, &format!("{} {}", write.key.kind.name(), write.key.name)))
+        .child(tag("span.muted").phrase(&write.verb));
+    tag("div.diff").child(title).children(lines).maybe(more)
+}
+
+fn queue(playground: &Playground) -> Element {
+    let world = playground.session.sim.world();
+    let (queued, total) = (world.queued(3), world.workers().iter().map(|worker| worker.queue.len()).sum::<usize>());
+    let entries = queued.iter().map(|(worker, item)| {
+        let paused = worker.is_paused.then(|| tag("span.badge").text("paused"));
+        tag("li")
+            .child(icon("next"))
+            .child(tag("span").phrase(&(worker.controller.title)()))
+            .child(tag("code").text(&item.key.name))
+            .maybe(paused)
+    });
+    let rest = match world.next_time(sim::Horizon::ANY).filter(|_| total == 0) {
+        Some(time) => Some(say!("Nobody. The clock will jump {wait} to the next timer.", wait = time - world.now())),
+        None if total == 0 => Some(say!("Nobody.")),
+        None => (total > queued.len()).then(|| say!("and {count} more", count = total - queued.len())),
+    };
+    section("Queued now", tag("ul.queue").children(entries).maybe(rest.map(|text| tag("li.muted").phrase(&text))))
+}
+
+/// The steps before this one, latest first, with each run of folded steps as one line.
+fn story(playground: &Playground) -> Option<Element> {
+    let sim = &playground.session.sim;
+    let earlier: Vec<_> = (sim.start() + 1..sim.position())
+        .rev()
+        .take(120)
+        .filter_map(|position| Some((position, sim.beat(position)?)))
+        .collect();
+    let is_folded = |(_, beat): &(usize, &sim::Beat)| beat.weight < playground.fold;
+    let entry = |(position, beat): &(usize, &sim::Beat)| {
+        let actor = beat.controller.map_or(say!("You"), |controller| (controller.title)());
+        let text = tag("span").child(tag("strong").phrase(&actor)).text(" ").phrase(&beat.headline);
+        tag("button").child(tag("span.muted").text(&position.to_string())).child(text).seeks(*position)
+    };
+    let item = |run: &[(usize, &sim::Beat)]| match run {
+        [one] if !is_folded(one) => entry(one).key(one.0 as u64),
+        _ => tag("details")
+            .key(run[0].0 as u64)
+            .child(tag("summary").phrase(&say!("{count:folded step}", count = run.len())))
+            .children(run.iter().map(entry)),
+    };
+    let items = earlier.chunk_by(|a, b| is_folded(a) && is_folded(b)).take(14).map(item);
+    (!earlier.is_empty()).then(|| section("Before this", tag("div.story").children(items)))
+}

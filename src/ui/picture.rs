@@ -1,0 +1,198 @@
+//! The ownership tree.
+
+use super::widgets::{Element, button, icon, icon_button, tag, target};
+use crate::api::{Kind, Object, Pod};
+use crate::say;
+use crate::shell::print::columns;
+use crate::shell::quote;
+use crate::workspace::Playground;
+use crate::workspace::picture::{self, Card, Row, State};
+
+pub fn view(playground: &Playground) -> Element {
+    let world = playground.session.sim.world();
+    let picture = picture::draw(world, &playground.fresh);
+    let empty = (picture.cards.is_empty() && picture.strays.is_none()).then(|| {
+        let text = say!("Apply a Deployment from the editor, or open an example.");
+        tag("div.empty")
+            .child(icon("logo"))
+            .child(tag("h2").text("Nothing runs here yet"))
+            .child(tag("p").phrase(&text))
+    });
+    let strays = picture.strays.as_ref().map(|strays| {
+        tag("article.card")
+            .child(tag("div.head").child(tag("span.kind").text("Pods with no owner")))
+            .child(pods(playground, strays))
+    });
+    let hidden = (picture.hidden_cards > 0).then(|| {
+        tag("p.muted").phrase(&say!("And {count:more workload}: see `kubectl get`.", count = picture.hidden_cards))
+    });
+    tag("div.picture")
+        .maybe(empty)
+        .children(picture.cards.iter().map(|each| card(playground, each)))
+        .maybe(hidden)
+        .maybe(strays)
+        .child(
+            tag("div.others").children(picture.others.iter().map(|object| name(playground, object).key(object.born()))),
+        )
+}
+
+fn name(playground: &Playground, object: &Object) -> Element {
+    let namespace =
+        (!["", "default"].contains(&object.namespace())).then(|| tag("span.muted").text(object.namespace()).text("/"));
+    tag("button.object")
+        .flag("data-fresh", playground.fresh_change(object).is_some())
+        .state("aria-pressed", playground.selected.as_ref() == Some(object.key()))
+        .child(tag("span.kind").text(object.kind().name()))
+        .child(tag("span.name").maybe(namespace).text(object.name()))
+        .maybe(object.is_deleting().then(|| tag("span.badge").text("deleting")))
+        .selects(object.key())
+}
+
+fn card(playground: &Playground, card: &Card) -> Element {
+    let figures = tag("div.figures").children(card.figures.iter().map(|figure| tag("span").phrase(figure)));
+    let obstacle =
+        card.obstacle.as_ref().map(|why| tag("p.obstacle").child(icon("wait")).child(tag("span").phrase(why)));
+    let rows = card.rows.iter().map(|each| row(playground, each));
+    let none = card.rows.is_empty().then(|| match card.workload.kind() {
+        Kind::Deployment => tag("p.none").text("No ReplicaSet yet"),
+        Kind::CronJob => tag("p.none").text("No Job yet"),
+        _ => tag("p.none").text("No revision yet"),
+    });
+    tag("article.card")
+        .key(card.workload.born())
+        .child(tag("div.head").child(name(playground, &card.workload)).child(figures))
+        .child(actions(playground, &card.workload))
+        .maybe(card.autoscaler.as_ref().map(|autoscaler| load(playground, &card.workload, autoscaler)))
+        .maybe(obstacle)
+        .child(tag("div.rows").children(rows).maybe(none))
+}
+
+fn actions(playground: &Playground, workload: &Object) -> Element {
+    let (it, kind, replicas) = (target(playground, workload), workload.kind(), workload.replicas());
+    let scale = |symbol, label, to: i64| {
+        icon_button(symbol, label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
+    };
+    let scaler = workload.has("spec.replicas").then(|| {
+        let count = tag("span").phrase(&say!("{replicas:replica}", replicas));
+        tag("div.stepper").child(scale("minus", "Scale down", replicas - 1)).child(count).child(scale(
+            "plus",
+            "Scale up",
+            replicas + 1,
+        ))
+    });
+    let image =
+        workload.template().items_at("spec.containers").first().filter(|_| kind != Kind::Job).map(|container| {
+            let (it, name) = (it.clone(), container.get("name").text());
+            let field = tag("input")
+                .label("Image")
+                .attribute("spellcheck", "false")
+                .attribute("data-value", container.str_at("image"));
+            tag("label.image").child(tag("span").text("image")).child(field.on_change(move |page, image| {
+                page.playground.run(&format!("kubectl set image {it} {}", quote(&format!("{name}={}", image.trim()))));
+            }))
+        });
+    let rollout = |label: &str| {
+        button(label)
+            .attribute("aria-label", &format!("{label} rollout"))
+            .runs(format!("kubectl rollout {} {it}", label.to_lowercase()))
+    };
+    let is_suspended = workload.bool_at("spec.suspend");
+    let suspend = || {
+        button(if is_suspended { "Resume" } else { "Suspend" })
+            .runs(format!("kubectl patch {it} -p '{{\"spec\":{{\"suspend\":{}}}}}'", !is_suspended))
+    };
+    let buttons = match kind {
+        Kind::Deployment => {
+            vec![rollout("Undo"), rollout(if workload.bool_at("spec.paused") { "Resume" } else { "Pause" })]
+        }
+        Kind::StatefulSet | Kind::DaemonSet => vec![rollout("Undo")],
+        Kind::CronJob => {
+            vec![suspend(), button("Skip to next run").flag("disabled", is_suspended).runs("sim skip".into())]
+        }
+        Kind::Job => vec![suspend()],
+        _ => Vec::new(),
+    };
+    tag("div.actions").maybe(scaler).maybe(image).children(buttons)
+}
+
+fn load(playground: &Playground, workload: &Object, autoscaler: &Object) -> Element {
+    let world = playground.session.sim.world();
+    let (load, it) = (world.environment.load(workload.key()).unwrap_or(0), target(playground, workload));
+    let slider =
+        tag("input").attribute("type", "range").attribute("max", &load.max(2000).to_string()).attribute("step", "50");
+    let slider = slider
+        .attribute("data-value", &load.to_string())
+        .on_change(move |page, load| page.playground.run(&format!("sim load {it} {load}m")));
+    let reading = format!("{load}m · {}", columns::computed(autoscaler, "TARGETS", world.now()));
+    tag("label.load").child(tag("span").text("Load")).child(slider).child(tag("code").text(&reading))
+}
+
+fn row(playground: &Playground, row: &Row) -> Element {
+    let is_idle = row.pods.is_empty() && row.counts.is_empty();
+    let head = row.object.as_ref().map(|object| {
+        let was = playground
+            .fresh_change(object)
+            .map(|change| change.before.as_ref().map_or(0, Object::replicas))
+            .filter(|was| *was != object.replicas());
+        let size = match object.kind() {
+            Kind::ReplicaSet => {
+                let was = was.map(|was| tag("span.was").text(&format!("{was} → ")));
+                Some(
+                    tag("span.size")
+                        .flag("data-fresh", was.is_some())
+                        .text("size ")
+                        .maybe(was)
+                        .child(tag("b").text(&object.replicas().to_string())),
+                )
+            }
+            Kind::Job => Some(tag("span.size").text(&columns::status(object))),
+            _ => None,
+        };
+        tag("div.head")
+            .maybe(
+                (row.revision > 0).then(|| tag("span.revision").phrase(&say!("rev {number}", number = row.revision))),
+            )
+            .child(name(playground, object))
+            .child(tag("code.images").text(&row.images))
+            .maybe(size)
+    });
+    tag("div.row")
+        .key(row.object.as_ref().map_or(0, Object::born))
+        .colour(row.colour)
+        .flag("data-idle", is_idle && !row.is_current)
+        .maybe(head)
+        .maybe((!is_idle).then(|| pods(playground, row)))
+}
+
+fn pods(playground: &Playground, row: &Row) -> Element {
+    let glyph = || tag("i.glyph").attribute("aria-hidden", "true");
+    let pod = |(pod, state): &(Object, State)| {
+        let is_generated = pod.has("metadata.generateName") && !pod.has("spec.hostname");
+        let short = if is_generated { pod.name().rsplit('-').next().unwrap_or_default() } else { pod.name() };
+        let label = state.label(Some(pod));
+        tag("button.pod")
+            .key(pod.born())
+            .label(&format!("Pod {}: {label}", pod.name()))
+            .attribute("data-state", state.name())
+            .flag("data-fresh", playground.fresh_change(pod).is_some())
+            .flag("disabled", *state == State::Gone)
+            .state("aria-pressed", playground.selected.as_ref() == Some(pod.key()))
+            .child(glyph())
+            .child(tag("span.name").text(short))
+            .child(tag("span.status").text(&label.to_string()))
+            .child(tag("span.node").text(Pod(pod).node()))
+            .selects(pod.key())
+    };
+    let crowd = |(state, count): &(State, usize)| {
+        let count = tag("span.name").text(&format!("× {count}"));
+        tag("div.pod.crowd")
+            .attribute("data-state", state.name())
+            .child(glyph())
+            .child(count)
+            .child(tag("span.status").phrase(&state.label(None)))
+    };
+    tag("div.pods")
+        .flag("data-dense", row.pods.len() > 16)
+        .children(row.pods.iter().map(pod))
+        .children(row.counts.iter().map(crowd))
+}

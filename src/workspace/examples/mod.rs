@@ -1,0 +1,199 @@
+//! The Examples menu. Each sets a cluster up, and stops just before the interesting part.
+
+use crate::phrase::Phrase;
+use crate::say;
+use crate::shell::Session;
+
+pub struct Example {
+    pub group: fn() -> Phrase,
+    pub title: fn() -> Phrase,
+    /// What to watch for.
+    pub blurb: fn() -> Phrase,
+    file: (&'static str, &'static str),
+    /// Replacements that make this example's file out of the plain one.
+    variation: &'static [(&'static str, &'static str)],
+    /// Commands to run once the file, which `*` names, is applied and settled. With none, it is only applied.
+    then: &'static str,
+}
+
+const WEB: (&str, &str) = ("web.yaml", include_str!("web.yaml"));
+const RELEASE: &str = "sed -i s/1.27/1.28/ *; kubectl apply -f *";
+const WITH_SERVICE: (&str, &str) = (
+    "containerPort: 80\n",
+    "containerPort: 80\n---\napiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  selector:\n    app: web\n  ports:\n  - port: 80\n",
+);
+const ROLLING: &str = "type: RollingUpdate\n    rollingUpdate:\n      maxSurge: 25%\n      maxUnavailable: 25%";
+const TEN: (&str, &str) = ("replicas: 3", "replicas: 10");
+const ROLLOUTS: fn() -> Phrase = || say!("Rollouts");
+const TROUBLE: fn() -> Phrase = || say!("When things go wrong");
+const OTHERS: fn() -> Phrase = || say!("Other controllers");
+
+pub const EXAMPLES: &[Example] = &[
+    Example {
+        group: ROLLOUTS,
+        title: || say!("Rolling update"),
+        blurb: || say!("The image has just changed from 1.27 to 1.28. Three pods will be replaced, one at a time."),
+        file: WEB,
+        variation: &[WITH_SERVICE],
+        then: RELEASE,
+    },
+    Example {
+        group: ROLLOUTS,
+        title: || say!("From apply to running pods"),
+        blurb: || say!("A new Deployment passes through four hands: two controllers, the scheduler and a kubelet."),
+        file: WEB,
+        variation: &[],
+        then: "",
+    },
+    Example {
+        group: ROLLOUTS,
+        title: || say!("Percentages and rounding"),
+        blurb: || say!("With ten replicas, 25% surge rounds up to 3 and 25% unavailable rounds down to 2."),
+        file: WEB,
+        variation: &[TEN],
+        then: RELEASE,
+    },
+    Example {
+        group: ROLLOUTS,
+        title: || say!("No surge"),
+        blurb: || say!("With no room for an extra pod, an old one must go before a new one comes."),
+        file: WEB,
+        variation: &[("maxSurge: 25%", "maxSurge: 0"), ("maxUnavailable: 25%", "maxUnavailable: 1")],
+        then: RELEASE,
+    },
+    Example {
+        group: ROLLOUTS,
+        title: || say!("Recreate"),
+        blurb: || say!("Every old pod stops before a new one starts. The traffic strip shows the outage."),
+        file: WEB,
+        variation: &[(ROLLING, "type: Recreate"), WITH_SERVICE],
+        then: RELEASE,
+    },
+    Example {
+        group: ROLLOUTS,
+        title: || say!("Probes and minReadySeconds"),
+        blurb: || say!("Running is not ready, and ready is not yet available. The rollout waits for both."),
+        file: WEB,
+        variation: &[
+            ("replicas: 3", "replicas: 3\n  minReadySeconds: 10"),
+            (
+                "ports:",
+                "readinessProbe:\n          httpGet:\n            port: 80\n          initialDelaySeconds: 5\n        ports:",
+            ),
+        ],
+        then: RELEASE,
+    },
+    Example {
+        group: ROLLOUTS,
+        title: || say!("Pause, edit, resume"),
+        blurb: || say!("The Deployment is paused, so the new image waits. Edit some more, then press Resume."),
+        file: WEB,
+        variation: &[],
+        then: "kubectl rollout pause deployment/web; sed -i s/1.27/1.28/ *; kubectl apply -f *",
+    },
+    Example {
+        group: TROUBLE,
+        title: || say!("A bad image, and undo"),
+        blurb: || say!("There is no nginx:1.91. The rollout stalls while the old pods serve. Press Undo to end it."),
+        file: WEB,
+        variation: &[WITH_SERVICE],
+        then: "sed -i s/1.27/1.91/ *; kubectl apply -f *",
+    },
+    Example {
+        group: TROUBLE,
+        title: || say!("Scaling in mid-rollout"),
+        blurb: || say!("A stuck rollout is scaled from 10 to 15. Both ReplicaSets grow, in proportion."),
+        file: WEB,
+        variation: &[TEN],
+        then: "sed -i s/1.27/sometag/ *; kubectl apply -f *; sim settle; sed -i 's/replicas: 10/replicas: 15/' *; kubectl apply -f *",
+    },
+    Example {
+        group: TROUBLE,
+        title: || say!("A node fails"),
+        blurb: || say!("node-2 has just gone silent. It takes nearly six minutes until its pod is replaced."),
+        file: WEB,
+        variation: &[WITH_SERVICE],
+        then: "sim node node-2 down",
+    },
+    Example {
+        group: TROUBLE,
+        title: || say!("No room to surge"),
+        blurb: || {
+            say!(
+                "Each pod asks for 3 of a node's 4 CPUs, so the extra pod fits nowhere. Add a node, or allow one unavailable."
+            )
+        },
+        file: WEB,
+        variation: &[("ports:", "resources:\n          requests:\n            cpu: 3\n        ports:")],
+        then: RELEASE,
+    },
+    Example {
+        group: TROUBLE,
+        title: || say!("A stale cache"),
+        blurb: || {
+            say!(
+                "The ReplicaSet controller hears of everything 2 seconds late. Watch for a Conflict, and for expectations."
+            )
+        },
+        file: WEB,
+        variation: &[],
+        then: "sim delay replicaset 2s; kubectl scale deployment/web --replicas=5; sim wait 2s; kubectl scale deployment/web --replicas=6",
+    },
+    Example {
+        group: OTHERS,
+        title: || say!("StatefulSet"),
+        blurb: || say!("Pods with fixed names start in order, each with a claim of its own."),
+        file: ("db.yaml", include_str!("db.yaml")),
+        variation: &[],
+        then: "",
+    },
+    Example {
+        group: OTHERS,
+        title: || say!("DaemonSet"),
+        blurb: || say!("One pod on each node, updated node by node. Add a node to see it get one."),
+        file: ("agent.yaml", include_str!("agent.yaml")),
+        variation: &[],
+        then: RELEASE,
+    },
+    Example {
+        group: OTHERS,
+        title: || say!("Job"),
+        blurb: || say!("Five completions, two pods at a time."),
+        file: ("job.yaml", include_str!("job.yaml")),
+        variation: &[],
+        then: "",
+    },
+    Example {
+        group: OTHERS,
+        title: || say!("CronJob"),
+        blurb: || say!("A Job every five minutes. Only the last two are kept."),
+        file: ("report.yaml", include_str!("report.yaml")),
+        variation: &[],
+        then: "",
+    },
+    Example {
+        group: OTHERS,
+        title: || say!("Autoscaling"),
+        blurb: || {
+            say!("The load has just risen. Move the slider to see the autoscaler follow: up quickly, down slowly.")
+        },
+        file: WEB,
+        variation: &[
+            ("  replicas: 3\n", ""),
+            ("ports:", "resources:\n          requests:\n            cpu: 200m\n        ports:"),
+        ],
+        then: "kubectl autoscale deployment/web --max=10 --cpu=50%; sim load web 600m",
+    },
+];
+
+impl Example {
+    pub fn session(&self) -> Session {
+        let (mut session, (name, plain)) = (Session::default(), self.file);
+        session
+            .desk
+            .write(name, &self.variation.iter().fold(plain.to_string(), |text, (old, new)| text.replace(old, new)));
+        let settle = if self.then.is_empty() { "" } else { "sim settle;" };
+        session.exec(&format!("kubectl apply -f *; {settle} {}", self.then).replace('*', name));
+        session
+    }
+}

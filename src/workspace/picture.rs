@@ -1,0 +1,310 @@
+//! The ownership tree, as the page draws it: a card for each workload, a row for each revision or Job, and their pods.
+
+use super::waiting;
+use crate::api::workload::{REVISION_HASH, min_ready};
+use crate::api::{Kind, Object, Pod, ReplicaSet, pod};
+use crate::apiserver::{Change, Group};
+use crate::controllers::{autoscaler, revisions};
+use crate::phrase::{Arg, Phrase};
+use crate::say;
+use crate::shell::print::columns;
+use crate::sim::World;
+use crate::value::sorted;
+
+const MOST_CARDS: usize = 30;
+/// A row with more pods than this shows counts.
+const MOST_DRAWN_PODS: usize = 60;
+const WORKLOADS: [Kind; 6] =
+    [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet, Kind::CronJob, Kind::Job, Kind::ReplicaSet];
+
+pub struct Picture {
+    pub cards: Vec<Card>,
+    pub hidden_cards: usize,
+    /// Pods that no workload on a card controls.
+    pub strays: Option<Row>,
+    /// Services, ConfigMaps and the like.
+    pub others: Vec<Object>,
+}
+
+pub struct Card {
+    pub workload: Object,
+    pub figures: Vec<Phrase>,
+    pub rows: Vec<Row>,
+    pub obstacle: Option<Phrase>,
+    pub autoscaler: Option<Object>,
+}
+
+pub struct Row {
+    /// The ReplicaSet, ControllerRevision or Job that it stands for.
+    pub object: Option<Object>,
+    pub revision: i64,
+    pub colour: i64,
+    pub images: String,
+    pub is_current: bool,
+    pub pods: Vec<(Object, State)>,
+    /// In the place of `pods`, when there are too many.
+    pub counts: Vec<(State, usize)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum State {
+    Available,
+    /// Ready, but not yet for `minReadySeconds`.
+    Ready,
+    Unready,
+    Starting,
+    Pending,
+    Failing,
+    Completed,
+    Terminating,
+    /// Removed by the last step, and drawn once more to fade out.
+    Gone,
+}
+
+impl State {
+    const ALL: [State; 8] = [
+        Self::Available,
+        Self::Ready,
+        Self::Unready,
+        Self::Starting,
+        Self::Pending,
+        Self::Failing,
+        Self::Completed,
+        Self::Terminating,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["available", "ready", "unready", "starting", "pending", "failing", "completed", "terminating", "gone"]
+            [self as usize]
+    }
+
+    pub fn of(world: &World, pod: &Object, holder: Option<&Object>) -> State {
+        let (pod, wait) = (Pod(pod), holder.map(min_ready).unwrap_or_default());
+        match () {
+            () if pod.is_deleting() => State::Terminating,
+            () if pod.is_available(wait, world.now()) => State::Available,
+            () if pod.is_ready() => State::Ready,
+            () if pod.node().is_empty() => State::Pending,
+            () => match pod.summary().as_str() {
+                "Completed" | "Succeeded" => State::Completed,
+                "Running" | "NotReady" => State::Unready,
+                "Pending" => State::Pending,
+                other if other == "ContainerCreating" || other == "PodInitializing" || other.contains('/') => {
+                    State::Starting
+                }
+                _ => State::Failing,
+            },
+        }
+    }
+
+    /// The words under a pod's name.
+    pub fn label(self, pod: Option<&Object>) -> Phrase {
+        match (self, pod) {
+            (State::Failing, Some(pod)) => say!("{status}", status = Arg::Amount(Pod(pod).summary().into())),
+            (State::Pending, Some(pod)) if !Pod(pod).node().is_empty() => say!("Scheduled"),
+            (State::Available, _) => say!("Ready"),
+            (State::Ready, _) => say!("Ready, too new"),
+            (State::Unready, _) => say!("Not ready"),
+            (State::Starting, _) => say!("Creating"),
+            (State::Pending, _) => say!("Pending"),
+            (State::Failing, _) => say!("Failing"),
+            (State::Completed, _) => say!("Completed"),
+            (State::Terminating, _) => say!("Terminating"),
+            (State::Gone, _) => say!("Gone"),
+        }
+    }
+}
+
+struct Painter<'a> {
+    world: &'a World,
+    fresh: &'a [Change],
+}
+
+/// `fresh` holds the last step's writes.
+pub fn draw(world: &World, fresh: &[Change]) -> Picture {
+    let (store, painter) = (world.store(), Painter { world, fresh });
+    let has_owner = |object: &Object| {
+        WORKLOADS.iter().any(|kind| {
+            object
+                .controller_key(*kind)
+                .and_then(|key| store.get(&key))
+                .is_some_and(|owner| object.is_controlled_by(owner))
+        })
+    };
+    let tops = WORKLOADS.iter().flat_map(|kind| store.list(*kind, "")).filter(|workload| !has_owner(workload));
+    let tops = sorted(tops.collect(), &|a, b| a.born().cmp(&b.born()));
+    // In a large cluster, only pods with no controller at all are looked for.
+    let candidates = match store.cluster_tally().pods {
+        ..=500 => store.list(Kind::Pod, ""),
+        _ => store.members(Group::Orphans(Kind::Pod, "default")).cloned().collect(),
+    };
+    let strays: Vec<Object> = candidates.into_iter().filter(|pod| !has_owner(pod)).collect();
+    let is_minor = |kind: &Kind| {
+        !WORKLOADS.contains(kind)
+            && !matches!(
+                kind,
+                Kind::Pod
+                    | Kind::Node
+                    | Kind::ControllerRevision
+                    | Kind::Endpoints
+                    | Kind::EndpointSlice
+                    | Kind::PersistentVolume
+            )
+    };
+    let is_furniture = |object: &Object| match object.kind() {
+        Kind::ServiceAccount => object.name() == "default",
+        Kind::ConfigMap => object.name() == "kube-root-ca.crt",
+        _ => object.born() <= world.furnished_at(),
+    };
+    let others = store
+        .kinds()
+        .into_iter()
+        .filter(is_minor)
+        .flat_map(|kind| store.list(kind, ""))
+        .filter(|object| !is_furniture(object));
+    Picture {
+        hidden_cards: tops.len().saturating_sub(MOST_CARDS),
+        cards: tops.into_iter().take(MOST_CARDS).map(|workload| painter.card(workload)).collect(),
+        strays: (!strays.is_empty()).then(|| painter.row(None, None, strays, &|_| false)),
+        others: others.take(MOST_DRAWN_PODS).collect(),
+    }
+}
+
+impl Painter<'_> {
+    fn card(&self, workload: Object) -> Card {
+        let store = self.world.store();
+        let holders = match workload.kind() {
+            Kind::Deployment => store.owned(&workload, Kind::ReplicaSet),
+            Kind::CronJob => store.owned(&workload, Kind::Job),
+            _ => vec![workload.clone()],
+        };
+        let rows = match workload.kind() {
+            Kind::StatefulSet | Kind::DaemonSet => self.revision_rows(&workload),
+            _ => holders.iter().map(|holder| self.holder_row(&workload, holder)).collect(),
+        };
+        let scales_it = |it: &Object| autoscaler::target(it).as_ref() == Some(workload.key());
+        Card {
+            figures: figures(self.world, &workload),
+            obstacle: waiting::obstacle(self.world, &workload, &holders),
+            autoscaler: store.list(Kind::HorizontalPodAutoscaler, workload.namespace()).into_iter().find(scales_it),
+            rows,
+            workload,
+        }
+    }
+
+    fn holder_row(&self, workload: &Object, holder: &Object) -> Row {
+        let (pods, set) = (self.world.store().owned(holder, Kind::Pod), ReplicaSet(holder));
+        Row {
+            revision: set.revision(),
+            colour: set.first_revision(),
+            images: pod::images(holder.template().get("spec")),
+            is_current: workload.kind() == Kind::Deployment && set.has_template(workload.template()),
+            ..self.row(Some(holder).filter(|holder| *holder != workload), Some(holder), pods, &|pod| {
+                pod.is_controlled_by(holder)
+            })
+        }
+    }
+
+    fn revision_rows(&self, workload: &Object) -> Vec<Row> {
+        let store = self.world.store();
+        let row = |revision: &Object| {
+            let is_its = |pod: &Object| {
+                pod.is_controlled_by(workload) && pod.label(REVISION_HASH) == revisions::pod_label(revision)
+            };
+            let (pods, template) =
+                (store.owned(workload, Kind::Pod).into_iter().filter(is_its).collect(), revisions::template(revision));
+            Row {
+                revision: revisions::number(revision),
+                colour: revisions::colour(store, revision),
+                images: pod::images(template.get("spec")),
+                is_current: template == *workload.template(),
+                ..self.row(Some(revision), Some(workload), pods, &is_its)
+            }
+        };
+        store.owned(workload, Kind::ControllerRevision).iter().map(row).collect()
+    }
+
+    fn row(
+        &self,
+        object: Option<&Object>,
+        holder: Option<&Object>,
+        pods: Vec<Object>,
+        was_here: &dyn Fn(&Object) -> bool,
+    ) -> Row {
+        let mut pods: Vec<(Object, State)> =
+            pods.into_iter().map(|pod| (pod.clone(), State::of(self.world, &pod, holder))).collect();
+        let mut counts = Vec::new();
+        if pods.len() > MOST_DRAWN_PODS {
+            counts.extend(
+                State::ALL
+                    .map(|state| (state, pods.iter().filter(|(_, each)| *each == state).count()))
+                    .into_iter()
+                    .filter(|it| it.1 > 0),
+            );
+            pods.clear();
+        } else {
+            let gone = self
+                .fresh
+                .iter()
+                .filter(|change| change.after.is_none() && change.kind() == Kind::Pod)
+                .map(Change::object);
+            pods.extend(gone.filter(|pod| was_here(pod)).take(MOST_DRAWN_PODS).map(|pod| (pod.clone(), State::Gone)));
+        }
+        let place = |pod: &Object| (pod.label("apps.kubernetes.io/pod-index").parse::<i64>().unwrap_or(0), pod.born());
+        let pods = sorted(pods, &|a, b| place(&a.0).cmp(&place(&b.0)));
+        Row { object: object.cloned(), revision: 0, colour: 0, images: String::new(), is_current: false, pods, counts }
+    }
+}
+
+/// The numbers beside a workload's name.
+fn figures(world: &World, workload: &Object) -> Vec<Phrase> {
+    let count = |field: &str| workload.get("status").int_at(field);
+    let rollout = |desired: i64, updated: &str, available: &str| {
+        vec![
+            say!("{desired} desired", desired),
+            say!("{count} up to date", count = count(updated)),
+            say!("{count} available", count = count(available)),
+        ]
+    };
+    match workload.kind() {
+        Kind::Deployment | Kind::StatefulSet => rollout(workload.replicas(), "updatedReplicas", "availableReplicas"),
+        Kind::DaemonSet => rollout(count("desiredNumberScheduled"), "updatedNumberScheduled", "numberAvailable"),
+        Kind::Job => vec![
+            say!("{status}", status = Arg::Amount(columns::status(workload).into())),
+            say!(
+                "{done} succeeded",
+                done = Arg::Amount(columns::computed(workload, "COMPLETIONS", world.now()).into())
+            ),
+            say!("{count} failed", count = count("failed")),
+        ],
+        Kind::CronJob => {
+            let schedule = workload.str_at("spec.schedule");
+            let next = crate::api::cron::Schedule::parse(schedule)
+                .ok()
+                .and_then(|it| it.next(world.now()))
+                .filter(|_| !workload.bool_at("spec.suspend"));
+            vec![
+                say!("{schedule}", schedule),
+                next.map_or(say!("suspended"), |next| say!("next run in {wait}", wait = next - world.now())),
+            ]
+        }
+        _ => vec![
+            say!("{desired} desired", desired = workload.replicas()),
+            say!("{count} available", count = count("availableReplicas")),
+        ],
+    }
+}
+
+/// The colour of a pod's revision.
+pub fn colour_of(world: &World, pod: &Object) -> i64 {
+    let store = world.store();
+    if let Some(set) = pod.controller_key(Kind::ReplicaSet).and_then(|key| store.get(&key)) {
+        return ReplicaSet(set).first_revision();
+    }
+    let is_its =
+        |it: &&Object| it.kind() == Kind::ControllerRevision && revisions::pod_label(it) == pod.label(REVISION_HASH);
+    store
+        .members(Group::OwnedBy(pod.controller().str_at("uid")))
+        .find(is_its)
+        .map_or(0, |revision| revisions::colour(store, revision))
+}

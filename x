@@ -1,0 +1,96 @@
+#!/usr/bin/env bash
+# Builds, serves and tests kubestep, and installs what is missing for that.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+USAGE="usage: ./x serve | build | test | lint | format"
+# Outside the checkout, because wasm-bindgen takes minutes to install.
+TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
+WASM=wasm32-unknown-unknown
+BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
+export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin"
+unset NO_COLOR # Trunk exits on NO_COLOR=1.
+
+has() { command -v "$1" >/dev/null; }
+fail() { echo "x: $1" >&2 && exit 1; }
+from_conda() { has micromamba && micromamba create --quiet --yes --prefix "$TOOLS/$1" --channel conda-forge "${@:2}"; }
+from_apt() {
+  local sudo=""
+  [ "$(id -u)" = 0 ] || sudo="sudo -n"
+  has apt-get && $sudo apt-get update -qq && $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "$@" >/dev/null
+}
+
+need_site_tools() {
+  has cargo || fail "Rust is not installed: see https://rustup.rs"
+  [ -d "$(rustc --print sysroot)/lib/rustlib/$WASM" ] ||
+    rustup target add $WASM 2>/dev/null ||
+    from_conda toolchain rust=1.96.0 rust-std-$WASM=1.96.0 trunk binaryen ||
+    fail "cannot install Rust's $WASM target: that needs rustup or micromamba"
+  hash -r
+  has trunk || cargo install --locked --root "$TOOLS" trunk || fail "cannot install Trunk"
+  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
+    cargo install --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" --version "$BINDGEN_VERSION" wasm-bindgen-cli ||
+    fail "cannot install wasm-bindgen $BINDGEN_VERSION"
+  has wasm-opt || from_conda binaryen binaryen || from_apt binaryen || fail "cannot install wasm-opt: put Binaryen on PATH"
+  has npm || from_conda node nodejs || fail "cannot install Node.js: get version 20 or later from https://nodejs.org"
+  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund || fail "cannot install the npm packages"
+  cargo fetch --quiet --locked
+}
+
+need_browser() {
+  { has chromium && has chromedriver; } || from_apt chromium chromium-driver ||
+    fail "cannot install the test browser: put chromium and chromedriver on PATH"
+}
+
+bundle() {
+  npx esbuild static/editor.js static/styles/style.css --bundle --minify --format=esm --log-level=warning \
+    --loader:.svg=dataurl --entry-names='[name]' --outdir=static/generated
+}
+
+build_site() {
+  bundle
+  trunk build --release
+}
+
+lint() {
+  cargo fmt --check
+  cargo clippy --all-targets -- -D warnings
+  cargo clippy --all-targets --target $WASM -- -D warnings
+  npx prettier --log-level warn --check index.html static tests/browser tools/*.js
+  npx oxlint --deny-warnings static/*.js tests/browser tools
+  npx tsc
+  [ -x "$TOOLS/python/bin/mypy" ] || { python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install --quiet mypy ruff; } ||
+    fail "cannot install mypy and ruff: that needs Python 3 with venv"
+  "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools
+  "$TOOLS/python/bin/ruff" check --quiet tools
+  "$TOOLS/python/bin/mypy" --strict tools
+}
+
+case "${1:-}" in
+serve)
+  need_site_tools
+  bundle
+  exec trunk serve --release --open "${@:2}"
+  ;;
+build)
+  need_site_tools
+  build_site
+  cargo build --release
+  ;;
+test)
+  need_site_tools
+  need_browser
+  lint
+  cargo test
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_TIMEOUT=300 \
+    CHROMEDRIVER=$(command -v chromedriver) cargo test --target $WASM --test wasm
+  build_site
+  node --test --test-concurrency=1 tests/browser/*.test.js
+  ;;
+lint)
+  need_site_tools
+  lint
+  ;;
+format) need_site_tools && cargo fmt && npx prettier --log-level warn --write index.html static tests/browser tools/*.js ;;
+*) fail "$USAGE" ;;
+esac
