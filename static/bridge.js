@@ -85,7 +85,7 @@ export function afterDraw() {
   }
   const log = document.querySelector(".terminal [role=log]");
   const [output, text] = [log?.lastElementChild, log?.lastElementChild?.textContent ?? ""];
-  if (output !== lastOutput || text !== lastOutputText) log?.parentElement?.scrollTo(0, log.scrollHeight);
+  if (output !== lastOutput || text !== lastOutputText) log?.closest(".terminal")?.scrollTo(0, 0);
   [lastOutput, lastOutputText] = [output, text];
 }
 

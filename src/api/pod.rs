@@ -97,7 +97,7 @@ impl<'a> Pod<'a> {
         let specs = self.items_at("spec.initContainers").iter();
         if let Some(at) = specs
             .zip(inits)
-            .position(|(spec, status)| !is_done(status) && !(is_sidecar(spec) && status.bool_at("started")))
+            .position(|(spec, status)| !(is_done(status) || is_sidecar(spec) && status.bool_at("started")))
         {
             return match reason(&inits[at]) {
                 None | Some("PodInitializing") => format!("Init:{at}/{}", inits.len()),

@@ -3,6 +3,7 @@
 use super::{Environment, Item, Memory, Patience, Turn, Wake, Worker};
 use crate::api::{Duration, Key, Kind, Selector, Time};
 use crate::apiserver::{Change, Store};
+use crate::phrase::Phrase;
 
 /// A turn that is due later than this waits on a timer, and holds up no one meanwhile.
 const LONGEST_HOLD: Duration = Duration::from_seconds(2);
@@ -45,6 +46,11 @@ impl Watch<'_> {
         } else {
             self.worker.queue.insert(turn, item);
         }
+    }
+
+    /// Names a better reason than the change itself for the wake-ups that follow.
+    pub fn give_reason(&mut self, reason: Phrase) {
+        self.wake = Wake::Outside(reason);
     }
 
     pub fn forget(&mut self, key: &Key) {

@@ -34,7 +34,11 @@ fn is_noise(path: &str) -> bool {
         "podIPs[0].ip",
     ];
     let repeats_name = path.ends_with("].name") || path.ends_with("].type");
-    repeats_name || endings.iter().any(|end| path.ends_with(end)) && !path.ends_with("restartedAt")
+    let echoes_readiness =
+        ["[ContainersReady]", "[PodReadyToStartContainers]", "[Initialized]", "].started", "[Ready].reason"];
+    repeats_name
+        || echoes_readiness.iter().any(|part| path.contains(part))
+        || endings.iter().any(|end| path.ends_with(end)) && !path.ends_with("restartedAt")
 }
 
 /// What is worth showing of a new object.
@@ -60,9 +64,9 @@ fn fields(change: &Change) -> Vec<FieldChange> {
         (None, Some(created)) => diff::fields(NULL, &essentials(created)),
         _ => Vec::new(),
     };
-    fields.retain(|field| {
-        !is_noise(&field.path) && !field.path.is_empty() && !(field.before.is_null() && field.after == crate::map! {})
-    });
+    let is_empty =
+        |field: &FieldChange| field.path.is_empty() || field.before.is_null() && field.after == crate::map! {};
+    fields.retain(|field| !is_noise(&field.path) && !is_empty(field));
     // What was asked for comes before what was observed, and counts before conditions.
     let rank = |field: &FieldChange| match field.path.as_str() {
         path if path.starts_with("spec") || path == "metadata.deletionTimestamp" => 0,
@@ -129,7 +133,10 @@ pub fn describe_wake(item: &Item) -> Phrase {
                     let before = if before.is_null() && after.int().is_some() { "0".into() } else { shown(before) };
                     let after =
                         if after.is_null() && before.parse::<i64>().is_ok() { "0".into() } else { shown(after) };
-                    say!("{name}: {field} went from {before} to {after}", name, field, before, after)
+                    match before.as_str() {
+                        "unset" => say!("{name}: {field} was set to {after}", name, field, after),
+                        _ => say!("{name}: {field} went from {before} to {after}", name, field, before, after),
+                    }
                 }
                 _ => say!("a change to {kind} {name}", kind, name),
             }

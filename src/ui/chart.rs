@@ -11,6 +11,9 @@ const COLUMN: usize = 10;
 const HEIGHT: i64 = 1000;
 const FEWEST_COLUMNS: usize = 24;
 
+/// A style, and how many of a revision's pods are drawn in it.
+type Layer = (&'static str, fn(&Band) -> i64);
+
 pub fn view(playground: &Playground) -> Option<Element> {
     let chart = chart(&playground.session.sim, playground.selected.as_ref())?;
     let now = chart.columns[chart.reached - 1].sample;
@@ -31,7 +34,7 @@ pub fn view(playground: &Playground) -> Option<Element> {
             .child(title)
             .seeks(column.position)
     };
-    let layers: [(_, fn(&Band) -> i64); 3] =
+    let layers: [Layer; 3] =
         [("available", |it| it.available), ("unavailable", |it| it.unavailable), ("terminating", |it| it.terminating)];
     let plot = frame("svg.plot")
         .attribute("role", "img")
@@ -54,6 +57,7 @@ pub fn view(playground: &Playground) -> Option<Element> {
             .columns
             .iter()
             .enumerate()
+            .skip_while(|(_, column)| column.sample.total(|band| band.ready) == 0)
             .filter(is_out)
             .map(|(index, _)| format!("M{} 0h{COLUMN}V{HEIGHT}h-{COLUMN}z", index * COLUMN))
             .collect();
@@ -73,7 +77,7 @@ pub fn view(playground: &Playground) -> Option<Element> {
 }
 
 /// A path for each layer and colour. `full` is the count that reaches the top of a column.
-fn stack(chart: &Chart, layers: &[(&str, fn(&Band) -> i64)], full: impl Fn(&Sample) -> i64) -> Vec<Element> {
+fn stack(chart: &Chart, layers: &[Layer], full: impl Fn(&Sample) -> i64) -> Vec<Element> {
     let mut paths: Vec<(&str, i64, String)> = Vec::new();
     for (index, Column { sample, .. }) in chart.columns.iter().enumerate().filter(|(_, column)| full(column.sample) > 0)
     {

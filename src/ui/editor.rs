@@ -30,6 +30,9 @@ pub fn view(page: &Page) -> Element {
     };
     let tabs = tag("div.tabs")
         .child(tag("div.files").children(playground.session.desk.files.iter().map(tab)))
+        .maybe(playground.closed_file.as_ref().map(|file| {
+            icon_button("reset", &format!("Reopen {}", file.name)).on_click(|page| page.playground.reopen_file())
+        }))
         .child(icon_button("plus", "New file").on_click(|page| page.playground.add_file("new.yaml", "")))
         .child(icon_button("open", "Open files").on_click(|_| browser::choose_files()));
     let plain = (!page.has_editor).then(|| {

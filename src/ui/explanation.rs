@@ -6,6 +6,7 @@ use crate::runtime::{LoopLine, Run};
 use crate::say;
 use crate::sim::{self, Act, Trace, Write};
 use crate::value::Value;
+use crate::value::diff::FieldChange;
 use crate::workspace::{Playground, Prompt};
 
 const MOST_FIELDS: usize = 6;
@@ -56,7 +57,7 @@ fn step(playground: &Playground, trace: &Trace) -> Element {
         Act::Command(command) => tag("pre.command").text(command),
         _ => tag("p.headline").phrase(&trace.headline()),
     };
-    let (writes, count) = sim::writes(trace, 4);
+    let (writes, count) = sim::writes(trace, 3);
     let more = (count > writes.len())
         .then(|| tag("p.muted").phrase(&say!("And {count:more object}.", count = count - writes.len())));
     let wrote = (count > 0).then(|| section("Wrote", tag("div").children(writes.iter().map(write)).maybe(more)));
@@ -97,16 +98,15 @@ fn reasoning(trace: &Trace, run: &Run) -> Element {
 }
 
 fn write(write: &Write) -> Element {
-    let side = |selector, path: &str, value: &Value| {
-        let shown: String = value.to_string().chars().take(120).collect();
-        (!value.is_null()).then(|| tag(selector).text(&format!("{path}: {shown}")))
+    let side = |selector, value: &Value| {
+        (!value.is_null()).then(|| tag(selector).text(&value.to_string().chars().take(120).collect::<String>()))
     };
-    let lines = write
-        .fields
-        .iter()
-        .take(MOST_FIELDS)
-        .flat_map(|it| [side("del", &it.path, &it.before), side("ins", &it.path, &it.after)])
-        .flatten();
+    let line = |field: &FieldChange| {
+        let arrow = if field.before.is_null() || field.after.is_null() { "" } else { " → " };
+        let values = tag("span").maybe(side("del", &field.before)).text(arrow).maybe(side("ins", &field.after));
+        tag("div.field").child(tag("span").text(&field.path)).child(values)
+    };
+    let lines = write.fields.iter().take(MOST_FIELDS).map(line);
     let rest = write.fields.len().saturating_sub(MOST_FIELDS);
     let more = (rest > 0).then(|| tag("span.muted").phrase(&say!("and {rest:more field}", rest)));
     let title = tag("div.title")

@@ -1,6 +1,6 @@
-//! The top bar with its Examples menu, and the notice that offers to undo.
+//! The top bar with its Examples menu, and the notice of a command that failed.
 
-use super::widgets::{Element, button, icon, icon_button, tag};
+use super::widgets::{Element, icon, icon_button, tag};
 use super::{Page, browser};
 use crate::workspace::Playground;
 use crate::workspace::examples::{EXAMPLES, Example};
@@ -12,10 +12,15 @@ pub fn view(page: &Page) -> Element {
     let menu = tag("nav.examples")
         .child(opener.on_click(|page| page.is_menu_open ^= true))
         .maybe(page.is_menu_open.then(menu));
+    let undo = page
+        .playground
+        .undo_label()
+        .map(|label| tag("button.small").phrase(&label).on_click(|page| page.playground.undo_reset()));
     tag("header")
         .child(tag("h1").child(icon("logo")).text("kubestep"))
         .child(menu)
         .maybe(current)
+        .maybe(undo)
         .child(tag("span.version").text("Simulates Kubernetes 1.34"))
         .child(icon_button("theme", "Switch between light and dark").on_click(|_| browser::toggle_theme()))
 }
@@ -44,7 +49,6 @@ pub fn notice(playground: &Playground) -> Element {
     let content = playground.notice.as_ref().map(|notice| {
         tag("div")
             .child(tag("span").phrase(notice))
-            .maybe(playground.can_undo_reset().then(|| button("Undo").on_click(|page| page.playground.undo_reset())))
             .child(icon_button("close", "Dismiss").on_click(|page| page.playground.notice = None))
     });
     tag("div.notice").attribute("role", "status").maybe(content)

@@ -29,12 +29,9 @@ fn card(playground: &Playground, node: &Object) -> Element {
         .label("CPU requested")
         .attribute("max", &cpu.to_string())
         .attribute("value", &tally.milli_cpu.to_string());
-    let usage = format!(
-        "{} pods · {} of {} CPU",
-        tally.pods,
-        Quantity::from_millis(tally.milli_cpu),
-        Quantity::from_millis(cpu)
-    );
+    let [used, all] = [tally.milli_cpu, cpu]
+        .map(|millis| crate::phrase::Arg::Amount(Quantity::from_millis(millis).to_string().into()));
+    let usage = say!("{pods:pod} · {used} of {all} CPU", pods = tally.pods, used, all);
     let dot = |pod: &Object| {
         let dot = tag("button.pod")
             .label(pod.name())
@@ -73,7 +70,7 @@ fn card(playground: &Playground, node: &Object) -> Element {
                 .child(link(node.key(), name))
                 .child(status)
                 .child(meter)
-                .child(tag("span.muted").text(&usage)),
+                .child(tag("span.muted").phrase(&usage)),
         )
         .child(tag("div.pods").flag("data-dense", true).children(pods.map(dot)))
         .child(

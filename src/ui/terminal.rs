@@ -35,14 +35,12 @@ pub fn view(page: &Page) -> Element {
         };
         tag("span.busy").phrase(&doing).child(button("Stop (Ctrl-C)").on_click(|page| page.playground.interrupt()))
     });
-    tag("div.panel.terminal")
-        .child(
-            tag("div")
-                .attribute("role", "log")
-                .child(tag("p.muted").phrase(&greeting))
-                .children(playground.terminal.iter().map(line)),
-        )
-        .child(tag("div.prompt").flag("data-busy", busy.is_some()).child(prompt).maybe(busy))
+    let log = tag("div")
+        .attribute("role", "log")
+        .child(tag("p.muted").phrase(&greeting))
+        .children(playground.terminal.iter().map(line));
+    let prompt = tag("div.prompt").flag("data-busy", busy.is_some()).child(prompt).maybe(busy);
+    tag("div.panel.terminal").child(tag("div").child(log).child(prompt))
 }
 
 /// Handles Enter, Tab, an arrow or Ctrl-C at the prompt, and returns the prompt's new text.

@@ -7,6 +7,8 @@ use std::rc::Rc;
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
 
+type FieldAction = Rc<dyn Fn(&mut Page, String)>;
+
 /// An element under construction.
 pub struct Element(VTag);
 
@@ -119,7 +121,7 @@ impl Element {
         self.changed(Rc::new(action))
     }
 
-    fn changed(mut self, action: Rc<dyn Fn(&mut Page, String)>) -> Element {
+    fn changed(mut self, action: FieldAction) -> Element {
         let callback = Callback::from(move |event: Event| update(|page| action(page, browser::value_of(&event))));
         self.0.add_listener(Rc::new(yew::html::onchange::Wrapper::new(callback)));
         self

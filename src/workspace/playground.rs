@@ -50,6 +50,10 @@ pub struct Playground {
     pub notice: Option<Phrase>,
     /// What the last Reset or example replaced.
     replaced: Option<Box<(Session, Option<&'static Example>, usize)>>,
+    /// Whether that Reset has been undone, so that `replaced` holds the work since.
+    is_undone: bool,
+    /// The tab that was closed last.
+    pub closed_file: Option<File>,
     job: Option<Job>,
     review: Option<(File, u64, Rc<Review>)>,
 }
@@ -59,7 +63,7 @@ impl Playground {
     pub fn new(example: Option<&'static Example>) -> Playground {
         let mut playground = Playground::default();
         playground.open(example);
-        (playground.replaced, playground.notice) = (None, None);
+        playground.replaced = None;
         playground
     }
 
@@ -70,24 +74,22 @@ impl Playground {
         }
         let opening = session.sim.position();
         self.replace((session, example, opening));
-        self.notice = Some(example.map_or(say!("Started again with an empty cluster."), |it| {
-            say!("Opened “{title}”.", title = (it.title)())
-        }));
+        self.is_undone = false;
     }
 
     pub fn reset(&mut self) {
         self.open(self.example);
-        self.notice = Some(say!("Reset to the start."));
     }
 
-    pub fn can_undo_reset(&self) -> bool {
-        self.replaced.is_some()
+    /// The name of the button that trades the present work for what the last Reset replaced.
+    pub fn undo_label(&self) -> Option<Phrase> {
+        self.replaced.as_ref().map(|_| if self.is_undone { say!("Redo reset") } else { say!("Undo reset") })
     }
 
     pub fn undo_reset(&mut self) {
         if let Some(earlier) = self.replaced.take() {
             self.replace(*earlier);
-            (self.replaced, self.notice) = (None, None);
+            self.is_undone ^= true;
         }
     }
 
@@ -96,7 +98,7 @@ impl Playground {
         self.replaced = Some(Box::new((std::mem::replace(&mut self.session, session), self.example, self.opening)));
         (self.example, self.opening, self.selected, self.is_playing, self.review) =
             (example, opening, None, false, None);
-        self.open_file = Text::default();
+        (self.open_file, self.notice) = (Text::default(), None);
         self.note_arrival();
     }
 
@@ -135,7 +137,7 @@ impl Playground {
         }
         let has_moved = self.session.sim.position() > start;
         if has_moved {
-            self.fresh = writes;
+            (self.fresh, self.notice) = (writes, None);
         }
         has_moved
     }
@@ -177,6 +179,7 @@ impl Playground {
         self.interrupt();
         self.echo(line);
         self.job = Some(Job::new(line));
+        self.notice = None;
         self.poll_job();
         self.note_arrival();
     }
@@ -222,10 +225,7 @@ impl Playground {
         let status = job.finish(&mut self.session);
         let reply = self.conclude(line, job, status);
         self.selected = self.selected.take().filter(|_| status != 0);
-        if status != 0 {
-            (self.notice, self.replaced) =
-                (Some(say!("{error}", error = reply.output.lines().next().unwrap_or_default())), None);
-        }
+        self.notice = (status != 0).then(|| say!("{error}", error = reply.output.lines().next().unwrap_or_default()));
     }
 
     /// Shows a command that has run outside the terminal, and returns what it printed.
@@ -265,12 +265,15 @@ impl Playground {
 
     /// Closes a tab, in a way that can be undone.
     pub fn close_file(&mut self, name: &str) {
-        if self.session.desk.editing.is_none() {
-            self.replaced = Some(Box::new((self.session.clone(), self.example, self.opening)));
-            self.notice = Some(say!("Closed {name}.", name));
-        }
+        self.closed_file = self.session.desk.file(name).filter(|file| !file.text.trim().is_empty()).cloned();
         self.session.desk.remove(name);
         self.poll_job();
+    }
+
+    pub fn reopen_file(&mut self) {
+        if let Some(File { name, text }) = self.closed_file.take() {
+            self.add_file(&name, &text);
+        }
     }
 
     /// Whether the open file is one that `kubectl edit` waits for.

@@ -17,14 +17,14 @@ pub fn obstacle(world: &World, workload: &Object, holders: &[Object]) -> Option<
             .rev()
             .flat_map(|holder| world.store().members(crate::apiserver::Group::OwnedBy(holder.uid())).take(600))
     };
-    let cause = (pods().filter(|pod| pod.kind() == Kind::Pod).find_map(|pod| pod_trouble(world, Pod(pod))))
-        .or_else(|| holders.iter().find_map(|holder| refusal(world, holder)))
-        .or_else(|| stopped_controller(world, workload, holders))
-        .or_else(|| {
-            workload
-                .bool_at("spec.paused")
-                .then(|| say!("It is paused. Changes to the template wait until you resume it."))
-        })?;
+    let cause = (pods().filter(|pod| pod.kind() == Kind::Pod).find_map(|pod| {
+        Some(say!("Waiting for pod {name}. {trouble}", name = pod.name(), trouble = pod_trouble(world, Pod(pod))?))
+    }))
+    .or_else(|| holders.iter().find_map(|holder| refusal(world, holder)))
+    .or_else(|| stopped_controller(world, workload, holders))
+    .or_else(|| {
+        workload.bool_at("spec.paused").then(|| say!("It is paused. Changes to the template wait until you resume it."))
+    })?;
     let is_overdue = workload.kind() == Kind::Deployment && Deployment(workload).has_timed_out();
     Some(if is_overdue {
         say!("{cause} The progress deadline has passed, but nothing rolls back by itself.", cause)
@@ -43,7 +43,7 @@ fn stopped_controller(world: &World, workload: &Object, holders: &[Object]) -> O
         .workers()
         .iter()
         .find(|worker| worker.is_paused && worker.queue.iter().take(200).any(|item| is_ours(&item.key)))?;
-    Some(say!("It waits for the {title}, which you have paused.", title = (stopped.controller.title)()))
+    Some(say!("Waiting for the {title}, which you have paused.", title = (stopped.controller.title)()))
 }
 
 /// The API server's reason for refusing the holder's pods, if that was the last thing to happen to it.
@@ -57,16 +57,12 @@ fn refusal(world: &World, holder: &Object) -> Option<Phrase> {
 }
 
 pub fn pod_trouble(world: &World, pod: Pod) -> Option<Phrase> {
-    let (name, node) = (pod.name(), pod.node());
+    let node = pod.node();
     if pod.is_finished() {
         return None;
     }
     if world.environment.silent_since(node).is_some() {
-        return Some(say!(
-            "Pod {name} is on {node}, which is down. No one can tell whether it still runs.",
-            name,
-            node
-        ));
+        return Some(say!("It is on {node}, which is down. No one can tell whether it still runs.", node));
     }
     if pod.is_ready() || pod.is_deleting() {
         return None;
@@ -74,42 +70,35 @@ pub fn pod_trouble(world: &World, pod: Pod) -> Option<Phrase> {
     if let Some(message) = conditions::get(&pod, "PodScheduled").entry("message").filter(|_| node.is_empty()) {
         return Some(
             match scheduler::verdicts(world.store(), &pod).into_iter().find_map(|(node, why)| Some((node, why?))) {
-                Some((node, why)) => say!(
-                    "No node can take pod {name}. On {node}, for one, {why}.",
-                    name,
-                    node = node.name(),
-                    why = why.explanation
-                ),
-                None => say!("Pod {name} cannot be scheduled: {why}", name, why = message.str()),
+                Some((node, why)) => {
+                    say!("No node can take it. On {node}, for one, {why}.", node = node.name(), why = why.explanation)
+                }
+                None => say!("It cannot be scheduled: {why}", why = message.str()),
             },
         );
     }
     if node.is_empty() {
         let other = Some(pod.str_at("spec.schedulerName")).filter(|scheduler| *scheduler != "default-scheduler");
-        return other.map(|scheduler| {
-            say!("Pod {name} asks for the scheduler {scheduler}, and there is none.", name, scheduler)
-        });
+        return other.map(|scheduler| say!("It asks for the scheduler {scheduler}, and there is none.", scheduler));
     }
     if let Some(why) = needs::unmountable_volume(world.store(), pod).filter(|_| pod.phase() == "Pending") {
-        return Some(say!("Pod {name} cannot start: {why}.", name, why));
+        return Some(say!("It cannot start: {why}.", why));
     }
     pod.container_statuses().find_map(|status| {
         let (image, waiting) = (status.str_at("image"), status.at("state.waiting"));
         Some(match (waiting.str_at("reason"), world.environment.image(image)) {
-            ("ErrImagePull" | "ImagePullBackOff", _) => say!(
-                "It waits for pod {name}, whose image {image} does not exist. Change the image, or undo.",
-                name,
-                image
-            ),
+            ("ErrImagePull" | "ImagePullBackOff", _) => {
+                say!("Its image {image} does not exist. Change the image, or undo.", image)
+            }
             ("ContainerCreating" | "PodInitializing", _) => return None,
             (_, ImageBehaviour::Crash) if status.int_at("restartCount") > 0 => {
-                say!("It waits for pod {name}, whose image {image} keeps crashing.", name, image)
+                say!("Its image {image} keeps crashing.", image)
             }
             ("", ImageBehaviour::Unready) => {
-                say!("It waits for pod {name}, whose image {image} runs but never turns ready.", name, image)
+                say!("Its image {image} runs but never turns ready.", image)
             }
             ("", _) => return None,
-            _ => say!("Pod {name} cannot start: {why}.", name, why = waiting.str_at("message")),
+            _ => say!("It cannot start: {why}.", why = waiting.str_at("message")),
         })
     })
 }

@@ -10,7 +10,7 @@ use crate::api::{Key, Kind, Object, Pod};
 use crate::apiserver::{ApiResult, Change, Group};
 use crate::runtime::{Context, Controller, Next, Pace, Patience, Watch};
 use crate::say;
-use plan::Surroundings;
+use plan::{Move, Surroundings};
 
 pub const CONTROLLER: Controller =
     Controller { name: "kubelet", title: || say!("Kubelet"), component: "kubelet", pace: Pace::Last, watch, reconcile };
@@ -45,7 +45,12 @@ fn line_up(watch: &mut Watch, pod: &Object) {
     let notes = watch.memory(pod.key()).notes;
     let around = Surroundings { store: watch.cache, environment: watch.environment, notes: &notes, now: watch.now };
     match plan::next(Pod(pod), &around) {
-        Some(plan) => watch.line_up(pod.key(), (plan.rank(), pod.born()), plan.due, plan.patience),
+        Some(plan) => {
+            if matches!(plan.next, Move::Containers(_)) && plan.due > watch.now {
+                watch.give_reason(say!("a check on the containers of {name}", name = pod.name()));
+            }
+            watch.line_up(pod.key(), (plan.rank(), pod.born()), plan.due, plan.patience);
+        }
         None => watch.forget(pod.key()),
     }
 }

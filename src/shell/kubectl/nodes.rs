@@ -81,6 +81,9 @@ fn names(pods: &[&Object]) -> String {
     join(pods.iter().map(|pod| format!("{}/{}", pod.namespace(), pod.name())), ", ")
 }
 
+/// Which pods it is about, the flag that lets them through, the warning with that flag, and the error without.
+type Check<'a> = (&'a dyn Fn(&Object) -> bool, &'a str, &'a str, &'a str);
+
 /// The pods of a node that a drain removes, after the checks that each need a flag to get past.
 fn removable_pods(kubectl: &mut Kubectl, node: &Object) -> Outcome<Vec<Object>> {
     let selector = Selector::parse(kubectl.args.text("pod-selector")).map_err(Failure::error)?;
@@ -93,7 +96,7 @@ fn removable_pods(kubectl: &mut Kubectl, node: &Object) -> Outcome<Vec<Object>> 
     let is_daemon = |pod: &Object| pod.controller_key(Kind::DaemonSet).is_some();
     let has_scratch =
         |pod: &Object| !is_daemon(pod) && pod.items_at("spec.volumes").iter().any(|volume| volume.has("emptyDir"));
-    let checks: [(&dyn Fn(&Object) -> bool, _, _, _); 3] = [
+    let checks: [Check; 3] = [
         (
             &is_daemon,
             "ignore-daemonsets",

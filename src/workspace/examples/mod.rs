@@ -137,7 +137,7 @@ pub const EXAMPLES: &[Example] = &[
         },
         file: WEB,
         variation: &[],
-        then: "sim delay replicaset 2s; kubectl scale deployment/web --replicas=5; sim wait 2s; kubectl scale deployment/web --replicas=6",
+        then: "sim delay replicaset 2s; kubectl scale -f * --replicas=5; sim wait 1s; sed -i 's/replicas: 3/replicas: 6/' *; kubectl apply -f *",
     },
     Example {
         group: OTHERS,

@@ -1,0 +1,41 @@
+//! The `kubestep` program.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+fn kubestep(arguments: &[&str], input: &[u8]) -> (String, Option<i32>) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kubestep"));
+    command
+        .args(arguments)
+        .current_dir(env!("CARGO_TARGET_TMPDIR"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (String::from_utf8(output.stdout).unwrap(), output.status.code())
+}
+
+fn save(name: &str, bytes: &[u8]) {
+    std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), bytes).unwrap();
+}
+
+#[test]
+fn it_carries_on_after_a_failure_and_reports_it_in_its_status() {
+    assert_eq!(kubestep(&[], b"kubectl get gadgets\ncat <<EOF\nlater\nEOF\n"), ("later\n".into(), Some(1)));
+}
+
+#[test]
+fn it_reads_real_files_as_powershell_saves_them() {
+    let text = "\u{feff}# 注释\r\napiVersion: v1\r\nkind: ConfigMap\r\nmetadata:\r\n  name: a\r\n";
+    save("utf16.yaml", &text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    assert_eq!(kubestep(&[], b"kubectl apply -f utf16.yaml"), ("configmap/a created\n".into(), Some(0)));
+}
+
+#[test]
+fn replay_prints_the_transcript_with_its_own_output() {
+    save("transcript.txt", b"## Why\n$ echo one &&\n> false\nstale\n");
+    assert_eq!(kubestep(&["replay", "transcript.txt"], b"").0, "## Why\n$ echo one &&\n> false\none\n[1]\n");
+    assert_eq!(kubestep(&["replay", "absent.txt"], b"").1, Some(2));
+}

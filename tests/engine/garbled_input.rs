@@ -1,0 +1,97 @@
+//! No input may panic. The recordings' own commands are cut, spliced and salted with awkward text.
+
+use crate::support::Dice;
+use crate::transcripts::recordings;
+use kubestep::shell::{File, Session, complete, transcript};
+use kubestep::workspace::{completion, picture, review};
+
+const AWKWARD: &[&str] = &[
+    "",
+    " ",
+    "\n",
+    "\t",
+    "é",
+    "中",
+    "：",
+    "\u{a0}",
+    "“",
+    "'",
+    "\"",
+    "\\",
+    "$",
+    "$(",
+    "{",
+    "}",
+    "[",
+    "]",
+    "*",
+    "&a",
+    "-",
+    "--",
+    "=",
+    ",",
+    ":",
+    ".",
+    "/",
+    "%",
+    "0",
+    "-1",
+    "2147483647",
+    "9223372036854775807",
+    "-9223372036854775808",
+    "1e99",
+    "null",
+    "{}",
+    "[]",
+    "|",
+    "<<",
+    "---",
+];
+const MORE_COMMANDS: &str = "$ kubectl create deploy web --image=a\n$ kubectl proxy\n$ sim load web 500m\n\
+    $ curl -X POST -d '{\"metadata\":{\"name\":\"a\"}}' localhost:8001/api/v1/namespaces?limit=1%20\n\
+    $ kubectl get deploy -o json | jq -r '.items[0] | {a: .spec[\"x\"], b: [.kind | length]} | \"\\(.a // 1)\"'\n\
+    $ kubectl get deploy -o go-template='{{range .items}}{{index .a 0}}{{end}}' | grep -A1 -E 'a|b' | cut -d: -f1-2 | sed s/a/b/g | head -1";
+
+fn garble(dice: &mut Dice, text: &str) -> String {
+    let mut pieces: Vec<&str> = text.split_inclusive([' ', '\n', '=', ':', ',', '.']).collect();
+    let at = dice.below(pieces.len());
+    let (word, ending) = pieces[at].split_at(pieces[at].trim_end_matches([' ', '\n', '=', ':', ',', '.']).len());
+    let awkward = dice.pick(AWKWARD);
+    let replacement = [
+        format!("{awkward}{ending}"),
+        format!("{awkward}{ending}"),
+        format!("{awkward}{word}{ending}"),
+        format!("{word}{awkward}"),
+    ];
+    pieces[at] = &replacement[dice.below(4)];
+    pieces.concat()
+}
+
+#[test]
+fn garbled_commands_and_manifests_are_refused_or_run_and_never_panic() {
+    let rounds = std::env::var("GARBLE_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
+    let paths = ["api", "cluster", "deployment", "workloads"].into_iter().flat_map(recordings);
+    let texts: Vec<String> =
+        paths.map(|path| std::fs::read_to_string(path).unwrap()).chain(vec![MORE_COMMANDS.into(); 20]).collect();
+    for (seed, text) in (0..).zip(texts.iter().cycle().take(rounds * texts.len())) {
+        let (dice, mut session) = (&mut Dice(seed), Session::default());
+        for entry in transcript::parse(text) {
+            let line = garble(dice, &entry.command);
+            let mut trial = session.clone();
+            let survived = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+                complete(&trial, &line);
+                completion::suggest(&line, "");
+                let manifest = line.split_once('\n').map_or("", |(_, rest)| rest.trim_end_matches("EOF"));
+                review::review(trial.sim.world(), &File { name: "a".into(), text: manifest.into() }, "default");
+                let reply = trial.exec(&line);
+                if trial.sim.end() > session.sim.end() && !line.starts_with("sim") {
+                    trial.exec("sim step 12; kubectl get all -o wide; kubectl describe deploy,sts,ds,job,cj,svc");
+                    picture::draw(trial.sim.world(), &[]);
+                }
+                reply.status
+            }));
+            assert!(survived.is_ok_and(|status| (0..=130).contains(&status)), "seed {seed}: {line}");
+            session.exec(&entry.command);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Tests of everything below the page, in one program so that they link once.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod command_line;
+mod controllers;
+mod editor;
+mod garbled_input;
+mod layers;
+mod playground;
+mod properties;
+mod support;
+mod terminal;
+mod transcripts;
