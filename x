@@ -42,6 +42,11 @@ need_browser() {
     fail "cannot install the test browser: put chromium and chromedriver on PATH"
 }
 
+need_python_tools() {
+  [ -x "$TOOLS/python/bin/mypy" ] || { python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install --quiet mypy ruff; } ||
+    fail "cannot install mypy and ruff: that needs Python 3 with venv"
+}
+
 bundle() {
   npx esbuild static/editor.js static/styles/style.css --bundle --minify --format=esm --log-level=warning \
     --loader:.svg=dataurl --entry-names='[name]' --outdir=static/generated
@@ -53,14 +58,13 @@ build_site() {
 }
 
 lint() {
+  need_python_tools
   cargo fmt --check
   cargo clippy --all-targets -- -D warnings
   cargo clippy --all-targets --target $WASM -- -D warnings
   npx prettier --log-level warn --check index.html static tests/browser tools/*.js
   npx oxlint --deny-warnings static/*.js tests/browser tools
   npx tsc
-  [ -x "$TOOLS/python/bin/mypy" ] || { python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install --quiet mypy ruff; } ||
-    fail "cannot install mypy and ruff: that needs Python 3 with venv"
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools
   "$TOOLS/python/bin/ruff" check --quiet tools
   "$TOOLS/python/bin/mypy" --strict tools
@@ -91,6 +95,12 @@ lint)
   need_site_tools
   lint
   ;;
-format) need_site_tools && cargo fmt && npx prettier --log-level warn --write index.html static tests/browser tools/*.js ;;
+format)
+  need_site_tools
+  need_python_tools
+  cargo fmt
+  npx prettier --log-level warn --write index.html static tests/browser tools/*.js
+  "$TOOLS/python/bin/ruff" format --quiet --line-length 120 tools
+  ;;
 *) fail "$USAGE" ;;
 esac

@@ -25,7 +25,9 @@ UNCHECKED = ("resource.k8s.io", "flowcontrol", "authentication", "authorization.
 
 
 def kubectl(*arguments: str, given: Json | None = None) -> Json:
-    done = subprocess.run(["kubectl", *arguments], input=json.dumps(given), stdout=subprocess.PIPE, text=True, check=True)
+    done = subprocess.run(
+        ["kubectl", *arguments], input=json.dumps(given), stdout=subprocess.PIPE, text=True, check=True
+    )
     result: Json = json.loads(done.stdout)
     return result
 

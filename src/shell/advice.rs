@@ -299,7 +299,7 @@ impl<'a> Source<'a> {
         let name = self.value.str_at("kind");
         let spelled = closest(name, &kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>());
         match kinds.iter().find(|kind| Some(kind.name()) == spelled) {
-            Some(kind) if kind.name().eq_ignore_ascii_case(name) => {
+            Some(kind) if kind.api_version() != self.value.str_at("apiVersion") => {
                 let version = kind.api_version();
                 let note = self.revalue(
                     "apiVersion",
@@ -311,6 +311,7 @@ impl<'a> Source<'a> {
             Some(kind) => {
                 self.revalue("kind", say!("Did you mean {name}?", name = kind.name()), &|_| kind.name().into())
             }
+            None if !name.is_ascii() => self.note("kind", say!("Write the kind in plain ASCII letters.")),
             None => self.note(
                 "kind",
                 say!("{name} is not part of Kubernetes. It comes from an add-on, which is not simulated.", name),

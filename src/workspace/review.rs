@@ -64,6 +64,10 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
                 continue;
             }
         };
+        if manifest.key.name.is_empty() {
+            review.add(Level::Error, manifest.source().note("metadata", say!("Add a `name` under `metadata`.")), "");
+            continue;
+        }
         match apply_manifest(&mut api, &manifest, Strictness::Strict) {
             Ok(applied) => review.effects.extend(effect(&applied)),
             Err(error) => {

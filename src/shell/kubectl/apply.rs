@@ -72,7 +72,8 @@ impl Kubectl<'_> {
         }
         let mut manifests = self.manifests()?;
         if manifests.is_empty() && self.failures.is_empty() {
-            return Err(Failure::error(format!("no objects passed to {}", self.verb.name)));
+            let hint = say!("The file is empty, or has only comments, or nothing in it matches `-l`.");
+            return Err(Failure::error(format!("no objects passed to {}", self.verb.name)).hint(hint));
         }
         for manifest in &mut manifests {
             self.record_cause(&mut manifest.value);
