@@ -32,6 +32,8 @@ let shown = { name: "", text: "", findings: "[]" };
 /** @type {Element | null | undefined} */
 let lastOutput;
 let lastOutputText = "";
+/** @type {string | null | undefined} */
+let lastStep;
 /** What each field was last set to. @type {WeakMap<Element, string>} */
 const fieldValues = new WeakMap();
 
@@ -87,6 +89,20 @@ export function afterDraw() {
   const [output, text] = [log?.lastElementChild, log?.lastElementChild?.textContent ?? ""];
   if (output !== lastOutput || text !== lastOutputText) log?.closest(".terminal")?.scrollTo(0, 0);
   [lastOutput, lastOutputText] = [output, text];
+  followStep();
+}
+
+/** After a step, shows the top of its explanation and what it changed. Only the panels scroll, never the page. */
+function followStep() {
+  const step = document.querySelector(".clock span")?.textContent;
+  if (step === lastStep) return;
+  lastStep = step;
+  document.querySelector(".explanation")?.scrollTo(0, 0);
+  const picture = document.querySelector(".picture");
+  const changed = picture?.querySelector(".rows [data-fresh]") ?? picture?.querySelector("[data-fresh]");
+  if (!picture || !changed) return;
+  const [frame, box] = [picture, changed.closest(".row") ?? changed].map((element) => element.getBoundingClientRect());
+  picture.scrollBy(0, Math.min(box.top - frame.top - 8, Math.max(box.bottom - frame.bottom + 8, 0)));
 }
 
 /** @param {FileList | null | undefined} files */

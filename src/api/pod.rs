@@ -38,6 +38,13 @@ impl<'a> Pod<'a> {
         self.0.str_at("status.phase")
     }
 
+    /// The PersistentVolumeClaims that it mounts.
+    pub fn claim_names(self) -> impl Iterator<Item = &'a str> {
+        let names =
+            self.0.items_at("spec.volumes").iter().map(|volume| volume.str_at("persistentVolumeClaim.claimName"));
+        names.filter(|name| !name.is_empty())
+    }
+
     pub fn ready_since(self) -> Option<Time> {
         Time::of(conditions::get(self.0, "Ready").get("lastTransitionTime")).filter(|_| self.is_ready())
     }

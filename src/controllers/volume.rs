@@ -18,13 +18,6 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn claim_names(pod: &Object) -> impl Iterator<Item = &str> {
-    pod.items_at("spec.volumes")
-        .iter()
-        .map(|volume| volume.str_at("persistentVolumeClaim.claimName"))
-        .filter(|name| !name.is_empty())
-}
-
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, cache) = (change.object(), watch.cache);
     let is_unsettled = |claim: &&Object| claim.is_deleting() || claim.str_at("status.phase") != "Bound";
@@ -46,7 +39,8 @@ fn watch(watch: &mut Watch, change: &Change) {
                 .for_each(|claim| watch.wake(claim.key()));
         }
         (Kind::Pod, None) => {
-            let claims = claim_names(object)
+            let claims = Pod(object)
+                .claim_names()
                 .filter_map(|name| cache.find(Kind::PersistentVolumeClaim, object.namespace(), name));
             claims.filter(|claim| claim.is_deleting()).for_each(|claim| watch.wake(claim.key()));
         }
@@ -137,7 +131,7 @@ fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
 /// A claim that is being deleted stays for as long as a pod uses it.
 fn let_go(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
     let name = claim.name();
-    let uses = |pod: &Object| !Pod(pod).node().is_empty() && claim_names(pod).any(|used| used == name);
+    let uses = |pod: &Object| !Pod(pod).node().is_empty() && Pod(pod).claim_names().any(|used| used == name);
     if let Some(user) = cx.cache().list(Kind::Pod, claim.namespace()).into_iter().find(uses) {
         return cx.rest(say!("Claim {name} cannot go while pod {pod} uses it.", name, pod = user.name()));
     }

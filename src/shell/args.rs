@@ -46,6 +46,8 @@ impl Flag {
 
 pub enum ArgError {
     UnknownFlag(String),
+    /// The letters from the unknown one on.
+    UnknownLetter(String),
     Other(String),
 }
 
@@ -53,6 +55,9 @@ impl std::fmt::Display for ArgError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             ArgError::UnknownFlag(name) => write!(f, "unknown flag: --{name}"),
+            ArgError::UnknownLetter(letters) => {
+                write!(f, "unknown shorthand flag: '{}' in -{letters}", letters.chars().next().unwrap_or('-'))
+            }
             ArgError::Other(message) => f.write_str(message),
         }
     }
@@ -80,18 +85,16 @@ impl Args {
                 args.add(*flag, value.ok_or_else(|| ArgError::Other(format!("flag needs an argument: --{name}")))?)?;
             } else if let Some(mut letters) = word.strip_prefix('-').filter(|letters| !letters.is_empty()) {
                 while let Some(letter) = letters.chars().next() {
-                    let complain = |what: &str| ArgError::Other(format!("{what}: '{letter}' in -{letters}"));
+                    let lacks_value = || ArgError::Other(format!("flag needs an argument: '{letter}' in -{letters}"));
                     let flag = known
                         .iter()
                         .find(|flag| flag.short == Some(letter))
-                        .ok_or_else(|| complain("unknown shorthand flag"))?;
+                        .ok_or_else(|| ArgError::UnknownLetter(letters.into()))?;
                     let rest = &letters[letter.len_utf8()..];
                     let (value, left) = match rest.strip_prefix('=').filter(|value| !value.is_empty()) {
                         Some(value) => (value, ""),
                         None if !flag.takes_value() => ("true", rest),
-                        None if rest.is_empty() => {
-                            (words.next().ok_or_else(|| complain("flag needs an argument"))?, "")
-                        }
+                        None if rest.is_empty() => (words.next().ok_or_else(lacks_value)?, ""),
                         None => (rest, ""),
                     };
                     args.add(*flag, value)?;

@@ -84,6 +84,7 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
             }
             world.set_load(workload.key(), load);
         }
+        ["load", workload, "-n", namespace, amount] => interfere(world, namespace, &["load", workload, amount])?,
         [verb @ ("pause" | "resume"), name] => world.set_paused(controller(name)?, verb == "pause"),
         ["delay", name, time] => {
             let name = controller(name)?;

@@ -26,14 +26,16 @@ pub fn view(playground: &Playground) -> Element {
     let hidden = (picture.hidden_cards > 0).then(|| {
         tag("p.muted").phrase(&say!("And {count:more workload}: see `kubectl get`.", count = picture.hidden_cards))
     });
+    let other = |object: &Object| {
+        let gist = picture::gist(world, object).map(|gist| tag("span.muted").phrase(&gist));
+        name(playground, object).key(object.born()).maybe(gist)
+    };
     tag("div.picture")
         .maybe(empty)
         .children(picture.cards.iter().map(|each| card(playground, each)))
         .maybe(hidden)
         .maybe(strays)
-        .child(
-            tag("div.others").children(picture.others.iter().map(|object| name(playground, object).key(object.born()))),
-        )
+        .child(tag("div.others").children(picture.others.iter().map(other)))
 }
 
 fn name(playground: &Playground, object: &Object) -> Element {
@@ -64,6 +66,7 @@ fn card(playground: &Playground, card: &Card) -> Element {
         .child(actions(playground, &card.workload))
         .maybe(card.autoscaler.as_ref().map(|autoscaler| load(playground, &card.workload, autoscaler)))
         .maybe(obstacle)
+        .maybe(completions(&card.workload))
         .child(tag("div.rows").children(rows).maybe(none))
 }
 
@@ -107,12 +110,25 @@ fn actions(playground: &Playground, workload: &Object) -> Element {
         }
         Kind::StatefulSet | Kind::DaemonSet => vec![rollout("Undo")],
         Kind::CronJob => {
-            vec![suspend(), button("Skip to next run").flag("disabled", is_suspended).runs("sim skip".into())]
+            vec![
+                suspend(),
+                button("Skip to next run")
+                    .flag("disabled", is_suspended)
+                    .attribute("title", "sim skip")
+                    .on_click(|page| page.playground.submit("sim skip")),
+            ]
         }
         Kind::Job => vec![suspend()],
         _ => Vec::new(),
     };
     tag("div.actions").maybe(scaler).maybe(image).children(buttons)
+}
+
+/// How far a Job is toward its `completions`.
+fn completions(job: &Object) -> Option<Element> {
+    let wanted = job.at("spec.completions").int()?;
+    let bar = tag("progress").label("Completions").attribute("max", &wanted.max(1).to_string());
+    Some(bar.attribute("value", &job.int_at("status.succeeded").to_string()))
 }
 
 fn load(playground: &Playground, workload: &Object, autoscaler: &Object) -> Element {
@@ -181,6 +197,7 @@ fn pods(playground: &Playground, row: &Row) -> Element {
             .child(tag("span.name").text(short))
             .child(tag("span.status").text(&label.to_string()))
             .child(tag("span.node").text(Pod(pod).node()))
+            .children(Pod(pod).claim_names().take(2).map(|claim| tag("span.claim").child(icon("disk")).text(claim)))
             .selects(pod.key())
     };
     let crowd = |(state, count): &(State, usize)| {

@@ -7,6 +7,7 @@ use crate::apiserver::{Change, Group};
 use crate::controllers::{autoscaler, revisions};
 use crate::phrase::{Arg, Phrase};
 use crate::say;
+use crate::shell::kubectl::manifests::is_simulated;
 use crate::shell::print::columns;
 use crate::sim::World;
 use crate::value::sorted;
@@ -307,4 +308,23 @@ pub fn colour_of(world: &World, pod: &Object) -> i64 {
         .members(Group::OwnedBy(pod.controller().str_at("uid")))
         .find(is_its)
         .map_or(0, |revision| revisions::colour(store, revision))
+}
+
+/// A few words on the state of an object that makes no pods.
+pub fn gist(world: &World, object: &Object) -> Option<Phrase> {
+    let cell = |header| Arg::Amount(columns::computed(object, header, world.now()).into());
+    Some(match object.kind() {
+        Kind::Service => {
+            let slices = world.store().owned(object, Kind::EndpointSlice);
+            let endpoints = slices.iter().flat_map(|slice| slice.items_at("endpoints"));
+            say!("{ready:ready endpoint}", ready = endpoints.filter(|it| it.bool_at("conditions.ready")).count())
+        }
+        Kind::PodDisruptionBudget => {
+            say!("{count:eviction} allowed", count = object.int_at("status.disruptionsAllowed"))
+        }
+        Kind::PersistentVolumeClaim => say!("{status}", status = cell("STATUS")),
+        Kind::ResourceQuota => say!("{status}", status = cell("REQUEST")),
+        kind if !is_simulated(kind) => say!("not simulated"),
+        _ => return None,
+    })
 }

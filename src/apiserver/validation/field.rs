@@ -45,6 +45,14 @@ impl<'a> Field<'a> {
         list.value.items().iter().enumerate().map(item).collect()
     }
 
+    /// The same place, with another value in it.
+    pub fn holding<'b>(&self, value: &'b Value) -> Field<'b>
+    where
+        'a: 'b,
+    {
+        Field { value, path: self.path.clone(), causes: self.causes }
+    }
+
     pub fn keyed(&self, key: &str) -> Field<'a> {
         Field { value: self.value.get(key), path: format!("{}[{key}]", self.path), causes: self.causes }
     }

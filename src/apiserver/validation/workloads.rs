@@ -57,7 +57,9 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
                 .complain(format!("Invalid value: {shown}: only allowed for updateStrategy 'RollingUpdate'"));
         }
         "OnDelete" | "RollingUpdate" => strategy.not_negative(&["rollingUpdate.partition"]),
-        _ => strategy.invalid("must be 'RollingUpdate' or 'OnDelete'"),
+        other => strategy.complain(format!(
+            "Invalid value: {{\"Type\":\"{other}\",\"RollingUpdate\":null}}: must be 'RollingUpdate' or 'OnDelete'"
+        )),
     }
     for moment in ["whenDeleted", "whenScaled"] {
         spec.get("persistentVolumeClaimRetentionPolicy").get(moment).one_of(&["Retain", "Delete"]);
@@ -65,8 +67,14 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     spec.each("volumeClaimTemplates").iter().for_each(|claim| super::others::claim(&claim.get("spec")));
     spec.not_negative(&["replicas", "minReadySeconds", "ordinals.start"]);
     spec.get("serviceName").format_if_set(formats::dns_label);
-    // The template's volumes are only complete once the claims are added, so the real server checks it in each pod.
     selector(spec, "statefulset");
+    let mut with_claims = spec.at("template").clone();
+    for name in spec.items_at("volumeClaimTemplates").iter().map(|claim| claim.at("metadata.name")) {
+        let volumes = with_claims.slot_at("spec.volumes").items_mut();
+        volumes.retain(|volume| volume.get("name") != name);
+        volumes.push(crate::map! {"name": name});
+    }
+    pod::check_template(&spec.get("template").holding(&with_claims));
     runs_for_ever(spec, "StatefulSet");
     let fixed = ["selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates"];
     if old.is_some_and(|old| fixed.iter().any(|field| old.get("spec").get(field) != spec.at(field))) {
@@ -140,9 +148,9 @@ pub fn cron_job(root: &Field) {
 
 fn selector(spec: &Field, owner: &str) {
     let (selector, labels) = (spec.get("selector"), spec.get("template.metadata.labels"));
-    if selector.is_null() {
+    if selector.is_null() && owner != "daemonset" {
         selector.required("");
-    } else if selector.is_zero() && !owner.is_empty() {
+    } else if selector.is_map() && selector.is_zero() && !owner.is_empty() {
         selector.invalid(&format!("empty selector is invalid for {owner}"));
     }
     metadata::selector(&selector);

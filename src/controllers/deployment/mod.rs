@@ -26,12 +26,15 @@ pub const CONTROLLER: Controller = Controller {
 fn watch(watch: &mut Watch, change: &Change) {
     watch.own(change, Kind::Deployment);
     watch.owned(change, Kind::ReplicaSet, Kind::Deployment);
-    // Recreate waits for the last old pod to vanish, which no ReplicaSet's status shows.
+    // Recreate waits for the last pod to vanish, which no ReplicaSet's status shows.
     if change.kind() == Kind::Pod && change.after.is_none() {
-        let set = change.object().controller_key(Kind::ReplicaSet).and_then(|key| watch.cache.get(&key));
-        let set = set.filter(|set| watch.cache.tally(Group::OwnedBy(set.uid())).pods == 0);
-        let deployment = set.and_then(|set| watch.cache.get(&set.controller_key(Kind::Deployment)?));
-        if let Some(deployment) = deployment.filter(|it| Deployment(it).limits().is_none()) {
+        let cache = watch.cache;
+        let set = change.object().controller_key(Kind::ReplicaSet).and_then(|key| cache.get(&key));
+        let deployment = set.and_then(|set| cache.get(&set.controller_key(Kind::Deployment)?));
+        let is_empty = |set: &Object| cache.tally(Group::OwnedBy(set.uid())).pods == 0;
+        let is_due =
+            |it: &&Object| Deployment(it).limits().is_none() && cache.owned(it, Kind::ReplicaSet).iter().all(is_empty);
+        if let Some(deployment) = deployment.filter(is_due) {
             watch.wake(deployment.key());
         }
     }

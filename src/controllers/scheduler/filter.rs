@@ -127,15 +127,12 @@ impl<'a> Candidate<'a> {
 
 /// The scheduler's message if one of the pod's claims is missing or has no volume.
 pub fn unusable_claim(store: &Store, pod: Pod) -> Option<String> {
-    let names = pod.items_at("spec.volumes").iter().map(|volume| volume.str_at("persistentVolumeClaim.claimName"));
-    names.filter(|name| !name.is_empty()).find_map(|name| {
-        match store.find(Kind::PersistentVolumeClaim, pod.namespace(), name) {
-            None => Some(format!("persistentvolumeclaim \"{name}\" not found")),
-            Some(claim) if claim.is_deleting() => Some(format!("persistentvolumeclaim \"{name}\" is being deleted")),
-            Some(claim) if claim.str_at("status.phase") != "Bound" => {
-                Some("pod has unbound immediate PersistentVolumeClaims".into())
-            }
-            Some(_) => None,
+    pod.claim_names().find_map(|name| match store.find(Kind::PersistentVolumeClaim, pod.namespace(), name) {
+        None => Some(format!("persistentvolumeclaim \"{name}\" not found")),
+        Some(claim) if claim.is_deleting() => Some(format!("persistentvolumeclaim \"{name}\" is being deleted")),
+        Some(claim) if claim.str_at("status.phase") != "Bound" => {
+            Some("pod has unbound immediate PersistentVolumeClaims".into())
         }
+        Some(_) => None,
     })
 }

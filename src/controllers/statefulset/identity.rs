@@ -2,7 +2,7 @@
 
 use crate::api::workload::REVISION_HASH;
 use crate::api::{Key, Kind, Object};
-use crate::apiserver::{ApiError, ApiResult, Strictness};
+use crate::apiserver::{ApiError, ApiResult};
 use crate::controllers::{pods, revisions};
 use crate::runtime::Context;
 use crate::value::{Value, patch};
@@ -49,8 +49,7 @@ pub fn create_pod(cx: &mut Context, set: &Object, revision: &Object, ordinal: i6
     create_claims(cx, set, ordinal)?;
     let name = format!("{}-{ordinal}", set.name());
     let mut pod = pods::from_template(set, &revisions::template(revision));
-    pod.set("apiVersion", "v1");
-    pod.set("kind", "Pod");
+
     pod.set("metadata.name", name.as_str());
     pod.set("spec.hostname", name.as_str());
     pod.set("spec.subdomain", set.at("spec.serviceName").clone().nonzero());
@@ -66,8 +65,7 @@ pub fn create_pod(cx: &mut Context, set: &Object, revision: &Object, ordinal: i6
         pod.items_at("spec.volumes").iter().filter(|volume| claimed.find("name", volume.str_at("name")).is_null());
     pod.set("spec.volumes", Value::list(claimed.items().iter().chain(others)).nonzero());
 
-    // A StatefulSet's template is not validated with the set, so each pod must be.
-    let created = cx.writer()?.post(Kind::Pod, &pod, Strictness::Ignore);
+    let created = cx.create(Kind::Pod, pod);
     announce(cx, set, "Create", &name, created.as_ref().err());
     created?;
     cx.did(say!("Created pod {name} at revision {revision}.", name, revision = revisions::number(revision)));

@@ -201,7 +201,9 @@ pub(super) fn replace(kubectl: &mut Kubectl) -> Outcome {
     if kubectl.args.is("force") && kubectl.dry_run == DryRun::No {
         return replace_by_force(kubectl, manifests, strictness);
     }
-    if let Some(flag) = ["grace-period", "timeout"].iter().find(|flag| kubectl.args.get(flag).is_some()) {
+    if let Some(flag) =
+        ["grace-period", "timeout", "cascade", "wait"].iter().find(|flag| kubectl.args.get(flag).is_some())
+    {
         return Err(Failure::error(format!("--{flag} must have --force specified")));
     }
     for manifest in manifests {

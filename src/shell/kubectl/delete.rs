@@ -24,6 +24,12 @@ impl Kubectl<'_> {
 
 pub(super) fn delete(kubectl: &mut Kubectl) -> Outcome {
     options(kubectl)?;
+    if !matches!(kubectl.format, Format::Table { wide: false } | Format::Name) {
+        return Err(Failure::error(format!(
+            "unexpected -o output mode: {}. We only support '-o name'",
+            kubectl.args.text("output")
+        )));
+    }
     let objects = kubectl.named_targets()?;
     if objects.is_empty() && kubectl.failures.is_empty() && !kubectl.args.is("ignore-not-found") {
         kubectl.io.line("No resources found");

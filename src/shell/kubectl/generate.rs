@@ -229,7 +229,12 @@ fn selector_of(object: &Object) -> Outcome<Value> {
 }
 
 pub(super) fn autoscale(kubectl: &mut Kubectl) -> Outcome {
-    kubectl.require_flag("max")?;
+    let most = kubectl.require_flag("max")?;
+    if let Some(least) = kubectl.args.int("min").filter(|least| Some(*least) > kubectl.args.int("max")) {
+        return Err(Failure::error(format!(
+            "--max=MAXPODS must be larger or equal to --min=MINPODS, max: {most}, min: {least}"
+        )));
+    }
     let objects = kubectl.named_targets()?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
         let (kind, args) = (object.kind(), &kubectl.args);

@@ -43,6 +43,9 @@ pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
     if matches!(kubectl.format, Format::Name) {
         return print(kubectl, &kinds.map(|kind| kind.resource() + "\n").collect::<String>());
     }
+    if !matches!(kubectl.format, Format::Table { .. }) {
+        return Err(Failure::error(format!("-o {} is not simulated for api-resources", args.text("output"))));
+    }
     let row = |kind: Kind| {
         let names = kind.names();
         let more = if is_wide {

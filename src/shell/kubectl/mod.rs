@@ -58,12 +58,17 @@ pub struct Kubectl<'a> {
 
 pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
     let Some((verb, rest)) = verbs::find(words, io)? else { return Ok(Flow::Done) };
-    let args = Args::parse(&rest, &verb.all_flags()).map_err(|error| match &error {
-        ArgError::UnknownFlag(name) if verbs::is_real_flag(name) => Failure::error(format!(
-            "--{name} is not simulated"
-        ))
-        .hint(say!("{command} lists the flags that work here.", command = format!("kubectl {} --help", verb.name))),
-        _ => Failure::error(format!("{error}\nSee 'kubectl {} --help' for usage.", verb.name)),
+    let args = Args::parse(&rest, &verb.all_flags()).map_err(|error| {
+        let lacking = match &error {
+            ArgError::UnknownFlag(name) if verbs::is_real_flag(name) => format!("--{name}"),
+            ArgError::UnknownLetter(letters) if letters.starts_with(['R', 'k', 's', 'v']) => {
+                format!("-{}", &letters[..1])
+            }
+            _ => return Failure::error(format!("{error}\nSee 'kubectl {} --help' for usage.", verb.name)),
+        };
+        let command = format!("kubectl {} --help", verb.name);
+        Failure::error(format!("{lacking} is not simulated"))
+            .hint(say!("{command} lists the flags that work here.", command))
     })?;
     if args.is("help") {
         io.print(&verb.help());

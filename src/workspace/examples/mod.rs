@@ -129,6 +129,24 @@ pub const EXAMPLES: &[Example] = &[
     },
     Example {
         group: TROUBLE,
+        title: || say!("A quota in the way"),
+        blurb: || {
+            say!("The namespace may have three pods, so the API server refuses the fourth. Delete the quota to go on.")
+        },
+        file: WEB,
+        variation: &[],
+        then: "kubectl create quota small --hard=pods=3; sim settle; sed -i s/1.27/1.28/ *; kubectl apply -f *",
+    },
+    Example {
+        group: TROUBLE,
+        title: || say!("A missing ConfigMap"),
+        blurb: || say!("The pods cannot start until you run `kubectl create configmap settings`."),
+        file: WEB,
+        variation: &[("ports:", "envFrom:\n        - configMapRef:\n            name: settings\n        ports:")],
+        then: "",
+    },
+    Example {
+        group: TROUBLE,
         title: || say!("A stale cache"),
         blurb: || {
             say!(
@@ -170,6 +188,18 @@ pub const EXAMPLES: &[Example] = &[
         file: ("report.yaml", include_str!("report.yaml")),
         variation: &[],
         then: "",
+    },
+    Example {
+        group: OTHERS,
+        title: || say!("Draining under a budget"),
+        blurb: || {
+            say!(
+                "A budget lets only one pod be away at a time. Drain a node from the Nodes panel, and see the drain wait."
+            )
+        },
+        file: WEB,
+        variation: &[("replicas: 3", "replicas: 6")],
+        then: "kubectl create pdb web --selector=app=web --max-unavailable=1",
     },
     Example {
         group: OTHERS,
