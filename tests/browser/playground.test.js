@@ -37,7 +37,7 @@ onPage("invalid YAML is underlined, changes nothing, and has a fix", async ({ pa
   await paste(broken);
   await sees(".cm-lintRange-error", "replica");
   await button("Apply").click();
-  await sees(".notice", "Nothing was applied");
+  await sees(".notice span", "Nothing was applied");
   assert.equal(await exec("kubectl get all -o yaml"), before);
   assert.equal(await exec("cat web.yaml"), broken);
   await page.locator(".apply").getByText("Fix").click();

@@ -119,7 +119,10 @@ impl Kubectl<'_> {
                 return Err(Failure::error(format!("unable to read URL \"{path}\"")).hint(hint));
             }
             if found.is_empty() {
-                let names = crate::value::text::join(self.desk.files.iter().map(|file| &file.name), ", ");
+                let names = crate::value::text::join(
+                    self.desk.files.iter().filter(|file| !file.text.is_empty()).map(|file| &file.name),
+                    ", ",
+                );
                 let failure = Failure::error(format!("the path \"{path}\" does not exist"));
                 return Err(if names.is_empty() {
                     failure
