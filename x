@@ -50,6 +50,11 @@ need_python_tools() {
 bundle() {
   npx esbuild static/editor.js static/styles/style.css --bundle --minify --format=esm --log-level=warning \
     --loader:.svg=dataurl --entry-names='[name]' --outdir=static/generated
+  # The memory cap and the reset function let the page stop a script that outgrows Rhai's own limits.
+  cargo rustc --example rhai --profile web --target $WASM -- -C link-arg=--max-memory=268435456
+  wasm-bindgen --experimental-reset-state-function --target web --no-typescript --out-dir static/generated \
+    "${CARGO_TARGET_DIR:-target}/$WASM/web/examples/rhai.wasm"
+  wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int -o static/generated/rhai_bg.wasm static/generated/rhai_bg.wasm
 }
 
 build_site() {

@@ -16,6 +16,8 @@ pub mod runtime;
 
 pub mod controllers;
 
+pub mod operator;
+
 pub mod sim;
 
 pub mod shell;

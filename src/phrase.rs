@@ -38,6 +38,8 @@ pub enum Arg {
     Code(Rc<str>),
     /// A term that is the same in every language, such as a kind.
     Word(&'static str),
+    /// Words that a user's script wrote.
+    Prose(Rc<str>),
     Phrase(Phrase),
 }
 
@@ -93,6 +95,7 @@ impl Phrase {
             Some(Arg::Amount(amount)) => pieces.push(Piece::Number(amount.to_string())),
             Some(Arg::Code(code)) => pieces.push(Piece::Code(code.to_string())),
             Some(Arg::Word(word)) => pieces.push(Piece::Words((*word).into())),
+            Some(Arg::Prose(words)) => pieces.push(Piece::Words(words.to_string())),
             Some(Arg::Phrase(inner)) => inner.push_pieces(pieces),
             None => pieces.push(Piece::Code(format!("{{{placeholder}}}"))),
         }

@@ -78,6 +78,42 @@ export async function fetchText(name) {
   return response?.ok ? response.text() : undefined;
 }
 
+/** @type {{ run: (source: string, name: string, argument: string, host: Function) => string, __wbg_reset_state: () => void }} */
+let interpreter;
+/** @type {Promise<boolean> | undefined} */
+let loadingInterpreter;
+
+export function loadInterpreter() {
+  const load = async () => {
+    const module = await import(asset("rhai.js"));
+    await module.default();
+    interpreter = module;
+    return true;
+  };
+  return (loadingInterpreter ??= load().catch(() => ((loadingInterpreter = undefined), false)));
+}
+
+/** @param {string} source @param {string} name @param {string} argument @param {Function} host */
+export function interpret(source, name, argument, host) {
+  try {
+    return interpreter.run(source, name, argument, host);
+  } catch (trap) {
+    // A trap leaves the module's memory broken.
+    interpreter.__wbg_reset_state();
+    return JSON.stringify({ error: `it used too much memory, or nested its values too deep (${trap})` });
+  }
+}
+
+export function askForOperator() {
+  const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("scaffold"));
+  dialog.returnValue = "";
+  dialog.onclose = () => {
+    const words = Array.from(dialog.querySelectorAll("input"), (field) => field.value);
+    if (dialog.returnValue === "create") page.type("Enter", `sim operator new ${words.join(" ")}`);
+  };
+  dialog.showModal();
+}
+
 /** Sets fields only when the page's value changes, so that a redraw never undoes typing. Follows new output. */
 export function afterDraw() {
   for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-value]"))) {
@@ -151,7 +187,7 @@ function typeAtPrompt(event, prompt) {
 function pressKey(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (target instanceof HTMLTextAreaElement && target.id === "prompt") return typeAtPrompt(event, target);
-  const isTyping = target.closest("textarea, select, input:not([type=range]), .cm-editor");
+  const isTyping = target.closest("textarea, select, input:not([type=range]), .cm-editor, dialog");
   const isSliderKey = target.matches("input[type=range]") && !event.key.startsWith("Page") && event.key !== " ";
   // Space presses a button that was reached by keyboard, but not one that merely kept the focus after a click.
   const isButtonKey = event.key === " " && target.matches("button, summary") && target !== clicked;

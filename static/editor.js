@@ -3,7 +3,7 @@
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
@@ -21,11 +21,28 @@ import { tags } from "@lezer/highlight";
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--syntax-key)" },
+  { tag: tags.keyword, color: "var(--syntax-key)", fontWeight: "600" },
+  { tag: tags.number, color: "var(--warning)" },
   { tag: tags.string, color: "var(--syntax-string)" },
   { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
   { tag: [tags.separator, tags.punctuation, tags.meta], color: "var(--muted)" },
   { tag: [tags.labelName, tags.typeName], color: "var(--warning)" },
 ]);
+
+const RHAI_KEYWORDS =
+  /^(fn|let|const|if|else|for|in|while|loop|return|throw|try|catch|switch|break|continue|true|false)$/;
+const rhai = StreamLanguage.define({
+  name: "rhai",
+  token(stream) {
+    if (stream.match(/\/\/.*/)) return "comment";
+    if (stream.match(/"(\\.|[^"\\])*"?|`[^`]*`?/)) return "string";
+    if (stream.match(/\d[\d._]*/)) return "number";
+    if (stream.match(/\w+/))
+      return RHAI_KEYWORDS.test(stream.current()) ? "keyword" : stream.peek() === "(" ? "propertyName" : null;
+    stream.next();
+    return null;
+  },
+});
 
 /** @param {EditorView} view @param {number} number */
 const lineOf = ({ state: { doc } }, number) => doc.line(Math.min(Math.max(number, 1), doc.lines));
@@ -72,16 +89,17 @@ export function createEditor(parent, hooks) {
       highlightActiveLine(),
       highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
     ],
-    [yaml(), syntaxHighlighting(colours), autocompletion({ override: [complete], icons: false })],
+    syntaxHighlighting(colours),
     keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Tab", run: acceptCompletion }, indentWithTab]),
     keymap.of([...defaultKeymap, ...historyKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": "YAML" }),
+    EditorView.contentAttributes.of({ "aria-label": "File" }),
     EditorView.updateListener.of(({ docChanged, view }) => {
       // Later, because the page answers with findings, and an update must not start inside another.
       if (docChanged && !isShowing) queueMicrotask(() => hooks.edit(openName, view.state.doc.toString()));
     }),
   ];
-  const view = new EditorView({ parent, extensions });
+  const forYaml = [yaml(), autocompletion({ override: [complete], icons: false })];
+  const view = new EditorView({ parent, extensions: [extensions, forYaml] });
 
   return {
     /** @param {string} name @param {string} text @param {Finding[]} found */
@@ -89,7 +107,8 @@ export function createEditor(parent, hooks) {
       isShowing = true;
       if (name !== openName) {
         states.set(openName, view.state);
-        view.setState(states.get(name) ?? EditorState.create({ doc: text, extensions }));
+        const language = name.endsWith(".rhai") ? rhai : forYaml;
+        view.setState(states.get(name) ?? EditorState.create({ doc: text, extensions: [extensions, language] }));
       }
       if (!view.state.doc.eq(view.state.toText(text))) {
         view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });

@@ -25,6 +25,8 @@ macro_rules! kinds {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Kind {
             $($kind,)*
+            /// Defined by a CustomResourceDefinition.
+            Custom(&'static Names),
         }
 
         impl Kind {
@@ -41,6 +43,7 @@ macro_rules! kinds {
                         short_names: $short,
                         categories: $categories,
                     },)*
+                    Kind::Custom(names) => names,
                 }
             }
         }
@@ -127,6 +130,10 @@ impl Kind {
         split_api_version(self.api_version()).1
     }
 
+    pub fn is_custom(self) -> bool {
+        matches!(self, Kind::Custom(_))
+    }
+
     pub fn is_namespaced(self) -> bool {
         self.names().scope == Scope::Namespaced
     }
@@ -154,7 +161,7 @@ impl Kind {
     }
 
     pub fn shape(self) -> Shape {
-        Type::named(self.name()).map_or(Shape::ANY, Type::shape)
+        Type::named(self.name()).filter(|_| !self.is_custom()).map_or(Shape::ANY, Type::shape)
     }
 
     /// Where the pod template is, in the kinds that make pods.

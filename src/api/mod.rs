@@ -2,6 +2,7 @@
 
 pub mod conditions;
 pub mod cron;
+mod definition;
 mod kind;
 pub mod node;
 mod object;
@@ -10,6 +11,7 @@ pub mod selector;
 pub mod time;
 pub mod workload;
 
+pub use definition::Definition;
 pub use kind::{Kind, Names, Scope, split_api_version};
 pub use object::{Key, Object};
 pub use pod::Pod;
@@ -23,3 +25,5 @@ pub const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration
 pub const CHANGE_CAUSE: &str = "kubernetes.io/change-cause";
 pub const FOREGROUND_FINALIZER: &str = "foregroundDeletion";
 pub const ORPHAN_FINALIZER: &str = "orphan";
+/// Holds a CustomResourceDefinition until its objects have gone.
+pub const CLEANUP_FINALIZER: &str = "customresourcecleanup.apiextensions.k8s.io";

@@ -2,7 +2,7 @@
 
 use super::{ApiError, ApiResult, ApiServer, Cause, Fault, defaults, names};
 use crate::api::node::{NOT_READY, UNREACHABLE};
-use crate::api::{Key, Kind, Object, conditions, pod};
+use crate::api::{Definition, Key, Kind, Object, conditions, pod};
 use crate::map;
 use crate::value::text::hash;
 use crate::value::{Text, Value, json};
@@ -23,6 +23,7 @@ pub type LastPod = Option<(Key, Value, Value)>;
 pub fn counts_generations(kind: Kind) -> bool {
     use Kind::*;
     kind.template_path().is_some()
+        || kind.is_custom()
         || matches!(
             kind,
             Pod | Ingress | NetworkPolicy | PodDisruptionBudget | EndpointSlice | CustomResourceDefinition
@@ -32,7 +33,7 @@ pub fn counts_generations(kind: Kind) -> bool {
 pub fn is_new_generation(old: &Object, object: &Value) -> bool {
     // A Deployment's annotations are copied to its ReplicaSet, so they count as spec.
     let annotated = old.kind() == Kind::Deployment && old.annotations() != object.at("metadata.annotations");
-    let is_content = |(key, _): &&(Text, Value)| !["metadata", "status"].contains(&&**key);
+    let is_content = |(key, _): &&(Text, Value)| &**key != "metadata";
     let changed = !old.entries().iter().filter(is_content).eq(object.entries().iter().filter(is_content));
     old.generation() > 0 && (annotated || changed)
 }
@@ -43,6 +44,9 @@ impl ApiServer {
             let why =
                 format!("unable to create new content in namespace {} because it is being terminated", key.namespace);
             return Err(ApiError::forbidden(key, &why));
+        }
+        if self.store.definition(key.kind).is_some_and(|definition| definition.0.has("metadata.deletionTimestamp")) {
+            return Err(ApiError::forbidden(key, "create not allowed while custom resource definition is terminating"));
         }
         if key.kind == Kind::Pod {
             return self.admit_pod(key, object);
@@ -103,6 +107,18 @@ impl ApiServer {
             Kind::Node => object.get("status").clone(),
             Kind::Pod => map! {"phase": "Pending", "qosClass": pod::quality_of_service(object.get("spec"))},
             Kind::Namespace => map! {"phase": "Active"},
+            Kind::CustomResourceDefinition => {
+                let accepted = conditions::new("NamesAccepted", "True", "NoConflicts", "no conflicts found", self.now);
+                let established = conditions::new(
+                    "Established",
+                    "True",
+                    "InitialNamesAccepted",
+                    "the initial names have been accepted",
+                    self.now,
+                );
+                let versions = vec![Definition(object).version().get("name").clone()];
+                map! {"acceptedNames": object.at("spec.names"), "conditions": vec![accepted, established], "storedVersions": versions}
+            }
             Kind::PersistentVolumeClaim | Kind::PersistentVolume => map! {"phase": "Pending"},
             Kind::Service | Kind::Ingress => map! {"loadBalancer": map! {}},
             kind if self.has_status(kind) => self.empty_status(kind),

@@ -14,6 +14,7 @@ ConfigMapVolumeSource defaultMode=420
 Container terminationMessagePath=/dev/termination-log terminationMessagePolicy=File
 ContainerPort protocol=TCP
 CronJobSpec concurrencyPolicy=Allow suspend=false successfulJobsHistoryLimit=3 failedJobsHistoryLimit=1
+CustomResourceDefinitionSpec conversion.strategy=None
 DaemonSetSpec revisionHistoryLimit=10 updateStrategy.type=RollingUpdate
 DeploymentSpec replicas=1 revisionHistoryLimit=10 progressDeadlineSeconds=600 strategy.type=RollingUpdate
 DownwardAPIVolumeSource defaultMode=420
@@ -70,6 +71,10 @@ fn fill_struct(of: &Type, value: &mut Value) {
         "StatefulSetSpec" => stateful_set(value),
         "ServiceSpec" => service(value),
         "Secret" => secret(value),
+        "CustomResourceDefinitionNames" => {
+            value.fill("singular", value.str_at("kind").to_ascii_lowercase());
+            value.fill("listKind", format!("{}List", value.str_at("kind")));
+        }
         "HorizontalPodAutoscalerSpec" => value.fill("metrics", vec![cpu_target(80)]),
         "RoleRef" if value.str_at("apiGroup").is_empty() => value.set("apiGroup", RBAC),
         "Subject" if value.str_at("kind") != "ServiceAccount" => value.fill("apiGroup", RBAC),

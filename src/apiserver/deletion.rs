@@ -1,7 +1,7 @@
 //! Deletion, which is a request: grace periods and finalizers decide when the object really goes.
 
 use super::{ApiError, ApiResult, ApiServer, Reason, budget};
-use crate::api::{Duration, FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Pod};
+use crate::api::{CLEANUP_FINALIZER, Duration, FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Pod};
 use crate::value::Value;
 
 /// What becomes of the objects that the deleted one owns.
@@ -35,6 +35,7 @@ impl ApiServer {
             return Err(ApiError::forbidden(key, "this namespace may not be deleted"));
         }
         let wanted = match options.propagation {
+            _ if key.kind == Kind::CustomResourceDefinition && !old.is_deleting() => Some(CLEANUP_FINALIZER),
             Propagation::Background => None,
             Propagation::Foreground => Some(FOREGROUND_FINALIZER),
             Propagation::Orphan => Some(ORPHAN_FINALIZER),

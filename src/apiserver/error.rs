@@ -17,6 +17,8 @@ pub enum Reason {
     MethodNotAllowed,
     UnsupportedMediaType,
     Unknown,
+    /// Not from the API server: an operator's script failed.
+    Script,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +104,7 @@ impl ApiError {
             Reason::UnsupportedMediaType => 415,
             Reason::Invalid => 422,
             Reason::TooManyRequests => 429,
-            Reason::Unknown => 500,
+            Reason::Unknown | Reason::Script => 500,
         }
     }
 }

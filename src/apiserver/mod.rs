@@ -19,7 +19,7 @@ pub use requests::{Patch, Strictness};
 pub use store::{Change, Group, Store, Tally};
 pub use validation::formats;
 
-use crate::api::{Key, Kind, Object, Time};
+use crate::api::{Definition, Key, Kind, Object, Time};
 use crate::value::Value;
 use crate::value::text::hash;
 use imbl::OrdMap;
@@ -118,7 +118,7 @@ impl ApiServer {
         object.set("metadata.name", &key.name);
         self.prepare(&key, &mut object)?;
         if validate {
-            validation::check(&key, &object, None)?;
+            validation::check(&self.store, &key, &object, None)?;
         }
         if let Some(existing) = self.store.get(&key) {
             return Err(ApiError::already_exists(&key, existing.is_deleting()));
@@ -135,7 +135,7 @@ impl ApiServer {
         loop {
             let count = self.name_counts.get(&seed).map_or(0, |count| count + 1);
             self.name_counts.insert(seed, count);
-            let key = prefix.sibling(prefix.kind, &(stem.clone() + &names::suffix(seed, count)));
+            let key = prefix.sibling(prefix.kind, &format!("{stem}{}", names::suffix(seed, count)));
             if self.store.get(&key).is_none() {
                 return key;
             }
@@ -159,7 +159,7 @@ impl ApiServer {
         }
         if validate {
             self.carry_over(&old, &mut object)?;
-            validation::check(key, &object, Some(&old))?;
+            validation::check(&self.store, key, &object, Some(&old))?;
         }
         if admission::is_new_generation(&old, &object) {
             object.set("metadata.generation", old.generation() + 1);
@@ -184,7 +184,7 @@ impl ApiServer {
     }
 
     pub fn has_status(&self, kind: Kind) -> bool {
-        kind.shape().field("status").is_some()
+        self.store.definition(kind).map_or(kind.shape().field("status").is_some(), Definition::has_status)
     }
 
     /// The stored object, unless `sent` was read from an older version of it.

@@ -3,8 +3,8 @@
 use super::{ApiError, ApiResult, ApiServer, Cause, Fault, Reason, defaults};
 use crate::api::{Key, Kind, split_api_version};
 use crate::map;
-use crate::schema::decode::{Decoded, decode};
-use crate::schema::strategic;
+use crate::schema::decode::{Decoded, Mismatch, decode};
+use crate::schema::{custom, strategic};
 use crate::value::text::join;
 use crate::value::{Value, json, patch};
 
@@ -26,6 +26,14 @@ impl Patch {
     pub fn applied_to(&self, kind: Kind, live: &Value) -> ApiResult<Value> {
         match self {
             Patch::Merge(change) => Ok(patch::merge(live, change)),
+            Patch::Strategic(_) if kind.is_custom() => {
+                let why = format!(
+                    "application/strategic-merge-patch+json is not supported by {}, Kind={}",
+                    kind.api_version(),
+                    kind.name()
+                );
+                Err(ApiError::new(Reason::UnsupportedMediaType, why))
+            }
             Patch::Strategic(change) => {
                 strategic::patch(kind.shape(), live, change).map_err(|why| ApiError::new(Reason::Unknown, why))
             }
@@ -85,6 +93,9 @@ impl ApiServer {
             return Err(ApiError::not_found(key));
         }
         let object = self.read_request(key.kind, manifest, Strictness::Warn)?;
+        if key.kind.is_custom() {
+            super::validation::check(&self.store, key, &self.get(key)?.with("status", object.get("status")), None)?;
+        }
         self.update_status(key, &object)
     }
 
@@ -110,6 +121,16 @@ impl ApiServer {
         })
     }
 
+    fn decode(&self, kind: Kind, manifest: &Value) -> Result<Decoded, Mismatch> {
+        let Some(definition) = self.store.definition(kind) else { return decode(kind.shape(), manifest) };
+        // The metadata of a custom kind is the same as any other's.
+        let Decoded { value, mut unknown_fields } =
+            decode(Kind::ConfigMap.shape(), &map! {"metadata": manifest.get("metadata")})?;
+        let mut value = manifest.with("metadata", value.get("metadata"));
+        custom::conform(definition.schema(), &mut value, "", &mut unknown_fields);
+        Ok(Decoded { value, unknown_fields })
+    }
+
     fn read_request(&mut self, kind: Kind, manifest: &Value, strictness: Strictness) -> ApiResult<Value> {
         let (version, spelled) = (manifest.str_at("apiVersion"), manifest.str_at("kind"));
         let refuse = |why: &str, causes| ApiError::undecodable(kind, spelled, why, causes);
@@ -121,7 +142,7 @@ impl ApiServer {
             ));
         }
         let manifest = if is_old_autoscaler(kind, version) { upgrade_autoscaler(manifest) } else { manifest.clone() };
-        let Decoded { mut value, unknown_fields } = decode(kind.shape(), &manifest).map_err(|mismatch| {
+        let Decoded { mut value, unknown_fields } = self.decode(kind, &manifest).map_err(|mismatch| {
             let fault = Fault::WrongType(mismatch.expected);
             refuse(&mismatch.message, vec![Cause { path: mismatch.path, message: mismatch.message.clone(), fault }])
         })?;

@@ -1,6 +1,6 @@
 //! Every object, with the indexes that controllers read by. Its maps are persistent, so a copy is a snapshot.
 
-use crate::api::{Key, Kind, Object, Pod, pod, split_api_version};
+use crate::api::{Definition, Key, Kind, Object, Pod, pod, split_api_version};
 use crate::value::text::hash;
 use imbl::OrdMap;
 
@@ -115,13 +115,23 @@ pub struct Store {
 
 impl Store {
     pub fn kinds(&self) -> Vec<Kind> {
-        Kind::BUILT_IN.to_vec()
+        let custom =
+            self.list(Kind::CustomResourceDefinition, "").into_iter().map(|definition| Definition(&definition).kind());
+        Kind::BUILT_IN.iter().copied().chain(custom).collect()
+    }
+
+    /// The definition of a custom kind.
+    pub fn definition(&self, kind: Kind) -> Option<Definition<'_>> {
+        kind.is_custom()
+            .then(|| self.get(&Definition::key_for(kind)))
+            .flatten()
+            .map(|definition| Definition(definition))
     }
 
     /// The kind with this name in the group of `api_version`, whatever the version.
     pub fn kind_in_group(&self, api_version: &str, name: &str) -> Option<Kind> {
         let is_it = |kind: &Kind| kind.name() == name && kind.group() == split_api_version(api_version).0;
-        Kind::BUILT_IN.iter().copied().find(is_it)
+        Kind::BUILT_IN.iter().copied().find(is_it).or_else(|| self.kinds().into_iter().find(is_it))
     }
 
     pub fn get(&self, key: &Key) -> Option<&Object> {

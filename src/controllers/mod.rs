@@ -3,6 +3,7 @@
 pub mod autoscaler;
 mod cronjob;
 mod daemonset;
+mod definition;
 mod deployment;
 mod disruption;
 mod endpoints;
@@ -43,5 +44,6 @@ pub const ALL: &[&Controller] = &[
     &garbage::CONTROLLER,
     &ttl::CONTROLLER,
     &namespace::CONTROLLER,
+    &definition::CONTROLLER,
     &kubelet::CONTROLLER,
 ];

@@ -1,6 +1,6 @@
 //! A controller's hands: it reads its cache, writes through the API server, and says what it is thinking.
 
-use super::{Environment, LoopLine, Memory, Next, Story};
+use super::{Environment, LoopLine, Memory, Next, Story, Wake};
 use crate::api::{Key, Kind, Object, Time};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Severity, Store};
 use crate::phrase::Phrase;
@@ -22,9 +22,54 @@ pub struct Context<'a> {
     pub environment: &'a Environment,
     /// What it remembers about this key. A crash erases it.
     pub memory: Memory,
+    pub settings: Value,
+    pub wake: &'a Wake,
+}
+
+/// A context that owns all that it needs, for an interpreter's callbacks, which cannot borrow.
+#[derive(Default)]
+pub struct Detached {
+    api: ApiServer,
+    stale_cache: Option<Store>,
+    component: &'static str,
+    writes_left: Option<usize>,
+    has_crashed: bool,
+    story: Story,
+}
+
+impl Detached {
+    pub fn with<T>(&mut self, work: impl FnOnce(&mut Context) -> T) -> T {
+        let mut context = Context {
+            api: &mut self.api,
+            stale_cache: self.stale_cache.as_ref(),
+            component: self.component,
+            writes_left: self.writes_left,
+            has_crashed: self.has_crashed,
+            story: std::mem::take(&mut self.story),
+            environment: &Environment::default(),
+            memory: Memory::default(),
+            settings: Value::Null,
+            wake: &Wake::Timer,
+        };
+        let result = work(&mut context);
+        (self.writes_left, self.has_crashed, self.story) = (context.writes_left, context.has_crashed, context.story);
+        result
+    }
 }
 
 impl Context<'_> {
+    /// Hands everything over until [`Context::reattach`].
+    pub fn detach(&mut self) -> Detached {
+        let Context { component, writes_left, has_crashed, .. } = *self;
+        let (api, story) = (std::mem::take(self.api), std::mem::take(&mut self.story));
+        Detached { api, stale_cache: self.stale_cache.cloned(), component, writes_left, has_crashed, story }
+    }
+
+    pub fn reattach(&mut self, detached: Detached) {
+        (*self.api, self.story) = (detached.api, detached.story);
+        (self.writes_left, self.has_crashed) = (detached.writes_left, detached.has_crashed);
+    }
+
     pub fn now(&self) -> Time {
         self.api.now
     }

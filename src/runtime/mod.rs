@@ -7,7 +7,7 @@ mod story;
 mod watch;
 mod worker;
 
-pub use context::Context;
+pub use context::{Context, Detached};
 pub use environment::{Environment, ImageBehaviour};
 pub use queue::{Agenda, Item, Patience, Turn, Wake};
 pub use story::{LoopLine, Story};
@@ -31,6 +31,16 @@ pub struct Controller {
     pub reconcile: fn(&mut Context, &Key) -> ApiResult<Next>,
 }
 
+impl Controller {
+    pub fn title(&self) -> Phrase {
+        if self.pace == Pace::Scripted {
+            crate::say!("{title} {name}", title = (self.title)(), name = self.name)
+        } else {
+            (self.title)()
+        }
+    }
+}
+
 impl PartialEq for Controller {
     fn eq(&self, other: &Controller) -> bool {
         self.name == other.name
@@ -41,6 +51,8 @@ impl PartialEq for Controller {
 pub enum Pace {
     /// One key a step.
     Single,
+    /// One key a step, by a script that its worker holds.
+    Scripted,
     /// Its keys are pods, so a crowd of them is handled in one step.
     Batched,
     /// Batched, and runs only while no other controller has work. That makes rollouts repeatable.

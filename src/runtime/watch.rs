@@ -4,6 +4,7 @@ use super::{Environment, Item, Memory, Patience, Turn, Wake, Worker};
 use crate::api::{Duration, Key, Kind, Selector, Time};
 use crate::apiserver::{Change, Store};
 use crate::phrase::Phrase;
+use crate::value::Value;
 
 /// A turn that is due later than this waits on a timer, and holds up no one meanwhile.
 const LONGEST_HOLD: Duration = Duration::from_seconds(2);
@@ -51,6 +52,15 @@ impl Watch<'_> {
     /// Names a better reason than the change itself for the wake-ups that follow.
     pub fn give_reason(&mut self, reason: Phrase) {
         self.wake = Wake::Outside(reason);
+    }
+
+    pub fn settings(&self) -> Value {
+        self.worker.settings.clone()
+    }
+
+    /// Stops or restarts the controller, whose queue goes on filling.
+    pub fn hold(&mut self, is_held: bool) {
+        self.worker.is_paused = is_held;
     }
 
     pub fn forget(&mut self, key: &Key) {

@@ -57,6 +57,8 @@ pub struct Worker {
     pub is_paused: bool,
     /// It will crash when a reconcile attempts its second write.
     pub is_doomed: bool,
+    /// How an operator is set up: its script, and the kinds that it watches.
+    pub settings: Value,
     pub queue: Agenda,
     pub timers: Agenda,
     memories: OrdMap<Key, Memory>,
@@ -78,7 +80,16 @@ pub struct Run {
 impl Worker {
     pub fn new(controller: &'static Controller) -> Worker {
         let (queue, timers, memories) = Default::default();
-        Worker { controller, is_paused: false, is_doomed: false, queue, timers, memories, lag: None }
+        Worker {
+            controller,
+            is_paused: false,
+            is_doomed: false,
+            settings: Value::Null,
+            queue,
+            timers,
+            memories,
+            lag: None,
+        }
     }
 
     pub fn memory(&self, key: &Key) -> Memory {
@@ -183,7 +194,7 @@ impl Worker {
     /// Starts again as a new process does: with no memory, a fresh list of everything, and every key queued.
     pub fn restart(&mut self, api: &ApiServer, environment: &Environment, sequence: &mut u64) {
         let delay = self.delay();
-        *self = Worker { is_paused: self.is_paused, ..Worker::new(self.controller) };
+        *self = Worker { is_paused: self.is_paused, settings: self.settings.clone(), ..Worker::new(self.controller) };
         let everything: Vec<Change> =
             api.store.all().map(|it| Change { before: None, after: Some(it.clone()) }).collect();
         let reason = Wake::Outside(say!("its restart, after which it lists everything afresh"));
@@ -195,7 +206,7 @@ impl Worker {
     pub fn run(&mut self, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Option<Run> {
         let (now, rank) = (api.now, self.queue.first()?.turn.0);
         let is_alike = |item: &Item| item.turn.0 == rank && item.due <= now;
-        let is_crowd = self.controller.pace != Pace::Single
+        let is_crowd = matches!(self.controller.pace, Pace::Batched | Pace::Last)
             && self.queue.len() > CROWD
             && self.queue.iter().take(CROWD + 1).all(is_alike);
         let first = self.queue.pop_if(|_| true)?;
@@ -222,6 +233,8 @@ impl Worker {
             story: Story::default(),
             environment,
             memory: self.memory(key),
+            settings: self.settings.clone(),
+            wake: &item.wake,
         };
         let result = (self.controller.reconcile)(&mut context, key);
         let Context { story, mut memory, has_crashed, .. } = context;

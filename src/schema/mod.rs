@@ -2,6 +2,7 @@
 //!
 //! A line of the table is a type and its fields, each `name:shape:flags:merge key:choices`.
 
+pub mod custom;
 pub mod decode;
 pub mod strategic;
 

@@ -254,6 +254,11 @@ impl<'a> Source<'a> {
                 return self
                     .with_selector(self.note("spec", say!("Add a `selector` that matches the template's labels.")));
             }
+            () if path == "metadata.annotations" && message.starts_with("Too long") => {
+                say!(
+                    "Apply keeps a copy of the file in an annotation, and this one is too large. Use `kubectl apply --server-side`."
+                )
+            }
             () if message.contains("does not match template") => {
                 say!("Every label in `spec.selector` must also be in the template's labels.")
             }
@@ -314,7 +319,7 @@ impl<'a> Source<'a> {
             None if !name.is_ascii() => self.note("kind", say!("Write the kind in plain ASCII letters.")),
             None => self.note(
                 "kind",
-                say!("{name} is not part of Kubernetes. It comes from an add-on, which is not simulated.", name),
+                say!("{name} is not part of Kubernetes. Apply its CustomResourceDefinition first.", name),
             ),
         }
     }

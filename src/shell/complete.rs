@@ -70,6 +70,8 @@ fn for_sim(session: &Session, words: &[String]) -> Vec<String> {
         (Some("pause" | "resume" | "delay" | "crash"), 1) => {
             strings(controllers::ALL.iter().map(|controller| controller.name))
         }
+        (Some("operator"), 1) => strings(["new", "install", "run", "stop", "deploy", "undeploy", "uninstall"]),
+        (Some("operator"), 2) => [strings(crate::operator::BUNDLED.map(|bundle| bundle.name)), files(session)].concat(),
         (Some("node"), 1) => names(session, Kind::Node, ""),
         (Some("node"), 2) => strings(["down", "up"]),
         (Some("load"), 1) => names(session, Kind::Deployment, &session.desk.namespace),

@@ -8,6 +8,13 @@ pub struct File {
     pub text: Text,
 }
 
+impl File {
+    /// Whether it is an operator's reconciler.
+    pub fn is_script(&self) -> bool {
+        self.name.ends_with(".rhai")
+    }
+}
+
 /// A file that `kubectl edit` is waiting on.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Editing {
@@ -27,6 +34,8 @@ pub struct Desk {
     pub editing: Option<Editing>,
     /// Set by `clear`, for the page to act on.
     pub wants_clear: bool,
+    /// A file that a command has just made, for the page to open.
+    pub wants_open: Option<Text>,
     pub(super) variables: Value,
     pub(super) proxy_port: Option<i64>,
     /// The position up to which `sim scaling` has printed.
@@ -41,6 +50,7 @@ impl Default for Desk {
             disk: None,
             editing: None,
             wants_clear: false,
+            wants_open: None,
             variables: Value::Null,
             proxy_port: None,
             scaling_mark: 0,

@@ -7,6 +7,7 @@ mod desk;
 mod io;
 mod job;
 pub mod kubectl;
+mod operators;
 pub mod print;
 mod simulation;
 mod syntax;

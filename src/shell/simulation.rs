@@ -4,7 +4,6 @@ use super::Session;
 use super::io::{Failure, Flow, Io, Outcome};
 use super::wait::{Manner, Wait};
 use crate::api::{Duration, Key, Kind};
-use crate::controllers;
 use crate::runtime::{ImageBehaviour, Pace};
 use crate::say;
 use crate::sim::{Horizon, MOST_NODES, Resize, World};
@@ -14,7 +13,7 @@ use crate::value::text::{closest, join};
 const MOST_PRINTED_STEPS: usize = 10_000;
 
 /// Each command's form, and what it does.
-pub const COMMANDS: [(&str, &str); 15] = [
+pub const COMMANDS: [(&str, &str); 16] = [
     ("step [N]", "Run one reconcile, or N, and explain each."),
     ("back [N]", "Go back one step, or N."),
     ("settle", "Run until the controllers are idle and every pod has started or stopped."),
@@ -29,6 +28,7 @@ pub const COMMANDS: [(&str, &str); 15] = [
     ("resume CONTROLLER", "Let it run again."),
     ("delay CONTROLLER DURATION", "Let its cache see each change that much later. 0 ends the delay."),
     ("crash CONTROLLER [now|off]", "Crash it between two writes of its next reconcile that has two, or at once."),
+    ("operator install|run|stop|deploy|undeploy|uninstall NAME", "Work with an operator. `sim operator` says more."),
     ("queues", "List the controllers, their queues and their faults."),
 ];
 
@@ -59,6 +59,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             world.environment.images.iter().for_each(|(image, how)| io.line(&format!("{image} {}", how.name())))
         }
         ["queues"] => queues(world, io),
+        ["operator", ref rest @ ..] => return super::operators::run(session, rest, title, io),
         _ => session.sim.act(title, |world| interfere(world, &session.desk.namespace, &words))?,
     }
     Ok(Flow::Done)
@@ -85,17 +86,17 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
             world.set_load(workload.key(), load);
         }
         ["load", workload, "-n", namespace, amount] => interfere(world, namespace, &["load", workload, amount])?,
-        [verb @ ("pause" | "resume"), name] => world.set_paused(controller(name)?, verb == "pause"),
+        [verb @ ("pause" | "resume"), name] => world.set_paused(controller(world, name)?, verb == "pause"),
         ["delay", name, time] => {
-            let name = controller(name)?;
+            let name = controller(world, name)?;
             if name == "scheduler" || world.worker(name).is_some_and(|worker| worker.controller.pace == Pace::Last) {
                 return Err(Failure::error(format!("a delayed cache is not simulated for the {name}")));
             }
             world.set_delay(name, duration(time)?);
         }
-        ["crash", name] => world.set_doomed(controller(name)?, true),
-        ["crash", name, "off"] => world.set_doomed(controller(name)?, false),
-        ["crash", name, "now"] => world.restart(controller(name)?),
+        ["crash", name] => world.set_doomed(controller(world, name)?, true),
+        ["crash", name, "off"] => world.set_doomed(controller(world, name)?, false),
+        ["crash", name, "now"] => world.restart(controller(world, name)?),
         _ => return Err(usage(words[0])),
     }
     Ok(())
@@ -123,7 +124,7 @@ fn duration(text: &str) -> Outcome<Duration> {
         .ok_or_else(|| Failure::error(format!("\"{text}\" is not a duration of up to a year, such as 30s or 5m")))
 }
 
-fn controller(word: &str) -> Outcome<&'static str> {
+fn controller(world: &World, word: &str) -> Outcome<&'static str> {
     let short = match word.trim_end_matches("-controller") {
         "rs" => "replicaset",
         "gc" | "garbagecollector" => "garbage-collector",
@@ -131,7 +132,7 @@ fn controller(word: &str) -> Outcome<&'static str> {
         "node" => "node-lifecycle",
         other => other,
     };
-    let names: Vec<&str> = controllers::ALL.iter().map(|controller| controller.name).collect();
+    let names: Vec<&str> = world.workers().iter().map(|worker| worker.controller.name).collect();
     names.iter().copied().find(|name| *name == short).ok_or_else(|| {
         let failure = Failure::error(format!("there is no controller \"{word}\""));
         failure.hint(match closest(short, &names) {

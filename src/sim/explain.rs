@@ -206,7 +206,7 @@ impl Trace {
         let queued = world
             .queued(5)
             .into_iter()
-            .map(|(worker, item)| format!("{} ({})", (worker.controller.title)(), item.key.name));
+            .map(|(worker, item)| format!("{} ({})", worker.controller.title(), item.key.name));
         row("Queued", vec![Some(join(queued, ", ")).filter(|all| !all.is_empty()).unwrap_or("nobody".into())]);
         text
     }

@@ -4,7 +4,8 @@ use super::World;
 use crate::api::{Duration, Key, Kind, Pod, Time, pod};
 use crate::apiserver::ApiServer;
 use crate::runtime::{Environment, ImageBehaviour, Worker};
-use crate::say;
+use crate::value::Value;
+use crate::{operator, say};
 
 impl World {
     pub fn worker(&self, name: &str) -> Option<&Worker> {
@@ -39,6 +40,29 @@ impl World {
 
     pub fn restart(&mut self, name: &str) {
         self.adjust(name, Worker::restart);
+    }
+
+    /// Starts an operator, in the place of any that has its name.
+    pub fn start_operator(&mut self, name: &str, settings: Value) {
+        self.stop_operator(name);
+        let mut worker = Worker::new(operator::controller(name));
+        // A deployed operator waits until its watch has seen a ready pod.
+        (worker.is_paused, worker.settings) = (settings.has("home"), settings);
+        self.workers.push(worker);
+        self.restart(name);
+    }
+
+    /// Returns whether it was running.
+    pub fn stop_operator(&mut self, name: &str) -> bool {
+        let count = self.workers.len();
+        self.workers.retain(|worker| worker.controller.name != name || worker.settings.is_null());
+        self.adjustments += (count - self.workers.len()) as u64;
+        self.workers.len() < count
+    }
+
+    /// The operator that reconciles a custom kind, if one is running.
+    pub fn operator_for(&self, kind: Kind) -> Option<&Worker> {
+        self.workers.iter().find(|worker| worker.settings.str_at("reconciles") == kind.name())
     }
 
     pub fn set_image(&mut self, image: &str, behaviour: ImageBehaviour) {

@@ -65,7 +65,7 @@ impl Trace {
         let alone = self.run().is_some_and(|run| run.others == 0) && controller.name == "kubelet";
         match self.writes.first().map(|write| Pod(write.object()).node()).filter(|node| alone && !node.is_empty()) {
             Some(node) => say!("Kubelet on {node}", node),
-            None => (controller.title)(),
+            None => controller.title(),
         }
     }
 
@@ -78,6 +78,9 @@ impl Trace {
         };
         let sentence = match (&run.error, &run.story.deeds[..]) {
             _ if run.has_crashed => return say!("Crashed after one write, and restarted with no memory."),
+            (Some(error), _) if error.reason == crate::apiserver::Reason::Script => {
+                say!("Its script failed: {why}", why = error.message)
+            }
             (Some(error), []) => {
                 say!("The API server refused its write: {reason}.", reason = format!("{:?}", error.reason))
             }

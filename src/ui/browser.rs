@@ -27,6 +27,16 @@ extern "C" {
     #[wasm_bindgen(js_name = fetchText)]
     pub async fn fetch_text(name: &str) -> JsValue;
 
+    /// Resolves to whether it could be loaded.
+    #[wasm_bindgen(js_name = loadInterpreter)]
+    pub async fn load_interpreter() -> JsValue;
+
+    pub fn interpret(source: &str, function: &str, argument: &str, host: &JsValue) -> String;
+
+    /// Asks for a group, a version and a kind, and runs `sim operator new` with them.
+    #[wasm_bindgen(js_name = askForOperator)]
+    pub fn ask_for_operator();
+
     /// Hands over the callbacks. Each is described in the type `Callbacks` there.
     pub fn connect(
         exec: JsValue,

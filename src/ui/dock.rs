@@ -138,14 +138,15 @@ fn queues(playground: &Playground) -> Element {
             .first()
             .map(|timer| tag("span").phrase(&say!("{name} in {wait}", name = timer.key.name, wait = timer.due - now)));
         tag("tr")
-            .child(tag("td").phrase(&(worker.controller.title)()))
+            .child(tag("td").phrase(&worker.controller.title()))
             .child(keys)
             .child(tag("td").maybe(timer))
             .child(faults)
     };
-    // The kubelet runs last, but belongs with the other three that every rollout needs.
+    // The kubelet and any operators come last, but belong with the three that every rollout needs.
     let mut rows: Vec<Element> = playground.session.sim.world().workers().iter().map(row).collect();
-    rows[3..].rotate_right(1);
+    let operators = rows.len() - crate::controllers::ALL.len();
+    rows[3..].rotate_right(1 + operators);
     table("Controller,Queued,Next timer,Break it", rows)
 }
 

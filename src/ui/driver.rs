@@ -1,11 +1,11 @@
 //! What runs the cluster in the browser: Play's timer, the keys, and `window.kubestep.exec`.
 
 use super::{PAGE, Page, browser, editor, terminal, update};
-use crate::map;
 use crate::shell::kubectl::{has_descriptions, install_descriptions};
 use crate::shell::{Job, Manner};
 use crate::value::json;
 use crate::value::yaml::decode_bytes;
+use crate::{map, operator};
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
 use std::cell::Cell;
@@ -76,12 +76,28 @@ fn press(action: String) {
 
 /// Fetches what a command line needs and the page did not load.
 pub async fn prepare_for(line: &str) {
+    if line.contains("operator") && !operator::is_loaded() && browser::load_interpreter().await.is_truthy() {
+        operator::install(|source, function, argument, host| {
+            let callback = Closure::<dyn Fn(String, String) -> String>::new(move |name: String, arguments: String| {
+                host(&name, &arguments)
+            });
+            browser::interpret(source, function, argument, callback.as_ref())
+        });
+    }
     if line.contains("explain")
         && !has_descriptions()
         && let Some(text) = browser::fetch_text("explain.txt").await.as_string()
     {
         install_descriptions(text);
     }
+}
+
+/// Does something once the interpreter has been loaded, or has failed to.
+pub fn with_interpreter(action: impl FnOnce(&mut Page) + 'static) {
+    wasm_bindgen_futures::spawn_local(async move {
+        prepare_for("operator").await;
+        update(action);
+    });
 }
 
 async fn exec(line: String) -> Result<JsValue, JsValue> {

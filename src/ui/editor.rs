@@ -71,10 +71,16 @@ fn apply_bar(playground: &Playground) -> Element {
             tag("p.effect").children(effects.iter().take(2).chain(&more).map(|effect| tag("span").phrase(effect)))
         }
     };
-    let apply = button(if playground.is_editing() { "Save" } else { "Apply" })
-        .attribute("title", "kubectl apply -f (Ctrl+Enter)")
-        .flag("data-primary", playground.prompt() == Prompt::Apply)
-        .flag("disabled", review.object_count == 0);
+    let apply = button(if playground.is_editing() {
+        "Save"
+    } else if playground.file().is_some_and(File::is_script) {
+        "Run"
+    } else {
+        "Apply"
+    })
+    .attribute("title", "Ctrl+Enter")
+    .flag("data-primary", playground.prompt() == Prompt::Apply)
+    .flag("disabled", review.object_count == 0);
     tag("div.apply").child(apply.on_click(|page| page.playground.apply())).child(verdict)
 }
 
@@ -107,6 +113,9 @@ pub fn synchronise() {
         Some((file, page.playground.review().findings.clone()))
     });
     let Some((file, findings)) = wanted.clone().filter(|_| SHOWN.replace(wanted.clone()) != wanted) else { return };
+    if file.is_script() && !crate::operator::is_loaded() {
+        super::driver::with_interpreter(|page| page.playground.forget_review());
+    }
     let finding = |Finding { level, note, message }: &Finding| {
         let fix = Value::list(note.fix.iter().map(|(line, text)| map! {"line": *line, "text": text.as_deref()}));
         let severity = ["error", "warning", "hint"][*level as usize];

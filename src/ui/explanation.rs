@@ -93,7 +93,7 @@ fn reasoning(trace: &Trace, run: &Run) -> Element {
         .child(tag("ol.loop").label("The line of the control loop that it ended on").children(LoopLine::ALL.map(stage)))
         .child(section("Woken by", tag("p").phrase(&sim::describe_wake(&run.item))))
         .maybe(states)
-        .maybe(run.error.as_ref().map(|error| section("Refused", tag("p.error").text(&error.message))))
+        .maybe(run.error.as_ref().map(|error| section("Error", tag("p.error").text(&error.message))))
         .maybe((!thoughts.is_empty()).then(|| section("So", lines(&thoughts))))
 }
 
@@ -122,7 +122,7 @@ fn queue(playground: &Playground) -> Element {
         let paused = worker.is_paused.then(|| tag("span.badge").text("paused"));
         tag("li")
             .child(icon("next"))
-            .child(tag("span").phrase(&(worker.controller.title)()))
+            .child(tag("span").phrase(&worker.controller.title()))
             .child(tag("code").text(&item.key.name))
             .maybe(paused)
     });
@@ -144,7 +144,7 @@ fn story(playground: &Playground) -> Option<Element> {
         .collect();
     let is_folded = |(_, beat): &(usize, &sim::Beat)| beat.weight < playground.fold;
     let entry = |(position, beat): &(usize, &sim::Beat)| {
-        let actor = beat.controller.map_or(say!("You"), |controller| (controller.title)());
+        let actor = beat.controller.map_or(say!("You"), |controller| controller.title());
         let text = tag("span").child(tag("strong").phrase(&actor)).text(" ").phrase(&beat.headline);
         tag("button").child(tag("span.muted").text(&position.to_string())).child(text).seeks(*position)
     };

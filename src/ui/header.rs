@@ -1,7 +1,7 @@
 //! The top bar with its Examples menu, and the notice of a command that failed.
 
 use super::widgets::{Element, icon, icon_button, tag};
-use super::{Page, browser};
+use super::{Page, browser, driver};
 use crate::workspace::Playground;
 use crate::workspace::examples::{EXAMPLES, Example};
 
@@ -21,6 +21,7 @@ pub fn view(page: &Page) -> Element {
         .child(menu)
         .maybe(current)
         .maybe(undo)
+        .child(tag("button.plain.scaffold").text("New operator").on_click(|_| browser::ask_for_operator()))
         .child(tag("span.version").text("Simulates Kubernetes 1.34"))
         .child(icon_button("theme", "Switch between light and dark").on_click(|_| browser::toggle_theme()))
 }
@@ -32,7 +33,10 @@ fn entry(example: Option<&'static Example>) -> Element {
         });
     tag("button").child(tag("strong").phrase(&title)).child(tag("span").phrase(&blurb)).on_click(move |page| {
         page.is_menu_open = false;
-        page.playground.open(example);
+        match example.filter(|example| example.has_operator()) {
+            Some(_) => driver::with_interpreter(move |page| page.playground.open(example)),
+            None => page.playground.open(example),
+        }
     })
 }
 

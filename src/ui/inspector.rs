@@ -31,7 +31,7 @@ fn details(playground: &Playground, object: &Object) -> Element {
     });
     let origin = match sim.birth_of(object).and_then(|position| Some((position, sim.beat(position)?))) {
         Some((position, beat)) => {
-            let actor = beat.controller.map_or(say!("You"), |controller| (controller.title)());
+            let actor = beat.controller.map_or(say!("You"), |controller| controller.title());
             let jump = tag("button.link").text(&format!("Go to step {position}")).seeks(position);
             tag("p").phrase(&say!("{actor}: {headline} ", actor, headline = beat.headline)).child(jump)
         }

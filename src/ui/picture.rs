@@ -58,6 +58,7 @@ fn card(playground: &Playground, card: &Card) -> Element {
     let none = card.rows.is_empty().then(|| match card.workload.kind() {
         Kind::Deployment => tag("p.none").text("No ReplicaSet yet"),
         Kind::CronJob => tag("p.none").text("No Job yet"),
+        Kind::Custom(_) => tag("p.none").text("It owns no workload or pod"),
         _ => tag("p.none").text("No revision yet"),
     });
     tag("article.card")
@@ -75,14 +76,16 @@ fn actions(playground: &Playground, workload: &Object) -> Element {
     let scale = |symbol, label, to: i64| {
         icon_button(symbol, label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
     };
-    let scaler = workload.has("spec.replicas").then(|| {
-        let count = tag("span").phrase(&say!("{replicas:replica}", replicas));
-        tag("div.stepper").child(scale("minus", "Scale down", replicas - 1)).child(count).child(scale(
-            "plus",
-            "Scale up",
-            replicas + 1,
-        ))
-    });
+    let scaler = crate::shell::kubectl::rest::replicas_path(playground.session.sim.world().store(), workload)
+        .is_ok_and(|path| path == "spec.replicas")
+        .then(|| {
+            let count = tag("span").phrase(&say!("{replicas:replica}", replicas));
+            tag("div.stepper").child(scale("minus", "Scale down", replicas - 1)).child(count).child(scale(
+                "plus",
+                "Scale up",
+                replicas + 1,
+            ))
+        });
     let image =
         workload.template().items_at("spec.containers").first().filter(|_| kind != Kind::Job).map(|container| {
             let (it, name) = (it.clone(), container.get("name").text());

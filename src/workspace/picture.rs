@@ -124,15 +124,17 @@ struct Painter<'a> {
 /// `fresh` holds the last step's writes.
 pub fn draw(world: &World, fresh: &[Change]) -> Picture {
     let (store, painter) = (world.store(), Painter { world, fresh });
+    let owning_kinds: Vec<Kind> =
+        WORKLOADS.into_iter().chain(store.kinds().into_iter().filter(|kind| kind.is_custom())).collect();
     let has_owner = |object: &Object| {
-        WORKLOADS.iter().any(|kind| {
+        owning_kinds.iter().any(|kind| {
             object
                 .controller_key(*kind)
                 .and_then(|key| store.get(&key))
                 .is_some_and(|owner| object.is_controlled_by(owner))
         })
     };
-    let tops = WORKLOADS.iter().flat_map(|kind| store.list(*kind, "")).filter(|workload| !has_owner(workload));
+    let tops = owning_kinds.iter().flat_map(|kind| store.list(*kind, "")).filter(|workload| !has_owner(workload));
     let tops = sorted(tops.collect(), &|a, b| a.born().cmp(&b.born()));
     // In a large cluster, only pods with no controller at all are looked for.
     let candidates = match store.cluster_tally().pods {
@@ -141,7 +143,7 @@ pub fn draw(world: &World, fresh: &[Change]) -> Picture {
     };
     let strays: Vec<Object> = candidates.into_iter().filter(|pod| !has_owner(pod)).collect();
     let is_minor = |kind: &Kind| {
-        !WORKLOADS.contains(kind)
+        !owning_kinds.contains(kind)
             && !matches!(
                 kind,
                 Kind::Pod
@@ -177,6 +179,15 @@ impl Painter<'_> {
         let holders = match workload.kind() {
             Kind::Deployment => store.owned(&workload, Kind::ReplicaSet),
             Kind::CronJob => store.owned(&workload, Kind::Job),
+            Kind::Custom(_) => {
+                let owned =
+                    store.members(Group::OwnedBy(workload.uid())).filter(|it| it.kind().template_path().is_some());
+                let with_children = |it: &Object| {
+                    [vec![it.clone()], store.owned(it, Kind::ReplicaSet), store.owned(it, Kind::Job)].concat()
+                };
+                let has_pods = store.members(Group::OwnedBy(workload.uid())).any(|it| it.kind() == Kind::Pod);
+                has_pods.then(|| workload.clone()).into_iter().chain(owned.flat_map(with_children)).collect()
+            }
             _ => vec![workload.clone()],
         };
         let rows = match workload.kind() {
@@ -278,6 +289,19 @@ fn figures(world: &World, workload: &Object) -> Vec<Phrase> {
             ),
             say!("{count} failed", count = count("failed")),
         ],
+        Kind::Custom(_) => {
+            let columns = world
+                .store()
+                .definition(workload.kind())
+                .map_or(&[][..], |it| it.version().items_at("additionalPrinterColumns"));
+            let figure = |column: &crate::value::Value| {
+                let value = Arg::Amount(
+                    crate::shell::print::or(columns::printer_column(column, workload, world.now()).1, "–").into(),
+                );
+                say!("{name} {value}", name = column.str_at("name"), value)
+            };
+            columns.iter().take(4).map(figure).collect()
+        }
         Kind::CronJob => {
             let schedule = workload.str_at("spec.schedule");
             let next = crate::api::cron::Schedule::parse(schedule)

@@ -244,6 +244,7 @@ impl Playground {
     }
 
     pub fn print(&mut self, chunks: Vec<Chunk>) {
+        self.open_file = self.session.desk.wants_open.take().unwrap_or(self.open_file.clone());
         self.terminal.extend(chunks.iter().map(|chunk| Line::Output(chunk.stream, shortened(&chunk.text))));
         let surplus = if std::mem::take(&mut self.session.desk.wants_clear) { 0 } else { MOST_LINES };
         self.terminal.drain(..self.terminal.len().saturating_sub(surplus));
@@ -292,6 +293,10 @@ impl Playground {
         }
     }
 
+    pub fn forget_review(&mut self) {
+        self.review = None;
+    }
+
     pub fn review(&self) -> Rc<Review> {
         self.review.as_ref().map(|(_, _, review)| review.clone()).unwrap_or_default()
     }
@@ -304,6 +309,8 @@ impl Playground {
             self.session.desk.editing.iter_mut().for_each(|editing| editing.is_saved = true);
             self.poll_job();
             self.note_arrival();
+        } else if let Some(script) = self.file().filter(|file| file.is_script()) {
+            self.run(&format!("sim operator run {}", quote(&script.name)));
         } else if self.review().first_error().is_some() {
             self.run(&format!("{command} --dry-run=server"));
             self.notice = Some(say!("Nothing was applied, because the file has an error."));

@@ -4,13 +4,13 @@ use crate::api::{Kind, LAST_APPLIED};
 use crate::apiserver::Strictness;
 use crate::phrase::Phrase;
 use crate::runtime::ImageBehaviour;
-use crate::say;
 use crate::shell::File;
 use crate::shell::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
 use crate::shell::kubectl::{Applied, apply_manifest};
 use crate::sim::World;
 use crate::value::diff;
 use crate::value::yaml::{self, Note};
+use crate::{operator, say};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Level {
@@ -41,7 +41,7 @@ const NOT_SIMULATED: &str = "livenessProbe postStart securityContext ].command ]
     restartPolicyRules readinessGates runtimeClassName priorityClassName preemptionPolicy dnsPolicy dnsConfig hostAliases hostNetwork \
     hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets resourceClaims template.spec.activeDeadlineSeconds \
     podFailurePolicy successPolicy backoffLimitPerIndex maxFailedIndexes managedBy timeZone .policies selectPolicy tolerance \
-    scopes scopeSelector sessionAffinity externalTrafficPolicy internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
+    x-kubernetes-validations scopes scopeSelector sessionAffinity externalTrafficPolicy internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
 
 impl Review {
     pub fn first_error(&self) -> Option<&Finding> {
@@ -54,6 +54,9 @@ impl Review {
 }
 
 pub fn review(world: &World, file: &File, namespace: &str) -> Review {
+    if file.is_script() {
+        return review_script(file);
+    }
     let (mut review, mut api) = (Review::default(), world.api.clone());
     for read in manifests::read(world, file, namespace) {
         review.object_count += 1;
@@ -98,6 +101,20 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
         }
     }
     review.changes_anything = !review.effects.is_empty() && review.first_error().is_none();
+    review
+}
+
+fn review_script(file: &File) -> Review {
+    let mut review = Review { object_count: 1, ..Review::default() };
+    match operator::is_loaded().then(|| operator::settings(&file.text)) {
+        Some(Err(fault)) => {
+            review.add(Level::Error, Note::new(fault.line, say!("{message}", message = fault.message)), "")
+        }
+        Some(Ok(settings)) => review
+            .effects
+            .push(say!("Starts this reconciler for {kind}, or starts it again.", kind = settings.str_at("reconciles"))),
+        None => review.effects.push(say!("Loading the interpreter…")),
+    }
     review
 }
 

@@ -11,6 +11,12 @@ use crate::sim::World;
 
 /// `holders` are the objects that own its pods: its ReplicaSets, or the workload itself.
 pub fn obstacle(world: &World, workload: &Object, holders: &[Object]) -> Option<Phrase> {
+    if workload.kind().is_custom() && world.operator_for(workload.kind()).is_none() {
+        return Some(say!(
+            "No controller watches {kind}, so this object is only stored and nothing comes of it.",
+            kind = workload.kind()
+        ));
+    }
     let pods = || {
         holders
             .iter()
@@ -43,7 +49,10 @@ fn stopped_controller(world: &World, workload: &Object, holders: &[Object]) -> O
         .workers()
         .iter()
         .find(|worker| worker.is_paused && worker.queue.iter().take(200).any(|item| is_ours(&item.key)))?;
-    Some(say!("Waiting for the {title}, which you have paused.", title = (stopped.controller.title)()))
+    if stopped.settings.has("home") {
+        return Some(say!("Waiting for its operator, whose pod is not ready."));
+    }
+    Some(say!("Waiting for the {title}, which you have paused.", title = stopped.controller.title()))
 }
 
 /// The API server's reason for refusing the holder's pods, if that was the last thing to happen to it.

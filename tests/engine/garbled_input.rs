@@ -70,7 +70,7 @@ fn garble(dice: &mut Dice, text: &str) -> String {
 #[test]
 fn garbled_commands_and_manifests_are_refused_or_run_and_never_panic() {
     let rounds = std::env::var("GARBLE_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
-    let paths = ["api", "cluster", "deployment", "workloads"].into_iter().flat_map(recordings);
+    let paths = ["api", "cluster", "deployment", "operators", "workloads"].into_iter().flat_map(recordings);
     let texts: Vec<String> =
         paths.map(|path| std::fs::read_to_string(path).unwrap()).chain(vec![MORE_COMMANDS.into(); 20]).collect();
     for (seed, text) in (0..).zip(texts.iter().cycle().take(rounds * texts.len())) {

@@ -27,7 +27,7 @@ fn every_example_opens_without_an_error_and_has_a_step_to_take() {
         let mut playground = Playground::new(Some(example));
         playground.refresh_review();
         assert!(
-            playground.review().first_error().is_none() && playground.review().effects.is_empty(),
+            playground.review().first_error().is_none() && !playground.review().changes_anything,
             "{}",
             (example.title)()
         );

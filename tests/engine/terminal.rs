@@ -30,7 +30,7 @@ fn what_is_not_simulated_says_so() {
     for line in [
         "k logs deploy/web",
         "k exec web -- ls",
-        "k apply --server-side -f a",
+        "k get deploy web -o yaml | k apply --server-side -f -",
         "k get po --kubeconfig=a",
         "k get po -o jsonpath-file=a",
         "k create role a",

@@ -82,6 +82,11 @@ fn the_api_matches_the_real_cluster() {
 }
 
 #[test]
+fn custom_resources_match_the_real_cluster() {
+    replay_all("operators");
+}
+
+#[test]
 fn other_workloads_match_the_real_cluster() {
     replay_all("workloads");
 }

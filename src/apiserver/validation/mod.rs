@@ -1,5 +1,6 @@
 //! The rules that an object must keep, with the messages and in the order of the real API server.
 
+mod custom;
 mod field;
 pub mod formats;
 mod metadata;
@@ -8,14 +9,14 @@ mod placement;
 mod pod;
 mod workloads;
 
-use super::{ApiError, ApiResult};
+use super::{ApiError, ApiResult, Store};
 use crate::api::{Key, Kind, Object};
 use crate::value::Value;
 use field::Field;
 use std::cell::RefCell;
 
 /// Checks a decoded and defaulted object, and with `old` also the rules about what may change.
-pub fn check(key: &Key, object: &Value, old: Option<&Object>) -> ApiResult<()> {
+pub fn check(store: &Store, key: &Key, object: &Value, old: Option<&Object>) -> ApiResult<()> {
     let causes = RefCell::default();
     let root = Field::root(object, &causes);
     metadata::check(key.kind, &root.get("metadata"));
@@ -28,6 +29,10 @@ pub fn check(key: &Key, object: &Value, old: Option<&Object>) -> ApiResult<()> {
         Kind::DaemonSet => workloads::daemon_set(&spec),
         Kind::Job => workloads::job(&spec),
         Kind::CronJob => workloads::cron_job(&root),
+        Kind::CustomResourceDefinition => custom::definition(&root, old),
+        Kind::Custom(_) => {
+            store.definition(key.kind).into_iter().for_each(|definition| custom::object(&root, definition))
+        }
         kind => others::check(kind, &root, old),
     }
     if let Some(old) = old {

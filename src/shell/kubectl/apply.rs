@@ -144,6 +144,10 @@ pub(super) fn apply(kubectl: &mut Kubectl) -> Outcome {
             kubectl.defer(nameless(&manifest));
             continue;
         }
+        if kubectl.args.is("server-side") {
+            apply_on_server(kubectl, &manifest, live.is_some(), strictness)?;
+            continue;
+        }
         if live.as_ref().is_some_and(|live| live.annotation(LAST_APPLIED).is_empty()) {
             kubectl.io.error(&format!(
                 "Warning: resource {}/{} is missing the {LAST_APPLIED} annotation which is required by kubectl apply. kubectl apply \
@@ -162,6 +166,29 @@ pub(super) fn apply(kubectl: &mut Kubectl) -> Outcome {
         kubectl.report_sent(&manifest, if live.is_some() { "patching" } else { "creating" }, sent)?;
     }
     Ok(Flow::Done)
+}
+
+/// Fields have no owners here, so this covers only the cases that need none: a new object, and a whole definition.
+fn apply_on_server(kubectl: &mut Kubectl, manifest: &Manifest, exists: bool, strictness: Strictness) -> Outcome<()> {
+    let (key, value) = (&manifest.key, without_nulls(&manifest.value));
+    if kubectl.dry_run == DryRun::Client {
+        return Err(Failure::error(
+            "--dry-run=client doesn't work with --server-side (did you mean --dry-run=server instead?)",
+        ));
+    }
+    let sent = match key.kind {
+        _ if !exists => kubectl.world.api.post(key.kind, &value, strictness),
+        Kind::CustomResourceDefinition => {
+            let version = kubectl.world.api.get(key)?.at("metadata.resourceVersion").clone();
+            kubectl.world.api.put(key, &value.with("metadata.resourceVersion", version), strictness)
+        }
+        _ => {
+            let failure = Failure::error(format!("changing {key} with --server-side is not simulated"));
+            kubectl.defer(failure.hint(say!("Apply it without the flag.")));
+            return Ok(());
+        }
+    };
+    kubectl.report_sent(manifest, "applying", sent.map(|object| (object, "serverside-applied")))
 }
 
 fn nameless(manifest: &Manifest) -> Failure {

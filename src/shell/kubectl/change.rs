@@ -34,7 +34,16 @@ pub(super) fn patch(kubectl: &mut Kubectl) -> Outcome {
     };
     let objects = kubectl.named_targets()?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
-        let mut patched = rest::patch(&mut kubectl.world.api, object, args.text("subresource"), &patch)?;
+        let explain = |error: ApiError| match error.reason {
+            Reason::UnsupportedMediaType => Failure::error(format!(
+                "{error}: the body of the request was in an unknown format - accepted media types include: \
+                 application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml"
+            ))
+            .hint(say!("For a custom kind, add `--type=merge`.")),
+            _ => error.into(),
+        };
+        let mut patched =
+            rest::patch(&mut kubectl.world.api, object, args.text("subresource"), &patch).map_err(explain)?;
         let done = if patched == *object { "patched (no change)" } else { "patched" };
         if args.is("record") && kubectl.world.store().get(object.key()).is_some() {
             patched = kubectl.send(&patched, patched.value().clone())?;
@@ -57,13 +66,14 @@ pub(super) fn scale(kubectl: &mut Kubectl) -> Outcome {
         return Err(Failure { hints, ..Failure::error(format!("no objects passed to scale{why}")) });
     }
     kubectl.for_each(&objects, &mut |kubectl, object| {
-        let current = rest::scale_of(object)?.int_at("spec.replicas");
+        let path = rest::replicas_path(kubectl.world.store(), object)?;
+        let current = object.int_at(&path);
         if let Some(expected) =
             kubectl.args.int("current-replicas").filter(|expected| *expected >= 0 && *expected != current)
         {
             return Err(Failure::error(format!("Expected replicas to be {expected}, was {current}")));
         }
-        kubectl.send_and_report(object, object.with("spec.replicas", replicas), "scaled")
+        kubectl.send_and_report(object, object.with(&path, replicas), "scaled")
     })
 }
 

@@ -1,6 +1,7 @@
 //! `kubectl explain`.
 
 use super::{Kubectl, kind_named};
+use crate::api::{Definition, Kind};
 use crate::say;
 use crate::schema::{Field, Type};
 use crate::shell::io::{Failure, Flow, Outcome};
@@ -34,7 +35,7 @@ pub fn field_description(of: &Type, field: &str) -> String {
     found.and_then(|quoted| json::parse(quoted).ok()).map(|text| text.str().into()).unwrap_or_default()
 }
 
-fn wrapped(text: &str, indent: usize) -> String {
+pub(super) fn wrapped(text: &str, indent: usize) -> String {
     let mut out = String::new();
     for paragraph in text.split('\n').filter(|_| !text.is_empty()) {
         let mut line = String::new();
@@ -51,6 +52,20 @@ fn wrapped(text: &str, indent: usize) -> String {
     out
 }
 
+pub(super) fn choices_line(margin: &str, choices: &[&str]) -> String {
+    let more = if choices.len() > 4 { ", ...." } else { "" };
+    if choices.is_empty() {
+        String::new()
+    } else {
+        format!("{margin}enum: {}{more}\n", choices[..choices.len().min(4)].join(", "))
+    }
+}
+
+pub(super) fn field_heading(name: &str, label: &str, choices: &[&str]) -> String {
+    let lines: String = choices.iter().map(|choice| format!("    {choice}\n")).collect();
+    format!("FIELD: {name} <{label}>\n{}\n{lines}\n", if choices.is_empty() { "" } else { "ENUM:" })
+}
+
 fn list_fields(of: &'static Type, is_recursive: bool, ancestors: &mut Vec<&'static str>, out: &mut String) {
     ancestors.push(of.id);
     let margin = " ".repeat(2 * ancestors.len());
@@ -61,14 +76,7 @@ fn list_fields(of: &'static Type, is_recursive: bool, ancestors: &mut Vec<&'stat
             field.shape.label(),
             if field.is_required() { " -required-" } else { "" }
         );
-        if !field.choices().is_empty() {
-            let choices = field.choices();
-            *out += &format!(
-                "{margin}enum: {}{}\n",
-                choices[..choices.len().min(4)].join(", "),
-                if choices.len() > 4 { ", ...." } else { "" }
-            );
-        }
+        *out += &choices_line(&margin, &field.choices());
         match field.shape.element().filter(|inner| !ancestors.contains(&inner.id)) {
             _ if !is_recursive => *out += &(wrapped(&field_description(of, field.name), 4) + "\n"),
             Some(inner) => list_fields(inner, true, ancestors, out),
@@ -87,6 +95,11 @@ pub(super) fn explain(kubectl: &mut Kubectl) -> Outcome {
     let kind = kind_named(kubectl.world, path.next().unwrap_or_default())?;
     let group = if kind.group().is_empty() { String::new() } else { format!("GROUP:      {}\n", kind.group()) };
     kubectl.io.line(&format!("{group}KIND:       {}\nVERSION:    {}\n", kind.name(), kind.version()));
+    if let (Kind::Custom(_), Some(definition)) = (kind, kubectl.world.store().get(&Definition::key_for(kind))) {
+        let text = super::explain_custom::explain(Definition(definition).schema(), path, kubectl.args.is("recursive"))?;
+        kubectl.io.line(&text);
+        return Ok(Flow::Done);
+    }
     let (mut inside, mut field) = (kind.shape().element(), None::<(&Type, &Field)>);
     for name in path {
         field = inside.and_then(|of| Some((of, of.field(name)?)));
@@ -94,13 +107,7 @@ pub(super) fn explain(kubectl: &mut Kubectl) -> Outcome {
     }
     let mut out = String::new();
     if let Some((_, field)) = field {
-        let choices: String = field.choices().iter().map(|choice| format!("    {choice}\n")).collect();
-        out += &format!(
-            "FIELD: {} <{}>\n{}\n{choices}\n",
-            field.name,
-            field.shape.label(),
-            if choices.is_empty() { "" } else { "ENUM:" }
-        );
+        out += &field_heading(field.name, &field.shape.label(), &field.choices());
     }
     out += "DESCRIPTION:\n";
     for (of, name) in field.map(|(of, field)| (of, field.name)).into_iter().chain(inside.map(|of| (of, ""))) {

@@ -41,7 +41,7 @@ pub(super) fn get(kubectl: &mut Kubectl) -> Outcome {
     if is_scale {
         objects = objects
             .iter()
-            .map(|it| Ok(Object::new(it.key().clone(), rest::scale_of(it)?, it.born())))
+            .map(|it| Ok(Object::new(it.key().clone(), rest::scale_of(kubectl.world.store(), it)?, it.born())))
             .collect::<Outcome<_>>()?;
     }
     let mut table = Table {

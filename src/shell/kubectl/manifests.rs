@@ -196,5 +196,6 @@ pub fn is_simulated(kind: Kind) -> bool {
             Pod | Node | Namespace | Service | Endpoints | EndpointSlice | ConfigMap | Secret | ServiceAccount
         )
         || matches!(kind, PersistentVolume | PersistentVolumeClaim | StorageClass | ControllerRevision | Event)
+        || matches!(kind, CustomResourceDefinition | Custom(_))
         || matches!(kind, ResourceQuota | PodDisruptionBudget | HorizontalPodAutoscaler)
 }

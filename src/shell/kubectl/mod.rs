@@ -5,6 +5,7 @@ mod await_condition;
 mod change;
 mod delete;
 mod explain;
+mod explain_custom;
 mod generate;
 mod get;
 mod info;

@@ -3,7 +3,7 @@
 use super::info::{api_versions, version_info};
 use super::select::Query;
 use crate::api::{Key, Kind, Object, Selector};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Patch, Propagation, Reason, Strictness};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Patch, Propagation, Reason, Store, Strictness};
 use crate::map;
 use crate::schema::decode::in_go_order;
 use crate::sim::World;
@@ -24,14 +24,26 @@ fn refuse<T>(reason: Reason, message: &str) -> ApiResult<T> {
     Err(ApiError::new(reason, message.into()))
 }
 
+/// The field that scaling an object sets.
+pub fn replicas_path(store: &Store, object: &Object) -> ApiResult<String> {
+    let built_in = object.has("spec.replicas").then_some("spec.replicas");
+    let path = store.definition(object.kind()).map_or(built_in, |definition| definition.scale_path("specReplicasPath"));
+    path.map(String::from).ok_or_else(|| {
+        if object.kind().is_custom() { ApiError::not_found(object.key()) } else { ApiError::no_such_path() }
+    })
+}
+
 /// The `scale` subresource.
-pub fn scale_of(object: &Object) -> ApiResult<Value> {
-    let replicas = object.at("spec.replicas").int().ok_or_else(ApiError::no_such_path)?;
+pub fn scale_of(store: &Store, object: &Object) -> ApiResult<Value> {
+    let replicas = object.int_at(&replicas_path(store, object)?);
+    let status_path =
+        store.definition(object.kind()).and_then(|it| it.scale_path("statusReplicasPath")).unwrap_or("status.replicas");
     let mut metadata = object.get("metadata").clone();
     metadata
         .entries_mut()
         .retain(|(key, _)| ["name", "namespace", "uid", "resourceVersion", "creationTimestamp"].contains(&&**key));
-    let status = map! {"replicas": object.int_at("status.replicas"), "selector": Selector::of(object.at("spec.selector")).to_string()};
+    let status =
+        map! {"replicas": object.int_at(status_path), "selector": Selector::of(object.at("spec.selector")).to_string()};
     let spec = map! {"replicas": Value::from(replicas).nonzero()};
     Ok(map! {"kind": "Scale", "apiVersion": "autoscaling/v1", "metadata": metadata, "spec": spec, "status": status})
 }
@@ -40,15 +52,16 @@ fn write(api: &mut ApiServer, object: &Object, subresource: &str, body: &Value) 
     match subresource {
         "" => api.put(object.key(), body, Strictness::Warn),
         "status" => api.put_status(object.key(), body),
-        "scale" => scale_of(object).and_then(|_| {
-            api.put(object.key(), &object.with("spec.replicas", body.int_at("spec.replicas")), Strictness::Warn)
-        }),
+        "scale" => {
+            let scaled = object.with(&replicas_path(&api.store, object)?, body.int_at("spec.replicas"));
+            api.put(object.key(), &scaled, Strictness::Warn)
+        }
         _ => Err(ApiError::no_such_path()),
     }
 }
 
 pub fn patch(api: &mut ApiServer, object: &Object, subresource: &str, patch: &Patch) -> ApiResult {
-    let base = if subresource == "scale" { scale_of(object)? } else { object.value().clone() };
+    let base = if subresource == "scale" { scale_of(&api.store, object)? } else { object.value().clone() };
     let patched = patch.applied_to(object.kind(), &base)?;
     let strategic = if let Patch::Strategic(change) = patch { Some(change) } else { None };
     if subresource.is_empty() {
@@ -127,7 +140,7 @@ pub fn serve(world: &mut World, request: &Request) -> ApiResult<Value> {
         }
         _ => return Err(ApiError::no_such_path()),
     };
-    if subresource == "scale" { scale_of(&object) } else { Ok(in_go_order(kind.shape(), &object)) }
+    if subresource == "scale" { scale_of(&api.store, &object) } else { Ok(in_go_order(kind.shape(), &object)) }
 }
 
 fn patch_of(content_type: &str, body: Value) -> ApiResult<Patch> {

@@ -47,6 +47,15 @@ pub fn kind_named(world: &World, word: &str) -> Outcome<Kind> {
     })
 }
 
+/// One kind, or all those of a category such as `all`.
+fn kinds_named(world: &World, word: &str) -> Outcome<Vec<Kind>> {
+    let is_member =
+        |kind: &Kind| kind.is_custom() && kind.names().categories.split(',').any(|category| category == word);
+    let members: Vec<Kind> =
+        ALL.into_iter().filter(|_| word == "all").chain(world.store().kinds().into_iter().filter(is_member)).collect();
+    if members.is_empty() { Ok(vec![kind_named(world, word)?]) } else { Ok(members) }
+}
+
 /// Which objects a command is about. It can be asked again as the cluster changes.
 #[derive(Clone, Default)]
 pub struct Query {
@@ -151,7 +160,7 @@ impl Kubectl<'_> {
         } else {
             let (kinds, names) = words.split_first().ok_or_else(|| Failure::error(NO_RESOURCES))?;
             for word in kinds.split(',').filter(|word| !word.is_empty()) {
-                query.kinds.extend(if word == "all" { ALL.to_vec() } else { vec![kind_named(self.world, word)?] });
+                query.kinds.extend(kinds_named(self.world, word)?);
             }
             query.keys = query
                 .kinds

@@ -47,7 +47,12 @@ pub const VERBS: &[Verb] = &[
     ),
     verb("events", ": List events, oldest first.", &["for= types= all-namespaces,A watch,w no-headers"], get::events),
     verb("explain", "KIND[.FIELD...]: Describe a kind or a field.", &["recursive"], explain::explain),
-    verb("apply", "-f FILE: Create objects, or merge the file into them.", &[SEND, WRITE, "selector,l="], apply::apply),
+    verb(
+        "apply",
+        "-f FILE: Create objects, or merge the file into them.",
+        &[SEND, WRITE, "selector,l= server-side"],
+        apply::apply,
+    ),
     verb(
         "apply view-last-applied",
         "KIND/NAME: Print the file that was last applied.",
@@ -237,7 +242,7 @@ impl Verb {
         };
         let flags: String = self.all_flags().iter().map(line).collect();
         format!("{purpose}\n\nUsage:\n  kubectl {} {arguments} [flags]\n\nFlags:\n{flags}", self.name)
-            + &listing(&format!("{} ", self.name))
+            + listing(&format!("{} ", self.name)).as_str()
     }
 }
 

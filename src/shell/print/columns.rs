@@ -4,6 +4,7 @@ use super::{each, labels, or, or_none, plain, selector, since};
 use crate::api::{Kind, Object, Pod, Time, conditions};
 use crate::sim::World;
 use crate::value::Value;
+use crate::value::jsonpath::Path;
 use crate::value::text::join;
 
 /// The columns of a kind, as `HEADER=SOURCE`, with those of `-o wide` after a `|`.
@@ -72,6 +73,15 @@ fn layout(object: &Object) -> &'static str {
 
 /// Each header with its cell. A header that starts with `+` is also only for `-o wide`.
 pub fn of(world: &World, object: &Object, name: String, is_wide: bool) -> Vec<(String, String)> {
+    let own =
+        world.store().definition(object.kind()).map_or(&[][..], |it| it.version().items_at("additionalPrinterColumns"));
+    if !own.is_empty() && object.str_at("kind") != "Scale" {
+        let shown = own.iter().filter(|column| is_wide || column.int_at("priority") == 0);
+        return [("NAME".into(), name)]
+            .into_iter()
+            .chain(shown.map(|column| printer_column(column, object, world.now())))
+            .collect();
+    }
     let columns = layout(object).split('|').take(if is_wide { 2 } else { 1 }).flat_map(|part| part.split(','));
     let cell = |column: &str| {
         let (header, source) = column.trim_start_matches('+').split_once('=').unwrap_or((column, ""));
@@ -85,6 +95,14 @@ pub fn of(world: &World, object: &Object, name: String, is_wide: bool) -> Vec<(S
         (header.to_string(), text)
     };
     columns.filter(|column| is_wide || !column.starts_with('+')).map(cell).collect()
+}
+
+/// One of the `additionalPrinterColumns` of a custom kind.
+pub fn printer_column(column: &Value, object: &Object, now: Time) -> (String, String) {
+    let found =
+        Path::parse_relaxed(column.str_at("jsonPath")).ok().and_then(|path| path.find(object).ok()?.first().copied());
+    let cell = found.map(|value| if column.str_at("type") == "date" { since(value, now) } else { plain(value) });
+    (column.str_at("name").to_uppercase(), cell.unwrap_or_default())
 }
 
 fn is_default_class(object: &Object) -> bool {

@@ -101,7 +101,8 @@ impl Table {
         for row in &rows {
             row.iter().zip(&mut self.widths).for_each(|(cell, width)| *width = (cell.chars().count() + 3).max(*width));
         }
-        let padded = |(cell, width): (&String, &usize)| cell.clone() + &" ".repeat(width - cell.chars().count());
+        let padded =
+            |(cell, width): (&String, &usize)| [cell.as_str(), &" ".repeat(width - cell.chars().count())].concat();
         let line = |row: &Vec<String>| row.iter().zip(&self.widths).map(padded).collect::<String>();
         rows.iter().map(|row| line(row).trim_end().to_string() + "\n").collect()
     }

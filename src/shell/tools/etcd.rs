@@ -15,7 +15,9 @@ pub fn etcd_key(key: &Key) -> String {
         Kind::Endpoints => "services/endpoints".into(),
         Kind::Ingress => "ingress".into(),
         Kind::ReplicationController => "controllers".into(),
-        Kind::CustomResourceDefinition | Kind::APIService => format!("{}/{}", key.kind.group(), key.kind.plural()),
+        Kind::CustomResourceDefinition | Kind::APIService | Kind::Custom(_) => {
+            format!("{}/{}", key.kind.group(), key.kind.plural())
+        }
         kind => kind.plural().to_string(),
     };
     format!("/registry/{folder}/{}{}{}", key.namespace, if key.namespace.is_empty() { "" } else { "/" }, key.name)

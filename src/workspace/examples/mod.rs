@@ -26,6 +26,9 @@ const ROLLING: &str = "type: RollingUpdate\n    rollingUpdate:\n      maxSurge: 
 const TEN: (&str, &str) = ("replicas: 3", "replicas: 10");
 const ROLLOUTS: fn() -> Phrase = || say!("Rollouts");
 const TROUBLE: fn() -> Phrase = || say!("When things go wrong");
+const OPERATORS: fn() -> Phrase = || say!("Operators");
+/// For these examples, `*` is the name of a bundled operator.
+const OPERATE: &str = "sim operator install *; sim operator run *; kubectl apply -f *-sample.yaml";
 const OTHERS: fn() -> Phrase = || say!("Other controllers");
 
 pub const EXAMPLES: &[Example] = &[
@@ -214,11 +217,52 @@ pub const EXAMPLES: &[Example] = &[
         ],
         then: "kubectl autoscale deployment/web --max=10 --cpu=50%; sim load web 600m",
     },
+    Example {
+        group: OPERATORS,
+        title: || say!("Thermostat"),
+        blurb: || say!("The loop with no pods in it: a Room is cooled while it is too warm."),
+        file: ("thermostat", ""),
+        variation: &[],
+        then: OPERATE,
+    },
+    Example {
+        group: OPERATORS,
+        title: || say!("Application, naive"),
+        blurb: || say!("As tutorials write it. It trips over its own pods, never shrinks, and does not heal."),
+        file: ("application-naive", ""),
+        variation: &[],
+        then: OPERATE,
+    },
+    Example {
+        group: OPERATORS,
+        title: || say!("Application, done right"),
+        blurb: || say!("It owns its pods, and shrinks, heals, replaces and reports."),
+        file: ("application", ""),
+        variation: &[],
+        then: OPERATE,
+    },
+    Example {
+        group: OPERATORS,
+        title: || say!("SampleDB"),
+        blurb: || say!("A database with a claim, a set-up Job, backups, and a snapshot before it goes."),
+        file: ("sampledb", ""),
+        variation: &[],
+        then: OPERATE,
+    },
 ];
 
 impl Example {
+    /// Whether the page must load the interpreter before it opens this.
+    pub fn has_operator(&self) -> bool {
+        self.then.contains("operator")
+    }
+
     pub fn session(&self) -> Session {
         let (mut session, (name, plain)) = (Session::default(), self.file);
+        if self.has_operator() {
+            session.exec(&self.then.replace('*', name));
+            return session;
+        }
         session
             .desk
             .write(name, &self.variation.iter().fold(plain.to_string(), |text, (old, new)| text.replace(old, new)));

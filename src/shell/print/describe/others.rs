@@ -16,6 +16,10 @@ pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
         Kind::PersistentVolumeClaim => return claim(page, world, object),
         Kind::PodDisruptionBudget => return budget(page, object),
         Kind::ResourceQuota => return quota(page, object, ""),
+        Kind::Custom(_) if object.namespace().is_empty() => {
+            page.row("Namespace", "");
+            page.metadata(object);
+        }
         _ => page.metadata(object),
     }
     match object.kind() {

@@ -1,0 +1,48 @@
+//! CustomResourceDefinitions, and the objects of the kinds that they define.
+
+use super::field::Field;
+use super::formats;
+use crate::api::{Definition, Object};
+use crate::schema::custom;
+
+pub fn definition(root: &Field, old: Option<&Object>) {
+    let (spec, names) = (root.get("spec"), root.get("spec.names"));
+    if root.str_at("metadata.name") != format!("{}.{}", names.str_at("plural"), spec.str_at("group")) {
+        root.get("metadata.name").invalid("must be spec.names.plural+\".\"+spec.group");
+    }
+    spec.get("group").require_format(formats::dns_subdomain);
+    if !spec.str_at("group").contains('.') {
+        spec.get("group").invalid("should be a domain with at least one dot");
+    }
+    spec.get("scope").one_of(&["Cluster", "Namespaced"]);
+    let versions = spec.each("versions");
+    for version in &versions {
+        version.get("name").format(formats::service_name);
+        if !version.has("schema.openAPIV3Schema") {
+            version.get("schema.openAPIV3Schema").required("");
+        }
+    }
+    if versions.iter().filter(|version| version.bool_at("storage")).count() != 1 {
+        spec.get("versions")
+            .invalid_as(&versions.len().into(), "must have exactly one version marked as storage version");
+    }
+    names.get("plural").require_format(formats::service_name);
+    names.get("kind").require_format(|kind| formats::service_name(&kind.to_ascii_lowercase()));
+    if old.is_some_and(|old| Definition(old).kind() != Definition(root).kind()) {
+        spec.forbidden(
+            "changing a definition's names, scope or stored version is not simulated: delete it, and create it again",
+        );
+    }
+}
+
+pub fn object(root: &Field, definition: Definition) {
+    let mut problems = Vec::new();
+    custom::check(definition.schema(), root, "", &mut problems);
+    problems.into_iter().for_each(|(path, message)| root.get(&path).complain(message));
+    if let Some(mut replicas) = definition.scale_path("specReplicasPath").and_then(|path| root.given(path)) {
+        replicas.path.insert(0, '.');
+        if replicas.int().is_none_or(|count| count < 0) {
+            replicas.invalid("should be a non-negative integer");
+        }
+    }
+}

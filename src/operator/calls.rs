@@ -1,0 +1,148 @@
+//! The functions that a script can call: its client of the API server.
+
+use crate::api::{Key, Kind, Object, Selector, Time};
+use crate::apiserver::{ApiError, ApiResult, Patch, Reason, Strictness};
+use crate::phrase::Arg;
+use crate::runtime::{Context, Detached};
+use crate::value::{Value, json, text};
+use crate::{map, say};
+
+const MOST_CALLS: usize = 2000;
+
+pub struct Client {
+    context: Detached,
+    /// The key under reconciliation, whose namespace is the default.
+    key: Key,
+    calls: usize,
+}
+
+fn misuse<T>(message: String) -> ApiResult<T> {
+    Err(ApiError::new(Reason::Script, message))
+}
+
+impl Client {
+    pub fn new(context: Detached, key: Key) -> Client {
+        Client { context, key, calls: 0 }
+    }
+
+    pub fn finish(&mut self) -> Detached {
+        std::mem::take(&mut self.context)
+    }
+
+    pub fn call(&mut self, name: &str, arguments: &[Value]) -> ApiResult<Value> {
+        self.calls += 1;
+        if self.calls > MOST_CALLS {
+            return misuse(format!("one reconcile may make at most {MOST_CALLS} calls"));
+        }
+        self.context.with(|cx| {
+            let result = Call { cx, home: &self.key }.dispatch(name, arguments);
+            if let Err(error) = &result {
+                cx.reason(say!("{name} failed with {reason}.", name, reason = format!("{:?}", error.reason)));
+            }
+            result
+        })
+    }
+}
+
+struct Call<'a, 'b> {
+    cx: &'a mut Context<'b>,
+    home: &'a Key,
+}
+
+impl Call<'_, '_> {
+    fn dispatch(&mut self, name: &str, arguments: &[Value]) -> ApiResult<Value> {
+        let words = |value: &Value| Arg::Prose(value.to_string().chars().take(400).collect::<String>().into());
+        match (name, arguments) {
+            ("get" | "find", [kind, key]) => {
+                let key = self.key_of(self.kind(kind.str())?, key);
+                let found = self.cx.get(&key).map(|object| object.value().clone());
+                return if name == "find" { Ok(found.into()) } else { found.ok_or_else(|| ApiError::not_found(&key)) };
+            }
+            ("list", [kind, labels @ ..]) if labels.len() < 2 => {
+                let selector = labels.first().map(Selector::of_labels).unwrap_or_default();
+                let objects = self.cx.cache().list(self.kind(kind.str())?, &self.home.namespace);
+                return Ok(Value::list(
+                    objects.iter().filter(|object| selector.matches(object.labels())).map(Object::value),
+                ));
+            }
+            ("set_owner", [object, owner]) if object.is_map() && owner.has("metadata.uid") => {
+                let reference = Object::new(self.place(owner)?.0, owner.clone(), 0).as_controller();
+                return Ok(object.with("metadata.ownerReferences", vec![reference]));
+            }
+            ("has_finalizer", [object, finalizer]) => {
+                return Ok(object.at("metadata.finalizers").holds(finalizer.str()).into());
+            }
+            ("now", []) => return Ok((self.cx.now() - Time::START).seconds().into()),
+            ("hash", [value]) => return Ok(format!("{:08x}", text::hash(&[&json::compact(value)]) >> 32).into()),
+            ("requeue_after", [seconds]) if seconds.number().is_some() => {
+                return Ok(
+                    map! {"requeue_after_ms": (seconds.number().unwrap_or(0.0).clamp(0.001, 1e9) * 1000.0) as i64},
+                );
+            }
+            ("done", []) => {}
+            ("log", [line]) => self.cx.reason(say!("{line}", line = words(line))),
+            ("desired", [line]) => self.cx.desired(say!("{line}", line = words(line))),
+            ("actual", [line]) => self.cx.actual(say!("{line}", line = words(line))),
+            ("event", [object, reason, message]) => {
+                let about = self.cx.live().get(&self.place(object)?.0)?;
+                self.cx.event(&about, reason.str(), &message.to_string());
+            }
+            (_, [object, rest @ ..]) if object.is_map() => return self.write(name, object, rest),
+            _ => return misuse(format!("{name} cannot take these arguments")),
+        }
+        Ok(Value::Null)
+    }
+
+    fn write(&mut self, name: &str, object: &Value, rest: &[Value]) -> ApiResult<Value> {
+        let ((key, object), revision) = (self.place(object)?, self.cx.live().revision());
+        let finalizers = |removed: &Value| {
+            object.items_at("metadata.finalizers").iter().filter(|it| *it != removed).cloned().collect::<Vec<_>>()
+        };
+        let api = self.cx.writer()?;
+        let (written, deed) = match (name, rest) {
+            ("create", []) => (api.post(key.kind, &object, Strictness::Strict)?, say!("Created")),
+            ("update", []) => (api.put(&key, &object, Strictness::Strict)?, say!("Updated")),
+            ("update_status", []) => (api.put_status(&key, &object)?, say!("Updated the status of")),
+            ("delete", []) => (api.delete(&key, Default::default())?, say!("Deleted")),
+            ("patch", [change]) => {
+                let patched = Patch::Merge(change.clone()).applied_to(key.kind, api.get(&key)?.value())?;
+                (api.put(&key, &patched, Strictness::Strict)?, say!("Patched"))
+            }
+            ("add_finalizer", [finalizer]) => {
+                let held =
+                    object.with("metadata.finalizers", [finalizers(finalizer), vec![finalizer.clone()]].concat());
+                (api.put(&key, &held, Strictness::Strict)?, say!("Added a finalizer to"))
+            }
+            ("remove_finalizer", [finalizer]) => (
+                api.put(&key, &object.with("metadata.finalizers", finalizers(finalizer)), Strictness::Strict)?,
+                say!("Removed a finalizer from"),
+            ),
+            _ => return misuse(format!("{name} cannot take these arguments")),
+        };
+        if api.revision() > revision {
+            self.cx.did(say!("{deed} {kind} {name}.", deed, kind = key.kind, name = written.name()));
+        }
+        Ok(written.value().clone())
+    }
+
+    fn kind(&self, name: &str) -> ApiResult<Kind> {
+        let own = Some(self.home.kind).filter(|kind| kind.name() == name);
+        let found = own.or_else(|| self.cx.cache().kinds().into_iter().find(|kind| kind.name() == name));
+        found.map_or_else(|| misuse(format!("there is no kind \"{name}\"")), Ok)
+    }
+
+    /// `given` is a name, or a map with a name and perhaps a namespace.
+    fn key_of(&self, kind: Kind, given: &Value) -> Key {
+        let home = if self.home.namespace.is_empty() { "default" } else { &self.home.namespace };
+        let namespace = Some(given.str_at("namespace")).filter(|given| !given.is_empty()).unwrap_or(home);
+        Key::new(kind, namespace, given.entry("name").unwrap_or(given).str())
+    }
+
+    /// An object's key, and the object with the `apiVersion` and namespace that a script may leave out.
+    fn place(&self, object: &Value) -> ApiResult<(Key, Value)> {
+        let key = self.key_of(self.kind(object.str_at("kind"))?, object.get("metadata"));
+        let mut complete = object.with("metadata.namespace", Value::from(&key.namespace).nonzero());
+        complete.fill("apiVersion", key.kind.api_version());
+        Ok((key, complete))
+    }
+}
