@@ -107,7 +107,7 @@ export function createEditor(parent, hooks) {
       isShowing = true;
       if (name !== openName) {
         states.set(openName, view.state);
-        const language = name.endsWith(".rhai") ? rhai : forYaml;
+        const language = name.endsWith(".rhai") ? [rhai, EditorView.lineWrapping] : forYaml;
         view.setState(states.get(name) ?? EditorState.create({ doc: text, extensions: [extensions, language] }));
       }
       if (!view.state.doc.eq(view.state.toText(text))) {

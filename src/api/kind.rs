@@ -2,6 +2,7 @@
 
 use crate::phrase::{Arg, ToArg};
 use crate::schema::{Shape, Type};
+use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
@@ -9,7 +10,7 @@ pub enum Scope {
     Cluster,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug)]
 pub struct Names {
     pub kind: &'static str,
     pub plural: &'static str,
@@ -19,6 +20,28 @@ pub struct Names {
     pub short_names: &'static str,
     pub categories: &'static str,
 }
+
+/// Short names and categories can change while the kind stays the same.
+impl Ord for Names {
+    fn cmp(&self, other: &Names) -> Ordering {
+        let identity = |it: &Names| (it.kind, it.plural, it.api_version, it.scope);
+        identity(self).cmp(&identity(other))
+    }
+}
+
+impl PartialOrd for Names {
+    fn partial_cmp(&self, other: &Names) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Names {
+    fn eq(&self, other: &Names) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Names {}
 
 macro_rules! kinds {
     ($($kind:ident $plural:literal $version:literal $scope:ident $short:literal $categories:literal;)*) => {

@@ -1,7 +1,9 @@
 //! Deletion, which is a request: grace periods and finalizers decide when the object really goes.
 
 use super::{ApiError, ApiResult, ApiServer, Reason, budget};
-use crate::api::{CLEANUP_FINALIZER, Duration, FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Pod};
+use crate::api::{
+    CLEANUP_FINALIZER, Duration, FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Pod, conditions,
+};
 use crate::value::Value;
 
 /// What becomes of the objects that the deleted one owns.
@@ -56,6 +58,13 @@ impl ApiServer {
         }
         if key.kind == Kind::Namespace {
             object.set("status.phase", "Terminating");
+        }
+        if key.kind == Kind::CustomResourceDefinition {
+            let message = "CustomResource deletion is in progress";
+            conditions::set(
+                &mut object,
+                conditions::new("Terminating", "True", "InstanceDeletionInProgress", message, self.now),
+            );
         }
         Ok(self.save(&old, object))
     }

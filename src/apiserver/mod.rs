@@ -157,6 +157,9 @@ impl ApiServer {
         if self.has_status(key.kind) {
             object.set("status", old.get("status"));
         }
+        if key.kind == Kind::CustomResourceDefinition {
+            object.set("status.acceptedNames", object.at("spec.names").clone());
+        }
         if validate {
             self.carry_over(&old, &mut object)?;
             validation::check(&self.store, key, &object, Some(&old))?;

@@ -306,11 +306,12 @@ impl<'a> Source<'a> {
         match kinds.iter().find(|kind| Some(kind.name()) == spelled) {
             Some(kind) if kind.api_version() != self.value.str_at("apiVersion") => {
                 let version = kind.api_version();
-                let note = self.revalue(
-                    "apiVersion",
-                    say!("In Kubernetes 1.34 the apiVersion of {kind} is {version}.", kind, version),
-                    &|_| version.into(),
-                );
+                let advice = if kind.is_custom() {
+                    say!("Here {kind} is served only in its storage version, {version}.", kind, version)
+                } else {
+                    say!("In Kubernetes 1.34 the apiVersion of {kind} is {version}.", kind, version)
+                };
+                let note = self.revalue("apiVersion", advice, &|_| version.into());
                 if kind.group() == "apps" { self.with_selector(note) } else { note }
             }
             Some(kind) => {

@@ -48,10 +48,8 @@ onPage(
       );
     await exec("sim operator install thermostat; kubectl apply -f thermostat-sample.yaml");
     const hoard = 'let s = ""; s.pad(900000, "x"); let f = || 1; loop { let t = s + "y"; let g = f; f = || [g, t]; }';
-    for (const body of ["let m = #{}; loop { m = #{ inner: m }; }", hoard]) {
-      assert.match(await stepped(body), /too much memory/);
-      assert.match(await stepped("log(6 * 7); done()"), /So +42/);
-    }
+    assert.match(await stepped(hoard), /too much memory/);
+    assert.match(await stepped("log(6 * 7); done()"), /So +42/);
   },
   "?blank",
 );

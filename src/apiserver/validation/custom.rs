@@ -28,9 +28,11 @@ pub fn definition(root: &Field, old: Option<&Object>) {
     }
     names.get("plural").require_format(formats::service_name);
     names.get("kind").require_format(|kind| formats::service_name(&kind.to_ascii_lowercase()));
-    if old.is_some_and(|old| Definition(old).kind() != Definition(root).kind()) {
+    if old.is_some_and(|old| old.at("spec.scope") != spec.at("scope")) {
+        spec.get("scope").invalid("field is immutable");
+    } else if old.is_some_and(|old| Definition(old).kind() != Definition(root).kind()) {
         spec.forbidden(
-            "changing a definition's names, scope or stored version is not simulated: delete it, and create it again",
+            "changing a definition's kind or stored version is not simulated: delete it, and create it again",
         );
     }
 }

@@ -39,7 +39,15 @@ impl Kubectl<'_> {
             return Err(Failure::error("required resource not specified"));
         }
         let query = self.query(&self.args.positional.clone())?;
-        self.fetch(&query)
+        let objects = self.fetch(&query)?;
+        if let Some(kind) = objects.iter().map(Object::kind).find(|kind| kind.is_custom()) {
+            let (name, version) = (kind.name(), kind.api_version());
+            let failure = Failure::error(format!(
+                "no kind \"{name}\" is registered for version \"{version}\" in scheme \"pkg/scheme/scheme.go:28\""
+            ));
+            return Err(failure.hint(say!("`kubectl rollout` knows only the built-in workloads.")));
+        }
+        Ok(objects)
     }
 }
 
