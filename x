@@ -7,11 +7,14 @@ USAGE="usage: ./x serve | build | test | lint | format"
 # Outside the checkout, because wasm-bindgen takes minutes to install.
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
+TRUNK_VERSION=0.21.14
+
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin"
 unset NO_COLOR # Trunk exits on NO_COLOR=1.
 
 has() { command -v "$1" >/dev/null; }
+has_wasm_target() { [ -d "$(rustc --print sysroot)/lib/rustlib/$WASM" ]; }
 fail() { echo "x: $1" >&2 && exit 1; }
 from_conda() { has micromamba && micromamba create --quiet --yes --prefix "$TOOLS/$1" --channel conda-forge "${@:2}"; }
 from_apt() {
@@ -22,12 +25,13 @@ from_apt() {
 
 need_site_tools() {
   has cargo || fail "Rust is not installed: see https://rustup.rs"
-  [ -d "$(rustc --print sysroot)/lib/rustlib/$WASM" ] ||
-    rustup target add $WASM 2>/dev/null ||
-    from_conda toolchain rust=1.96.0 rust-std-$WASM=1.96.0 trunk binaryen ||
-    fail "cannot install Rust's $WASM target: that needs rustup or micromamba"
+  # conda-forge comes first: its Rust is the one that is tested, and its Trunk needs no compiling.
+  { has_wasm_target && has trunk; } ||
+    from_conda toolchain rust=1.96.0 rust-std-$WASM=1.96.0 trunk=$TRUNK_VERSION binaryen ||
+    rustup target add $WASM ||
+    fail "cannot install Rust's $WASM target: that needs micromamba or rustup"
   hash -r
-  has trunk || cargo install --locked --root "$TOOLS" trunk || fail "cannot install Trunk"
+  has trunk || cargo install --locked --root "$TOOLS" --version $TRUNK_VERSION trunk || fail "cannot install Trunk"
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
     cargo install --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" --version "$BINDGEN_VERSION" wasm-bindgen-cli ||
     fail "cannot install wasm-bindgen $BINDGEN_VERSION"
