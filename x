@@ -8,7 +8,6 @@ USAGE="usage: ./x serve | build | test | lint | format"
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
-
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin"
 unset NO_COLOR # Trunk exits on NO_COLOR=1.
