@@ -16,7 +16,13 @@ export function onPage(name, body, query = "", options = {}) {
       button,
       sees: (selector, text) => page.locator(selector, { hasText: text }).first().waitFor(),
       exec: async (line) => (await page.evaluate((command) => window.kubestep.exec(command), line)).output,
-      position: async () => Number(await page.getByLabel("Timeline").inputValue()),
+      async position() {
+        // Yew renders in later tasks, so let those that are queued run first.
+        for (let frame = 0; frame < 3; frame++) {
+          await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+        }
+        return Number(await page.getByLabel("Timeline").inputValue());
+      },
       async paste(text) {
         await page.locator(".cm-content").click();
         await page.keyboard.press("ControlOrMeta+a");
