@@ -1,7 +1,6 @@
 //! `kubectl explain`.
 
 use super::{Kubectl, kind_named};
-use crate::api::{Definition, Kind};
 use crate::say;
 use crate::schema::{Field, Type};
 use crate::shell::io::{Failure, Flow, Outcome};
@@ -95,8 +94,8 @@ pub(super) fn explain(kubectl: &mut Kubectl) -> Outcome {
     let kind = kind_named(kubectl.world, path.next().unwrap_or_default())?;
     let group = if kind.group().is_empty() { String::new() } else { format!("GROUP:      {}\n", kind.group()) };
     kubectl.io.line(&format!("{group}KIND:       {}\nVERSION:    {}\n", kind.name(), kind.version()));
-    if let (Kind::Custom(_), Some(definition)) = (kind, kubectl.world.store().get(&Definition::key_for(kind))) {
-        let text = super::explain_custom::explain(Definition(definition).schema(), path, kubectl.args.is("recursive"))?;
+    if let Some(definition) = kubectl.world.store().definition(kind) {
+        let text = super::explain_custom::explain(definition.schema(), path, kubectl.args.is("recursive"))?;
         kubectl.io.line(&text);
         return Ok(Flow::Done);
     }
