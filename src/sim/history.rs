@@ -57,7 +57,9 @@ pub struct Sim {
     beats: Vec<Beat>,
     checkpoints: Vec<Checkpoint>,
     spacing: usize,
-    work_since_checkpoint: usize,
+        work_since_checkpoint: usize,
+    /// The earliest position whose recorded future was replaced, since [`Sim::take_fork`].
+    fork: Option<usize>,
 }
 
 impl Default for Sim {
@@ -77,7 +79,8 @@ impl Sim {
             beats: Vec::new(),
             checkpoints,
             spacing: FIRST_SPACING,
-            work_since_checkpoint: 0,
+                        work_since_checkpoint: 0,
+            fork: None,
         }
     }
 
@@ -176,8 +179,14 @@ impl Sim {
         }
     }
 
+        /// The earliest position whose recorded future has been replaced since the last call.
+    pub fn take_fork(&mut self) -> Option<usize> {
+        self.fork.take()
+    }
+
     fn record(&mut self, trace: Trace) {
         if self.position < self.end() {
+            self.fork = Some(self.position.min(self.fork.unwrap_or(usize::MAX)));
             self.beats.truncate(self.position - self.start());
             self.checkpoints.retain(|checkpoint| checkpoint.position <= self.position);
         }
