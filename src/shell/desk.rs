@@ -1,5 +1,6 @@
 //! What the terminal keeps beside the cluster: files, variables and the current namespace. Back leaves these alone.
 
+use crate::map;
 use crate::value::{Text, Value, yaml};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +64,16 @@ fn tidy(path: &str) -> &str {
 }
 
 impl Desk {
+    /// All that a command can depend on, apart from the cluster and the files.
+    pub fn settings(&self) -> Value {
+        map! {"namespace": &self.namespace, "variables": &self.variables, "proxyPort": self.proxy_port}
+    }
+
+    pub fn restore_settings(&mut self, settings: &Value) {
+        self.namespace = settings.entry("namespace").map_or("default".into(), Value::text);
+        (self.variables, self.proxy_port) = (settings.get("variables").clone(), settings.get("proxyPort").int());
+    }
+
     pub fn file(&self, path: &str) -> Option<&File> {
         self.files.iter().find(|file| *file.name == *tidy(path))
     }

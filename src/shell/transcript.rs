@@ -1,7 +1,7 @@
 //! Transcripts: `## ` starts a comment, `$ ` a command and `> ` a further line of it. Other lines are its output,
 //! which `[N]` closes if it exited with N.
 
-use super::Session;
+use super::{Reply, Session};
 use std::fmt;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,7 +33,11 @@ pub fn parse(text: &str) -> Vec<Entry> {
 impl Entry {
     /// The same command, with what it prints in this session.
     pub fn replay(&self, session: &mut Session) -> Entry {
-        let reply = session.exec(&self.command);
+        self.answered(&session.exec(&self.command))
+    }
+
+    /// The same command, with this reply.
+    pub fn answered(&self, reply: &Reply) -> Entry {
         let status = (reply.status != 0).then(|| format!("[{}]", reply.status));
         Entry {
             output: reply.output.lines().map(|line| line.trim_end().into()).chain(status).collect(),

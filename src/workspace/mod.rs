@@ -1,11 +1,16 @@
 //! Everything that the page shows and does, with no browser in it.
 
 pub mod chart;
+pub mod comparison;
 pub mod completion;
+pub mod drawing;
 pub mod examples;
+pub mod lesson;
+pub mod panels;
 pub mod picture;
 mod playground;
 pub mod review;
+pub mod saving;
 pub mod waiting;
 
-pub use playground::{Line, Playground, Prompt};
+pub use playground::{Errand, Line, Playground, Prompt};

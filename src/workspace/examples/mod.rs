@@ -1,10 +1,13 @@
 //! The Examples menu. Each sets a cluster up, and stops just before the interesting part.
 
+use super::Playground;
 use crate::phrase::Phrase;
 use crate::say;
 use crate::shell::Session;
 
 pub struct Example {
+    /// Its name in links, saved work and embeds.
+    pub id: &'static str,
     pub group: fn() -> Phrase,
     pub title: fn() -> Phrase,
     /// What to watch for.
@@ -33,6 +36,7 @@ const OTHERS: fn() -> Phrase = || say!("Other controllers");
 
 pub const EXAMPLES: &[Example] = &[
     Example {
+        id: "rolling-update",
         group: ROLLOUTS,
         title: || say!("Rolling update"),
         blurb: || say!("The image has just changed from 1.27 to 1.28. Three pods will be replaced, one at a time."),
@@ -41,6 +45,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "first-pods",
         group: ROLLOUTS,
         title: || say!("From apply to running pods"),
         blurb: || say!("A new Deployment passes through four hands: two controllers, the scheduler and a kubelet."),
@@ -49,6 +54,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "",
     },
     Example {
+        id: "rounding",
         group: ROLLOUTS,
         title: || say!("Percentages and rounding"),
         blurb: || say!("With ten replicas, 25% surge rounds up to 3 and 25% unavailable rounds down to 2."),
@@ -57,6 +63,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "no-surge",
         group: ROLLOUTS,
         title: || say!("No surge"),
         blurb: || say!("With no room for an extra pod, an old one must go before a new one comes."),
@@ -65,6 +72,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "recreate",
         group: ROLLOUTS,
         title: || say!("Recreate"),
         blurb: || say!("Every old pod stops before a new one starts. The traffic strip shows the outage."),
@@ -73,6 +81,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "probes",
         group: ROLLOUTS,
         title: || say!("Probes and minReadySeconds"),
         blurb: || say!("Running is not ready, and ready is not yet available. The rollout waits for both."),
@@ -87,6 +96,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "pause",
         group: ROLLOUTS,
         title: || say!("Pause, edit, resume"),
         blurb: || say!("The Deployment is paused, so the new image waits. Edit some more, then press Resume."),
@@ -95,6 +105,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "kubectl rollout pause deployment/web; sed -i s/1.27/1.28/ *; kubectl apply -f *",
     },
     Example {
+        id: "bad-image",
         group: TROUBLE,
         title: || say!("A bad image, and undo"),
         blurb: || say!("There is no nginx:1.91. The rollout stalls while the old pods serve. Press Undo to end it."),
@@ -103,6 +114,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "sed -i s/1.27/1.91/ *; kubectl apply -f *",
     },
     Example {
+        id: "scale-mid-rollout",
         group: TROUBLE,
         title: || say!("Scaling in mid-rollout"),
         blurb: || say!("A stuck rollout is scaled from 10 to 15. Both ReplicaSets grow, in proportion."),
@@ -111,6 +123,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "sed -i s/1.27/sometag/ *; kubectl apply -f *; sim settle; sed -i 's/replicas: 10/replicas: 15/' *; kubectl apply -f *",
     },
     Example {
+        id: "node-failure",
         group: TROUBLE,
         title: || say!("A node fails"),
         blurb: || say!("node-2 has just gone silent. It takes nearly six minutes until its pod is replaced."),
@@ -119,6 +132,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "sim node node-2 down",
     },
     Example {
+        id: "no-room",
         group: TROUBLE,
         title: || say!("No room to surge"),
         blurb: || {
@@ -131,6 +145,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "quota",
         group: TROUBLE,
         title: || say!("A quota in the way"),
         blurb: || {
@@ -141,6 +156,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "kubectl create quota small --hard=pods=3; sim settle; sed -i s/1.27/1.28/ *; kubectl apply -f *",
     },
     Example {
+        id: "missing-configmap",
         group: TROUBLE,
         title: || say!("A missing ConfigMap"),
         blurb: || say!("The pods cannot start until you run `kubectl create configmap settings`."),
@@ -149,6 +165,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "",
     },
     Example {
+        id: "stale-cache",
         group: TROUBLE,
         title: || say!("A stale cache"),
         blurb: || {
@@ -161,6 +178,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "sim delay replicaset 2s; kubectl scale -f * --replicas=5; sim wait 1s; sed -i 's/replicas: 3/replicas: 6/' *; kubectl apply -f *",
     },
     Example {
+        id: "statefulset",
         group: OTHERS,
         title: || say!("StatefulSet"),
         blurb: || say!("Pods with fixed names start in order, each with a claim of its own."),
@@ -169,6 +187,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "",
     },
     Example {
+        id: "daemonset",
         group: OTHERS,
         title: || say!("DaemonSet"),
         blurb: || say!("One pod on each node, updated node by node. Add a node to see it get one."),
@@ -177,6 +196,7 @@ pub const EXAMPLES: &[Example] = &[
         then: RELEASE,
     },
     Example {
+        id: "job",
         group: OTHERS,
         title: || say!("Job"),
         blurb: || say!("Five completions, two pods at a time."),
@@ -185,6 +205,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "",
     },
     Example {
+        id: "cronjob",
         group: OTHERS,
         title: || say!("CronJob"),
         blurb: || say!("A Job every five minutes. Only the last two are kept."),
@@ -193,6 +214,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "",
     },
     Example {
+        id: "drain",
         group: OTHERS,
         title: || say!("Draining under a budget"),
         blurb: || {
@@ -205,6 +227,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "kubectl create pdb web --selector=app=web --max-unavailable=1",
     },
     Example {
+        id: "autoscaling",
         group: OTHERS,
         title: || say!("Autoscaling"),
         blurb: || {
@@ -218,6 +241,7 @@ pub const EXAMPLES: &[Example] = &[
         then: "kubectl autoscale deployment/web --max=10 --cpu=50%; sim load web 600m",
     },
     Example {
+        id: "thermostat",
         group: OPERATORS,
         title: || say!("Thermostat"),
         blurb: || say!("The loop with no pods in it: a Room is cooled while it is too warm."),
@@ -226,6 +250,7 @@ pub const EXAMPLES: &[Example] = &[
         then: OPERATE,
     },
     Example {
+        id: "application-naive",
         group: OPERATORS,
         title: || say!("Application, naive"),
         blurb: || say!("As tutorials write it. It trips over its own pods, never shrinks, and does not heal."),
@@ -234,6 +259,7 @@ pub const EXAMPLES: &[Example] = &[
         then: OPERATE,
     },
     Example {
+        id: "application",
         group: OPERATORS,
         title: || say!("Application, done right"),
         blurb: || say!("It owns its pods, and shrinks, heals, replaces and reports."),
@@ -242,6 +268,7 @@ pub const EXAMPLES: &[Example] = &[
         then: OPERATE,
     },
     Example {
+        id: "sampledb",
         group: OPERATORS,
         title: || say!("SampleDB"),
         blurb: || say!("A database with a claim, a set-up Job, backups, and a snapshot before it goes."),
@@ -257,17 +284,26 @@ impl Example {
         self.then.contains("operator")
     }
 
-    pub fn session(&self) -> Session {
-        let (mut session, (name, plain)) = (Session::default(), self.file);
-        if self.has_operator() {
-            session.exec(&self.then.replace('*', name));
-            return session;
+    pub fn named(id: &str) -> Option<&'static Example> {
+        EXAMPLES.iter().find(|example| example.id == id)
+    }
+
+    pub fn session(&'static self) -> Session {
+        Playground::new(Some(self)).session
+    }
+
+    pub(super) fn set_up(&self, playground: &mut Playground) {
+        let (name, plain) = self.file;
+        if !self.has_operator() {
+            let text = self.variation.iter().fold(plain.to_string(), |text, (old, new)| text.replace(old, new));
+            playground.session.desk.write(name, &text);
+            playground.run(&format!("kubectl apply -f {name}"));
+            if !self.then.is_empty() {
+                playground.run("sim settle");
+            }
         }
-        session
-            .desk
-            .write(name, &self.variation.iter().fold(plain.to_string(), |text, (old, new)| text.replace(old, new)));
-        let settle = if self.then.is_empty() { "" } else { "sim settle;" };
-        session.exec(&format!("kubectl apply -f *; {settle} {}", self.then).replace('*', name));
-        session
+        for command in self.then.split_terminator("; ") {
+            playground.run(&command.replace('*', name));
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! The `kubestep` command.
 
+mod check;
+
 use kubestep::shell::{Job, Missing, Session, Stream, is_manifest, transcript, what_is_missing};
 use kubestep::value::yaml::{MAX_BYTES, decode_bytes};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
@@ -11,16 +13,17 @@ A Kubernetes control plane that you can step through.
 Usage:
   kubestep                Run the commands on standard input on a new cluster. `help` lists them.
   kubestep replay FILE    Run a transcript's commands, and print it with kubestep's own output.
+    kubestep check FILE...  Play each lesson (.md) with its solutions, or compare each transcript with kubestep's output.
   kubestep --version
 ";
 
 pub fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-    let mut session = Session::default();
-    session.desk.disk = Some(read_disk);
+    let mut session = new_session();
     let result = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => run_input(&mut session),
         ["replay", path] => replay(&mut session, path),
+        ["check", ref paths @ ..] if !paths.is_empty() => check::run(paths),
         ["--version" | "-V"] => writeln!(io::stdout(), "kubestep {}", env!("CARGO_PKG_VERSION")).map(|()| 0),
         ["--help" | "-h" | "help"] => write!(io::stdout(), "{USAGE}").map(|()| 0),
         _ => write!(io::stderr(), "kubestep: unexpected arguments: {}\n\n{USAGE}", arguments.join(" ")).map(|()| 2),
@@ -86,13 +89,24 @@ fn run(session: &mut Session, line: &str) -> io::Result<i32> {
     Ok(status)
 }
 
-fn replay(session: &mut Session, path: &str) -> io::Result<i32> {
+fn new_session() -> Session {
+    let mut session = Session::default();
+    session.desk.disk = Some(read_disk);
+    session
+}
+
+fn read_text(path: &str) -> io::Result<String> {
     let bytes = std::fs::read(path).map_err(|error| io::Error::other(format!("cannot read {path}: {error}")))?;
-    let entries = transcript::parse(&decode_bytes(&bytes));
-    if entries.is_empty() {
-        return Err(io::Error::other(format!("{path} has no commands: each starts with \"$ \"")));
-    }
-    entries.iter().try_for_each(|entry| write!(io::stdout(), "{}", entry.replay(session))).map(|()| 0)
+    Ok(decode_bytes(&bytes))
+}
+
+fn read_transcript(path: &str) -> io::Result<Vec<transcript::Entry>> {
+    let entries = Some(transcript::parse(&read_text(path)?)).filter(|entries| !entries.is_empty());
+    entries.ok_or_else(|| io::Error::other(format!("{path} has no commands: each starts with \"$ \"")))
+}
+
+fn replay(session: &mut Session, path: &str) -> io::Result<i32> {
+    read_transcript(path)?.iter().try_for_each(|entry| write!(io::stdout(), "{}", entry.replay(session))).map(|()| 0)
 }
 
 fn read_disk(path: &str) -> Vec<(String, Vec<u8>)> {

@@ -3,6 +3,10 @@
 //! In a template, `{name}` is a value, `{count:pod}` is "1 pod" or "3 pods", `{count|is|are}` picks a word by number,
 //! and backticks mark code.
 
+mod catalogue;
+
+pub use catalogue::{entries, in_english, set_language, tr};
+
 use std::fmt;
 use std::rc::Rc;
 
@@ -56,6 +60,11 @@ impl Phrase {
         Phrase { form, args: args.into() }
     }
 
+    /// Words that are shown as they are, whatever the language.
+    pub fn verbatim(words: &str) -> Phrase {
+        say!("{words}", words = Arg::Prose(words.into()))
+    }
+
     pub fn pieces(&self) -> Vec<Piece> {
         let mut pieces = Vec::new();
         self.push_pieces(&mut pieces);
@@ -63,7 +72,8 @@ impl Phrase {
     }
 
     fn push_pieces(&self, pieces: &mut Vec<Piece>) {
-        let mut rest = self.form.0;
+        let template = tr(self.form.0);
+        let mut rest = &*template;
         while let Some(start) = rest.find(['{', '`']) {
             let is_code = rest.as_bytes()[start] == b'`';
             let Some((inside, after)) = rest[start + 1..].split_once(if is_code { '`' } else { '}' }) else { break };

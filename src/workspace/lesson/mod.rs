@@ -1,0 +1,54 @@
+//! Lessons: Markdown files with set-ups, questions and goals. `docs/lessons.md` describes the format.
+
+mod course;
+pub mod markdown;
+mod reader;
+mod solving;
+mod study;
+mod view;
+
+pub use course::COURSE;
+pub use study::Study;
+pub use view::View;
+
+use crate::shell::{File, transcript};
+use markdown::Node;
+
+pub const VERSION: i64 = 1;
+
+#[derive(Debug, Default)]
+pub struct Lesson {
+    pub title: String,
+    pub parts: Vec<Part>,
+}
+
+/// One page of a lesson. It starts from what the set-ups and solutions of the earlier ones leave.
+#[derive(Debug, Default)]
+pub struct Part {
+    pub title: String,
+    pub line: usize,
+    pub prose: Vec<Node>,
+    /// Whether it starts from a new cluster instead.
+    pub is_fresh: bool,
+    pub files: Vec<File>,
+    pub setup: Vec<String>,
+    pub view: View,
+    pub tasks: Vec<Task>,
+}
+
+/// A goal or, with choices, a question.
+#[derive(Debug, Default)]
+pub struct Task {
+    pub title: Vec<Node>,
+    pub line: usize,
+    pub prose: Vec<Node>,
+    pub choices: Vec<Vec<Node>>,
+    pub answer: usize,
+    pub hints: Vec<Node>,
+    /// Commands, with what they print once the cluster is as wanted.
+    pub check: Vec<transcript::Entry>,
+    pub solution: Vec<String>,
+    /// Shown once it is done.
+    pub afterword: Vec<Node>,
+    pub view: View,
+}

@@ -1,0 +1,69 @@
+//! The parts of the page that a lesson or an embed can show or hide.
+
+use crate::phrase::Phrase;
+use crate::say;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Panel {
+    Editor,
+    Picture,
+    Chart,
+    Explanation,
+    Controls,
+    Timeline,
+    #[default]
+    Terminal,
+    Events,
+    Nodes,
+    Images,
+    Queues,
+    Etcd,
+}
+
+impl Panel {
+    pub const NAMES: [&str; 12] = [
+        "editor",
+        "picture",
+        "chart",
+        "explanation",
+        "controls",
+        "timeline",
+        "terminal",
+        "events",
+        "nodes",
+        "images",
+        "queues",
+        "etcd",
+    ];
+    /// Those that take turns at the bottom of the page.
+    pub const DOCKED: [Panel; 6] =
+        [Panel::Terminal, Panel::Events, Panel::Nodes, Panel::Images, Panel::Queues, Panel::Etcd];
+
+    pub fn name(self) -> &'static str {
+        Panel::NAMES[self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Panels(u16);
+
+impl Panels {
+    pub const ALL: Panels = Panels(u16::MAX);
+
+    /// Reads names that are separated by spaces or commas.
+    pub fn parse(names: &str) -> Result<Panels, Phrase> {
+        names.split([' ', ',']).filter(|name| !name.is_empty()).try_fold(Panels(0), |Panels(bits), name| {
+            match Panel::NAMES.iter().position(|each| *each == name) {
+                Some(index) => Ok(Panels(bits | 1 << index)),
+                None if name == "all" => Ok(Panels::ALL),
+                None => {
+                    Err(say!("There is no panel {name}. The panels are {all}.", name, all = Panel::NAMES.join(", ")))
+                }
+            }
+        })
+    }
+
+    pub fn has(self, panel: Panel) -> bool {
+        self.0 >> panel as u16 & 1 == 1
+    }
+}

@@ -1,0 +1,181 @@
+//! Running commands, each of which is shown in the terminal and noted in the journal.
+
+use super::Playground;
+use crate::say;
+use crate::shell::{Chunk, Job, Manner, Reply, Stream};
+use crate::value::Text;
+use crate::workspace::saving::{Action, Moment};
+
+const MOST_LINES: usize = 400;
+const LONGEST_OUTPUT: usize = 200_000;
+
+/// A piece of the terminal's scrollback.
+#[derive(Clone, PartialEq)]
+pub enum Line {
+    Command(Text),
+    Output(Stream, Text),
+}
+
+/// A command line that runs to its end beside the terminal's own, a step at a time.
+pub struct Errand {
+    line: Text,
+    job: Job,
+    start: Moment,
+    pushes: usize,
+    /// It is stopped, as by Ctrl-C, after this many steps.
+    pub limit: Option<usize>,
+}
+
+impl Errand {
+    pub fn new(line: &str, playground: &Playground) -> Errand {
+        let start = Moment::of(&playground.session);
+        Errand { line: line.into(), job: Job::new(line), start, pushes: 0, limit: None }
+    }
+
+    /// Returns the reply once the line is done.
+    pub fn advance(&mut self, playground: &mut Playground) -> Option<Reply> {
+        let session = &mut playground.session;
+        let (status, limit) = match self.job.poll(session) {
+            Some(status) => (status, None),
+            None if self.limit.is_some_and(|limit| self.pushes >= limit) => {
+                self.job.interrupt(session);
+                (self.job.finish(session), Some(self.pushes))
+            }
+            None => {
+                self.pushes += 1;
+                self.job.push(session);
+                return None;
+            }
+        };
+        playground.journal.record(self.start.clone(), Action::Run { line: self.line.clone(), limit }, session);
+        Some(playground.conclude(&self.line, std::mem::replace(&mut self.job, Job::new("")), status))
+    }
+}
+
+impl Playground {
+    /// How the terminal's command is waiting, if there is one.
+    pub fn manner(&self) -> Option<Manner> {
+        self.job.as_ref()?.manner()
+    }
+
+    /// Starts a command line that the user typed.
+    pub fn submit(&mut self, line: &str) {
+        self.interrupt();
+        self.echo(line);
+        (self.job, self.notice) = (Some(Job::new(line)), None);
+        self.attend(Action::Start(line.into()));
+        self.note_arrival();
+    }
+
+    /// One step of a command that runs at full speed. Returns whether there is more.
+    pub fn hurry(&mut self) -> bool {
+        if self.manner() == Some(Manner::Hurried) {
+            self.push_job();
+        }
+        let has_more = self.manner() == Some(Manner::Hurried);
+        if !has_more {
+            self.note_arrival();
+        }
+        has_more
+    }
+
+    pub fn interrupt(&mut self) {
+        if let Some(mut job) = self.job.take() {
+            let start = Moment::of(&self.session);
+            job.interrupt(&mut self.session);
+            self.journal.record(start, Action::Stop, &mut self.session);
+            self.is_playing = false;
+            self.print(vec![Chunk { stream: Stream::Out, text: "^C\n".into() }]);
+        }
+    }
+
+    /// Lets the terminal's command take a step.
+    pub(in crate::workspace) fn push_job(&mut self) {
+        self.attend(Action::Wait(1));
+    }
+
+    /// Lets the terminal's command see what has changed.
+    pub(in crate::workspace) fn poll_job(&mut self) {
+        self.attend(Action::Wait(0));
+    }
+
+    /// Hands the file to the `kubectl edit` that waits for it.
+    pub(in crate::workspace) fn save_edit(&mut self) {
+        self.attend(Action::Save);
+        self.note_arrival();
+    }
+
+    /// Does something to the terminal's command, and lets it go as far as it then can.
+    fn attend(&mut self, action: Action) {
+        let Some(mut job) = self.job.take() else { return };
+        let (start, was) = (Moment::of(&self.session), job.manner());
+        match action {
+            Action::Wait(1) => job.push(&mut self.session),
+            Action::Save => self.session.desk.editing.iter_mut().for_each(|editing| editing.is_saved = true),
+            _ => {}
+        }
+        let is_done = job.poll(&mut self.session).is_some();
+        if action != Action::Wait(0) || job.manner() != was || start.position != self.session.sim.position() {
+            self.journal.record(start, action, &mut self.session);
+        }
+        if is_done {
+            self.journal.close_command(None);
+        }
+        self.print(job.take_output());
+        if job.manner() != was && job.manner() == Some(Manner::Paced) {
+            self.is_playing = true;
+        }
+        if let Some(editing) = self.session.desk.editing.as_ref().filter(|_| job.manner() != was) {
+            self.open_file = editing.file.clone();
+        }
+        self.job = (!is_done).then_some(job);
+    }
+
+    /// Runs a command line to its end, and shows it in the terminal.
+    pub fn exec(&mut self, line: &str) -> Reply {
+        let mut errand = Errand::new(line, self);
+        loop {
+            if let Some(reply) = errand.advance(self) {
+                return reply;
+            }
+        }
+    }
+
+    /// Runs the command behind a button. If it fails, a notice says why.
+    pub fn run(&mut self, line: &str) {
+        let Reply { output, status } = self.exec(line);
+        self.selected = self.selected.take().filter(|_| status != 0);
+        self.notice = (status != 0).then(|| say!("{error}", error = output.lines().next().unwrap_or_default()));
+    }
+
+    /// Shows a command that has run outside the terminal, and returns what it printed.
+    pub fn conclude(&mut self, line: &str, mut job: Job, status: i32) -> Reply {
+        let chunks = job.take_output();
+        let output = chunks.iter().map(|chunk| chunk.text.as_str()).collect();
+        self.echo(line);
+        self.print(chunks);
+        self.poll_job();
+        self.note_arrival();
+        Reply { output, status }
+    }
+
+    pub fn echo(&mut self, line: &str) {
+        self.terminal.push(Line::Command(shortened(line)));
+    }
+
+    pub fn print(&mut self, chunks: Vec<Chunk>) {
+        self.open_file = self.session.desk.wants_open.take().unwrap_or(self.open_file.clone());
+        self.terminal.extend(chunks.iter().map(|chunk| Line::Output(chunk.stream, shortened(&chunk.text))));
+        let surplus = if std::mem::take(&mut self.session.desk.wants_clear) { 0 } else { MOST_LINES };
+        self.terminal.drain(..self.terminal.len().saturating_sub(surplus));
+    }
+}
+
+fn shortened(text: &str) -> Text {
+    match text.char_indices().nth(LONGEST_OUTPUT) {
+        Some((end, _)) => {
+            format!("{}\n(cut here; pipe long output to head or grep, or into a file)\n", &text[..end]).into()
+        }
+        None => text.into(),
+    }
+}

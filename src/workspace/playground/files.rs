@@ -1,0 +1,79 @@
+//! The editor's tabs, their review, and Apply.
+
+use super::Playground;
+use crate::say;
+use crate::shell::{File, quote};
+use crate::workspace::review::{self, Review};
+use std::rc::Rc;
+
+/// Above this size a file is reviewed when it changes, and not after every step.
+const LARGE_FILE: usize = 50_000;
+
+impl Playground {
+    /// The file in the editor.
+    pub fn file(&self) -> Option<&File> {
+        let desk = &self.session.desk;
+        desk.file(&self.open_file).or(desk.files.first())
+    }
+
+    /// Adds a file as a new tab. One of the same name is never overwritten.
+    pub fn add_file(&mut self, name: &str, text: &str) {
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "yaml"));
+        let mut names = [name.to_string()].into_iter().chain((2..).map(|number| format!("{stem}-{number}.{ending}")));
+        self.open_file = names.find(|name| self.session.desk.file(name).is_none()).unwrap_or_default().into();
+        self.session.desk.write(&self.open_file, text);
+    }
+
+    /// Closes a tab, in a way that can be undone.
+    pub fn close_file(&mut self, name: &str) {
+        self.closed_file = self.session.desk.file(name).filter(|file| !file.text.trim().is_empty()).cloned();
+        self.session.desk.remove(name);
+        self.poll_job();
+    }
+
+    pub fn reopen_file(&mut self) {
+        if let Some(File { name, text }) = self.closed_file.take() {
+            self.add_file(&name, &text);
+        }
+    }
+
+    /// Whether the open file is one that `kubectl edit` waits for.
+    pub fn is_editing(&self) -> bool {
+        self.session.desk.editing.as_ref().zip(self.file()).is_some_and(|(editing, file)| editing.file == file.name)
+    }
+
+    /// Brings the review of the open file up to date.
+    pub fn refresh_review(&mut self) {
+        let (Some(file), world) = (self.file(), self.session.sim.world()) else { return self.review = None };
+        let revision =
+            if file.text.len() > LARGE_FILE { self.session.sim.last_command() as u64 } else { world.api.revision() };
+        if self.review.as_ref().is_none_or(|(reviewed, at, _)| reviewed != file || *at != revision) {
+            self.review =
+                Some((file.clone(), revision, Rc::new(review::review(world, file, &self.session.desk.namespace))));
+        }
+    }
+
+    pub fn forget_review(&mut self) {
+        self.review = None;
+    }
+
+    pub fn review(&self) -> Rc<Review> {
+        self.review.as_ref().map(|(_, _, review)| review.clone()).unwrap_or_default()
+    }
+
+    /// Applies the open file. If any of it would be refused, none of it is applied.
+    pub fn apply(&mut self) {
+        self.refresh_review();
+        let Some(command) = self.file().map(|file| format!("kubectl apply -f {}", quote(&file.name))) else { return };
+        if self.is_editing() {
+            self.save_edit();
+        } else if let Some(script) = self.file().filter(|file| file.is_script()) {
+            self.run(&format!("sim operator run {}", quote(&script.name)));
+        } else if self.review().first_error().is_some() {
+            self.run(&format!("{command} --dry-run=server"));
+            self.notice = Some(say!("Nothing was applied, because the file has an error."));
+        } else {
+            self.run(&command);
+        }
+    }
+}

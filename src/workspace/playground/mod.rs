@@ -1,0 +1,125 @@
+//! The state of the page, and what its controls do.
+
+mod commands;
+mod files;
+mod stepping;
+
+pub use commands::{Errand, Line};
+
+use super::examples::Example;
+use super::lesson::Study;
+use super::review::Review;
+use super::saving::{Action, Journal, Moment};
+use crate::api::Key;
+use crate::apiserver::Change;
+use crate::phrase::Phrase;
+use crate::say;
+use crate::shell::{File, Job, Session};
+use crate::sim::{Horizon, Weight};
+use crate::value::Text;
+use std::rc::Rc;
+
+/// The control that the user most likely wants next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Prompt {
+    Step,
+    Apply,
+    Edit,
+}
+
+#[derive(Default)]
+pub struct Playground {
+    pub session: Session,
+    /// All that was done to the session, which is what gets saved.
+    pub journal: Journal,
+    pub example: Option<&'static Example>,
+    pub study: Option<Study>,
+    /// Tells one piece of work from another, so that each is saved in a place of its own.
+    pub serial: usize,
+    /// The position at which the example was handed over.
+    pub opening: usize,
+    pub terminal: Vec<Line>,
+    pub is_playing: bool,
+    /// Steps that weigh less are passed over.
+    pub fold: Weight,
+    /// What the last move wrote, the folded steps included.
+    pub fresh: Vec<Change>,
+    pub open_file: Text,
+    pub selected: Option<Key>,
+    pub notice: Option<Phrase>,
+    /// What the last Reset or example replaced.
+    replaced: Option<Box<Playground>>,
+    /// Whether that Reset has been undone, so that `replaced` holds the work since.
+    is_undone: bool,
+    /// The tab that was closed last.
+    pub closed_file: Option<File>,
+    job: Option<Job>,
+    review: Option<(File, u64, Rc<Review>)>,
+}
+
+impl Playground {
+    /// A new cluster with an example or, without one, with an empty file.
+    pub fn new(example: Option<&'static Example>) -> Playground {
+        let mut playground = Playground { example, ..Playground::default() };
+        match example {
+            Some(example) => example.set_up(&mut playground),
+            None => playground.session.desk.write("app.yaml", ""),
+        }
+        playground.hand_over();
+        playground
+    }
+
+    /// Ends the set-up: what follows is the user's own doing.
+    pub fn hand_over(&mut self) {
+        self.interrupt();
+        self.journal.record(Moment::of(&self.session), Action::HandOver, &mut self.session);
+        (self.opening, self.notice) = (self.session.sim.position(), None);
+        self.terminal.clear();
+        self.note_arrival();
+    }
+
+    pub fn open(&mut self, example: Option<&'static Example>) {
+        self.replace(Playground { fold: self.fold, ..Playground::new(example) });
+    }
+
+    /// Starts again from the example, or from the beginning of the lesson's present part.
+    pub fn reset(&mut self) {
+        match &self.study {
+            Some(study) => self.turn_to(study.part),
+            None => self.open(self.example),
+        }
+    }
+
+    /// Opens other work, in a way that can be undone.
+    pub fn replace(&mut self, other: Playground) {
+        let latest = self.replaced.take().map_or(0, |earlier| earlier.serial).max(self.serial);
+        self.swap(Playground { serial: latest + 1, ..other });
+    }
+
+    /// The name of the button that trades the present work for what the last Reset replaced.
+    pub fn undo_label(&self) -> Option<Phrase> {
+        self.replaced.as_ref().map(|_| if self.is_undone { say!("Redo reset") } else { say!("Undo reset") })
+    }
+
+    pub fn undo_reset(&mut self) {
+        if let Some(earlier) = self.replaced.take() {
+            self.swap(Playground { is_undone: !self.is_undone, ..*earlier });
+        }
+    }
+
+    fn swap(&mut self, other: Playground) {
+        self.interrupt();
+        self.is_playing = false;
+        let earlier = std::mem::replace(self, other);
+        self.replaced = Some(Box::new(earlier));
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        let is_at_work = self.session.sim.world().next_time(Horizon::SETTLED).is_some();
+        match () {
+            () if !is_at_work && (self.review().changes_anything || self.is_editing()) => Prompt::Apply,
+            () if self.has_story_left() => Prompt::Step,
+            () => Prompt::Edit,
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Step, Back, Play and the timeline.
+
+use super::Playground;
+use crate::api::Object;
+use crate::apiserver::Change;
+use crate::shell::Manner;
+use crate::sim::Horizon;
+
+/// One press of Step folds no more than this, so that it always answers at once.
+const MOST_FOLDED: usize = 300;
+
+impl Playground {
+    /// Whether a step is waiting that is more than a retry.
+    pub fn has_story_left(&self) -> bool {
+        let sim = &self.session.sim;
+        sim.position() < sim.end() || sim.world().next_time(Horizon::EVENTFUL).is_some()
+    }
+
+    pub fn can_step(&self) -> bool {
+        self.has_story_left() || self.session.sim.world().next_time(Horizon::ANY).is_some()
+    }
+
+    /// Goes on to the next step that is not folded. Returns whether it moved.
+    pub fn step(&mut self) -> bool {
+        let (start, mut writes) = (self.session.sim.position(), Vec::new());
+        for _ in 0..MOST_FOLDED {
+            let before = self.session.sim.position();
+            let is_pushed = self.manner() == Some(Manner::Paced) && before == self.session.sim.end();
+            if is_pushed {
+                self.push_job();
+            } else {
+                self.session.sim.forward();
+            }
+            let moved = self.session.sim.trace().filter(|_| self.session.sim.position() > before).cloned();
+            writes.extend(moved.iter().flat_map(|trace| trace.writes.iter().cloned()));
+            if !is_pushed {
+                self.poll_job();
+            }
+            if moved.is_none_or(|trace| trace.weight() >= self.fold)
+                || !self.has_story_left()
+                || writes.len() > MOST_FOLDED
+            {
+                break;
+            }
+        }
+        let has_moved = self.session.sim.position() > start;
+        if has_moved {
+            (self.fresh, self.notice) = (writes, None);
+        }
+        has_moved
+    }
+
+    pub fn back(&mut self) {
+        let sim = &self.session.sim;
+        let is_shown = |position: &usize| sim.beat(*position).is_none_or(|beat| beat.weight >= self.fold);
+        self.seek((sim.start()..sim.position()).rev().find(is_shown).unwrap_or(0));
+    }
+
+    pub fn seek(&mut self, position: usize) {
+        self.is_playing = false;
+        if self.manner().is_some_and(|manner| manner != Manner::Watching) {
+            self.interrupt();
+        }
+        self.session.sim.seek(position);
+        self.poll_job();
+        self.note_arrival();
+    }
+
+    /// One beat of Play. It stops by itself when only retries are left, unless a command is waiting.
+    pub fn play_once(&mut self) {
+        let is_awaited = self.manner() == Some(Manner::Paced);
+        let has_moved = self.step();
+        self.is_playing &= if is_awaited { self.job.is_some() } else { has_moved && self.has_story_left() };
+    }
+
+    pub(in crate::workspace) fn note_arrival(&mut self) {
+        self.fresh = self.session.sim.trace().map(|trace| trace.writes.clone()).unwrap_or_default();
+    }
+
+    /// What the last move did to this object, if anything.
+    pub fn fresh_change(&self, object: &Object) -> Option<&Change> {
+        self.fresh.iter().take(MOST_FOLDED).find(|change| change.object().born() == object.born())
+    }
+}
