@@ -7,6 +7,7 @@ USAGE="usage: ./x serve | build | test | lint | format"
 # Outside the checkout, because wasm-bindgen takes minutes to install.
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
+TARGET="${CARGO_TARGET_DIR:-target}"
 TRUNK_VERSION=0.21.14
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin"
@@ -50,18 +51,19 @@ need_python_tools() {
     fail "cannot install mypy and ruff: that needs Python 3 with venv"
 }
 
-bundle() {
-  npx esbuild static/editor.js static/styles/style.css --bundle --minify --format=esm --log-level=warning \
-    --loader:.svg=dataurl --entry-names='[name]' --outdir=static/generated
-  # The memory cap and the reset function let the page stop a script that outgrows Rhai's own limits.
+# The memory cap and the reset function let the page stop a script that outgrows Rhai's own limits.
+build_interpreter() {
+  local built="$TARGET/$WASM/web/examples/rhai.wasm" out="$TARGET/interpreter"
   cargo rustc --example rhai --profile web --target $WASM -- -C link-arg=--max-memory=268435456
-  wasm-bindgen --experimental-reset-state-function --target web --no-typescript --out-dir static/generated \
-    "${CARGO_TARGET_DIR:-target}/$WASM/web/examples/rhai.wasm"
-  wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int -o static/generated/rhai_bg.wasm static/generated/rhai_bg.wasm
+  if ! cmp -s "$built" "$out/source"; then
+    wasm-bindgen --experimental-reset-state-function --target web --no-typescript --out-dir "$out" "$built"
+    wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int -o "$out/rhai_bg.wasm" "$out/rhai_bg.wasm"
+    cp "$built" "$out/source"
+  fi
 }
 
 build_site() {
-  bundle
+  build_interpreter
   trunk build --release
 }
 
@@ -81,7 +83,7 @@ lint() {
 case "${1:-}" in
 serve)
   need_site_tools
-  bundle
+  build_interpreter
   exec trunk serve --release --open "${@:2}"
   ;;
 build)

@@ -12,3 +12,10 @@ fn main() -> std::process::ExitCode {
 fn main() {
     kubestep::ui::start();
 }
+
+/// For `tools/split.js`.
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn rehearse() {
+    kubestep::ui::rehearse();
+}

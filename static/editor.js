@@ -5,19 +5,41 @@ import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirro
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { StyleModule } from "style-mod";
 
 /**
  * @typedef {{ line: number, text?: string }} LineEdit Without a text, the line is deleted.
  * @typedef {{ line: number, severity: "error" | "warning" | "hint", advice: string, message: string, fix: LineEdit[] }} Finding
+ * @typedef {{ findings: Finding[], first?: number, last?: number }} Marks With the lines that a lesson points at.
  * @typedef {ReturnType<typeof createEditor>} Editor
  * @typedef {object} Hooks
- * @property {(name: string, text: string) => void} edit
- * @property {(before: string, after: string) => import("@codemirror/autocomplete").Completion[]} suggest
+ * @property {(name: string, read: () => string) => void} edit It reads the text later, outside the editor's update.
+ * @property {(before: string, after: string) => Promise<import("@codemirror/autocomplete").Completion[]>} suggest
  * @property {() => void} apply
+ * @property {() => { file: string, fix: string }} words
  */
+
+// CodeMirror would add a <style> element, which the Content-Security-Policy forbids.
+const sheet = new CSSStyleSheet();
+/** @type {Set<string>} */
+const rules = new Set();
+document.adoptedStyleSheets.push(sheet);
+StyleModule.mount = (_, modules) => {
+  const known = rules.size;
+  for (const module of [modules].flat()) rules.add(module.getRules());
+  if (rules.size > known) sheet.replaceSync([...rules].join("\n"));
+};
+
+/** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
+const pointAt = StateEffect.define();
+const pointedLines = StateField.define({
+  create: () => Decoration.none,
+  update: (lines, change) => change.effects.find((effect) => effect.is(pointAt))?.value ?? lines.map(change.changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--syntax-key)" },
@@ -56,10 +78,19 @@ function applyEdits(view, edits) {
   view.dispatch({ changes, userEvent: "input.fix" });
 }
 
-/** @param {EditorView} view @param {Finding} finding @returns {import("@codemirror/lint").Diagnostic} */
-function toDiagnostic(view, { line, severity, advice, message, fix }) {
+/** @param {EditorView} view @param {number} first @param {number} last */
+function markLines(view, first, last) {
+  const count = first > 0 ? Math.max(Math.min(last, view.state.doc.lines) - first + 1, 0) : 0;
+  const starts = Array.from({ length: count }, (_, index) => lineOf(view, first + index).from);
+  view.dispatch({ effects: pointAt.of(Decoration.set(starts.map((at) => Decoration.line({ class: "pointed" }).range(at)))) });
+  // Only the editor may scroll, and not a page that embeds it.
+  if (count > 0) requestAnimationFrame(() => view.scrollDOM.scrollTo(0, (first - 2) * view.defaultLineHeight));
+}
+
+/** @param {EditorView} view @param {string} fixLabel @param {Finding} finding @returns {import("@codemirror/lint").Diagnostic} */
+function toDiagnostic(view, fixLabel, { line, severity, advice, message, fix }) {
   const { from, to, text } = lineOf(view, line);
-  const actions = fix.length > 0 ? [{ name: "Fix", apply: () => applyEdits(view, fix) }] : [];
+  const actions = fix.length > 0 ? [{ name: fixLabel, apply: () => applyEdits(view, fix) }] : [];
   const start = from + (severity === "error" ? 0 : text.length - text.trimStart().length);
   return { from: start, to, severity, message: advice, source: message, actions };
 }
@@ -72,12 +103,13 @@ export function createEditor(parent, hooks) {
   /** @type {Finding[]} */
   let findings = [];
   let isShowing = false;
+  let pointed = "";
 
   /** @type {import("@codemirror/autocomplete").CompletionSource} */
-  const complete = (context) => {
+  const complete = async (context) => {
     const word = context.matchBefore(/[\w/]*/);
     if (!word || (word.from === word.to && !context.explicit)) return null;
-    const options = hooks.suggest(context.state.sliceDoc(0, word.from), context.state.sliceDoc(word.to));
+    const options = await hooks.suggest(context.state.sliceDoc(0, word.from), context.state.sliceDoc(word.to));
     return { from: word.from, options, validFor: /^[\w/]*$/ };
   };
   const apply = () => (hooks.apply(), true);
@@ -92,18 +124,20 @@ export function createEditor(parent, hooks) {
     syntaxHighlighting(colours),
     keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Tab", run: acceptCompletion }, indentWithTab]),
     keymap.of([...defaultKeymap, ...historyKeymap]),
-    EditorView.contentAttributes.of({ "aria-label": "File" }),
+    pointedLines,
+    EditorView.contentAttributes.of(() => ({ "aria-label": hooks.words().file, tabindex: "0" })),
     EditorView.updateListener.of(({ docChanged, view }) => {
-      // Later, because the page answers with findings, and an update must not start inside another.
-      if (docChanged && !isShowing) queueMicrotask(() => hooks.edit(openName, view.state.doc.toString()));
+      const name = openName;
+      const read = () => (name === openName ? view.state : (states.get(name) ?? view.state)).doc.toString();
+      if (docChanged && !isShowing) hooks.edit(name, read);
     }),
   ];
   const forYaml = [yaml(), autocompletion({ override: [complete], icons: false })];
   const view = new EditorView({ parent, extensions: [extensions, forYaml] });
 
   return {
-    /** @param {string} name @param {string} text @param {Finding[]} found */
-    show(name, text, found) {
+    /** @param {string} name @param {string} text @param {Marks} marks */
+    show(name, text, { findings: found, first = 0, last = 0 }) {
       isShowing = true;
       if (name !== openName) {
         states.set(openName, view.state);
@@ -114,8 +148,10 @@ export function createEditor(parent, hooks) {
         view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
       }
       [openName, findings, isShowing] = [name, found, false];
-      view.dispatch(setDiagnostics(view.state, found.map(toDiagnostic.bind(null, view))));
+      view.dispatch(setDiagnostics(view.state, found.map(toDiagnostic.bind(null, view, hooks.words().fix))));
+      if (pointed !== (pointed = `${name} ${first} ${last}`)) markLines(view, first, last);
     },
+    text: () => view.state.doc.toString(),
     /** @param {number} number */
     goToLine(number) {
       view.dispatch({ selection: { anchor: lineOf(view, number).to }, scrollIntoView: true });

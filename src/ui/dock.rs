@@ -5,68 +5,75 @@ use super::{Page, inspector, nodes, terminal};
 use crate::api::{Duration, Object, pod};
 use crate::apiserver::Event;
 use crate::runtime::{Pace, Worker};
+use crate::phrase::tr;
 use crate::say;
 use crate::shell::etcd_key;
 use crate::shell::print::describe::event_age;
-use crate::value::sorted;
+use crate::value::{Text, sorted};
+use crate::workspace::panels::Panel;
 use crate::workspace::Playground;
 
 const MOST_ROWS: usize = 150;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Tab {
-    #[default]
-    Terminal,
-    Events,
-    Nodes,
-    Images,
-    Queues,
-    Etcd,
+pub fn title(panel: Panel) -> Text {
+    match panel {
+        Panel::Editor => tr("Editor"),
+        Panel::Picture => tr("Cluster"),
+        Panel::Chart => tr("Chart"),
+        Panel::Explanation => tr("Explanation"),
+        Panel::Controls => tr("Controls"),
+        Panel::Timeline => tr("Timeline"),
+        Panel::Terminal => tr("Terminal"),
+        Panel::Events => tr("Events"),
+        Panel::Nodes => tr("Nodes"),
+        Panel::Images => tr("Images"),
+        Panel::Queues => tr("Queues"),
+        Panel::Etcd => "etcd".into(),
+    }
 }
 
-const TABS: [(Tab, &str); 6] = [
-    (Tab::Terminal, "Terminal"),
-    (Tab::Events, "Events"),
-    (Tab::Nodes, "Nodes"),
-    (Tab::Images, "Images"),
-    (Tab::Queues, "Queues"),
-    (Tab::Etcd, "etcd"),
-];
-
-pub fn view(page: &Page) -> Element {
-    let (playground, world) = (&page.playground, page.playground.session.sim.world());
-    let faults = |tab| match tab {
-        Tab::Nodes => world.environment.silent_nodes.len(),
-        Tab::Images => world.environment.images.len(),
-        Tab::Queues => {
+/// The button that brings a panel to the front, with the number of faults that are set in it.
+pub fn tab(page: &Page, panel: Panel) -> Element {
+    let world = page.playground.session.sim.world();
+    let faults = match panel {
+        Panel::Nodes => world.environment.silent_nodes.len(),
+        Panel::Images => world.environment.images.len(),
+        Panel::Queues => {
             world.workers().iter().filter(|it| it.is_paused || it.is_doomed || it.delay() > Duration::ZERO).count()
         }
         _ => 0,
     };
-    let tab = |(tab, name): (Tab, &str)| {
-        let count = (faults(tab) > 0)
-            .then(|| tag("span.badge").attribute("title", "Broken on purpose").text(&faults(tab).to_string()));
-        button(name)
-            .state("aria-pressed", tab == page.tab && !page.is_dock_closed)
-            .maybe(count)
-            .on_click(move |page| (page.tab, page.is_dock_closed) = (tab, false))
+    let count = (faults > 0).then(|| tag("span.badge").attribute("title", &tr("Broken on purpose")).text(&faults.to_string()));
+    button(&title(panel)).state("aria-pressed", page.shows(panel)).maybe(count).on_click(move |page| page.bring_up(panel))
+}
+
+pub fn view(page: &Page) -> Element {
+    let (playground, offered) = (&page.playground, page.offered(&Panel::DOCKED));
+    let toggle = if page.layout.is_dock_closed {
+        icon_button("up", &tr("Show the panel"))
+    } else {
+        icon_button("down", &tr("Hide the panel"))
     };
-    let toggle =
-        if page.is_dock_closed { icon_button("up", "Show the panel") } else { icon_button("down", "Hide the panel") };
-    let panel = match page.tab {
-        _ if page.is_dock_closed => None,
-        Tab::Terminal => None,
-        Tab::Events => Some(events(playground)),
-        Tab::Nodes => Some(nodes::view(playground)),
-        Tab::Images => Some(images(playground)),
-        Tab::Queues => Some(queues(playground)),
-        Tab::Etcd => Some(etcd(playground)),
-    };
+    let shown = offered.iter().copied().find(|panel| page.shows(*panel));
+    let content = shown.and_then(|panel| match panel {
+        Panel::Events => Some(events(playground)),
+        Panel::Nodes => Some(nodes::view(playground)),
+        Panel::Images => Some(images(playground)),
+        Panel::Queues => Some(queues(playground)),
+        Panel::Etcd => Some(etcd(playground)),
+        _ => None,
+    });
+    let tabs = (!page.layout.is_embedded).then(|| {
+        let tabs = tag("div.tabs").children(offered.iter().map(|panel| tab(page, *panel)));
+        tabs.child(toggle.on_click(|page| page.layout.is_dock_closed ^= true))
+    });
     tag("section.dock")
-        .attribute("aria-label", "Panels")
-        .child(tag("div.tabs").children(TABS.map(tab)).child(toggle.on_click(|page| page.is_dock_closed ^= true)))
-        .child(terminal::view(page).flag("hidden", page.tab != Tab::Terminal || page.is_dock_closed))
-        .maybe(panel.map(|panel| tag("div.panel").attribute("tabindex", "0").child(panel)))
+        .region(&tr("Panels"))
+        .attribute("data-panel", shown.map_or("", Panel::name))
+        .flag("hidden", shown.is_none() && (page.layout.is_embedded || offered.is_empty()))
+        .maybe(tabs)
+        .child(terminal::view(page).flag("hidden", shown != Some(Panel::Terminal)))
+        .maybe(content.map(|content| tag("div.panel").attribute("tabindex", "0").child(content)))
 }
 
 fn cell(text: &str) -> Element {
@@ -83,7 +90,7 @@ fn events(playground: &Playground) -> Element {
         row.child(cell(event.severity_name())).child(cell(&event.reason)).child(about).child(cell(&event.message))
     };
     table(
-        "Last seen,Type,Reason,Object,Message",
+        &[tr("Last seen"), tr("Type"), tr("Reason"), tr("Object"), tr("Message")],
         world.api.events.all(world.now()).into_iter().rev().take(MOST_ROWS).map(row).collect(),
     )
 }
@@ -114,13 +121,13 @@ fn queues(playground: &Playground) -> Element {
         };
         let has_cache = name != "scheduler" && worker.controller.pace != Pace::Last;
         let faults = tag("td.actions")
-            .child(switch("Pause", worker.is_paused, format!("sim pause {name}"), format!("sim resume {name}")))
+            .child(switch(&tr("Pause"), worker.is_paused, format!("sim pause {name}"), format!("sim resume {name}")))
             .child(
-                switch("Delay cache", is_delayed, format!("sim delay {name} 2s"), format!("sim delay {name} 0"))
+                switch(&tr("Delay cache"), is_delayed, format!("sim delay {name} 2s"), format!("sim delay {name} 0"))
                     .flag("disabled", !has_cache),
             )
             .child(switch(
-                "Crash mid-write",
+                &tr("Crash mid-write"),
                 worker.is_doomed,
                 format!("sim crash {name}"),
                 format!("sim crash {name} off"),
@@ -147,7 +154,7 @@ fn queues(playground: &Playground) -> Element {
     let mut rows: Vec<Element> = playground.session.sim.world().workers().iter().map(row).collect();
     let operators = rows.len() - crate::controllers::ALL.len();
     rows[3..].rotate_right(1 + operators);
-    table("Controller,Queued,Next timer,Break it", rows)
+    table(&[tr("Controller"), tr("Queued"), tr("Next timer"), tr("Break it")], rows)
 }
 
 fn etcd(playground: &Playground) -> Element {
@@ -158,16 +165,16 @@ fn etcd(playground: &Playground) -> Element {
     written = sorted(written, &|a, b| a.key().cmp(b.key()));
     written.dedup_by(|a, b| a.key() == b.key());
     let row = |(object, is_fresh): (&Object, bool)| {
-        let version = store.get(object.key()).map_or("deleted", |stored| stored.str_at("metadata.resourceVersion"));
+        let version = store.get(object.key()).map_or(tr("deleted"), |stored| stored.at("metadata.resourceVersion").text());
         tag("tr")
             .flag("data-fresh", is_fresh)
             .child(tag("td").child(link(object.key(), &etcd_key(object.key()))))
-            .child(cell(version))
+            .child(cell(&version))
     };
     let others =
         sorted(store.all().filter(is_listed).take(MOST_ROWS).map(|it| (etcd_key(it.key()), it)).collect(), &|a, b| {
             a.0.cmp(&b.0)
         });
     let rows = written.into_iter().map(|it| (it, true)).chain(others.into_iter().map(|(_, it)| (it, false)));
-    table("Key (this step's writes first),Revision", rows.map(row).collect())
+    table(&[tr("Key (this step's writes first)"), tr("Revision")], rows.map(row).collect())
 }

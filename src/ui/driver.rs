@@ -1,11 +1,10 @@
-//! What runs the cluster in the browser: Play's timer, the keys, and `window.kubestep.exec`.
+//! What runs the cluster in the browser: the controls, Play's timer, and long runs that leave the page its turns.
 
-use super::{PAGE, Page, browser, editor, terminal, update};
+use super::{PAGE, Page, browser, redraw, update};
+use crate::operator;
 use crate::shell::kubectl::{has_descriptions, install_descriptions};
-use crate::shell::{Job, Manner};
-use crate::value::json;
-use crate::value::yaml::decode_bytes;
-use crate::{map, operator};
+use crate::shell::{Manner, Reply};
+use crate::workspace::Errand;
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
 use std::cell::Cell;
@@ -13,70 +12,97 @@ use wasm_bindgen::prelude::*;
 
 /// How long the cluster may run before the page gets a turn, in milliseconds.
 const SLICE: f64 = 10.0;
-/// Nobody watches `exec`, so it takes longer turns.
-const EXEC_SLICE: f64 = 50.0;
+/// Nobody watches a long run step by step, so it takes longer turns, and is drawn only this often.
+const LONG_SLICE: f64 = 40.0;
+const LONG_FRAME: f64 = 500.0;
 
 thread_local! {
     static IS_SCHEDULED: Cell<bool> = const { Cell::new(false) };
 }
 
-fn for_a_while(limit: f64, work: &mut dyn FnMut() -> bool) {
+/// Work that has taken long enough to be shown with its progress and a way to stop it.
+pub struct LongRun {
+    pub position: usize,
+    /// How many parts are done, and how many there are, if that is known.
+    pub share: Option<(usize, usize)>,
+    pub is_stopped: bool,
+}
+
+fn for_a_while(limit: f64, work: &mut dyn FnMut() -> bool) -> bool {
     let end = browser::now() + limit;
-    while work() && browser::now() < end {}
+    while work() {
+        if browser::now() >= end {
+            return true;
+        }
+    }
+    false
 }
 
 /// Sets the timer for the next beat, if anything is running.
 pub fn schedule(page: &Page) {
     let is_hurried = page.playground.manner() == Some(Manner::Hurried);
-    if (is_hurried || page.playground.is_playing) && !IS_SCHEDULED.replace(true) {
+    if (is_hurried || page.is_playing() && !page.is_off_screen) && !IS_SCHEDULED.replace(true) {
         Timeout::new(if is_hurried { 0 } else { page.speed.pause() }, beat).forget();
     }
 }
 
 fn beat() {
     IS_SCHEDULED.set(false);
-    update(|Page { playground, speed, .. }| {
-        if playground.manner() == Some(Manner::Hurried) {
-            for_a_while(SLICE, &mut || playground.hurry());
-        } else if playground.is_playing {
-            for_a_while(if speed.pause() == 0 { SLICE } else { 0.0 }, &mut || {
-                playground.play_once();
-                playground.is_playing
+    update(|page| {
+        if page.playground.manner() == Some(Manner::Hurried) {
+            for_a_while(SLICE, &mut || page.playground.hurry());
+        } else if page.is_playing() && !page.is_off_screen {
+            for_a_while(if page.speed.pause() == 0 { SLICE } else { 0.0 }, &mut || {
+                play_once(page);
+                page.is_playing()
             });
         }
     });
 }
 
+fn play_once(page: &mut Page) {
+    match &mut page.comparison {
+        Some(comparison) => comparison.step(),
+        None => page.playground.play_once(),
+    }
+}
+
+fn set_playing(page: &mut Page, is_playing: bool) {
+    *page.comparison.as_mut().map_or(&mut page.playground.is_playing, |it| &mut it.is_playing) = is_playing;
+}
+
 pub fn toggle_play(page: &mut Page) {
-    page.playground.is_playing ^= true;
-    if page.playground.is_playing {
-        page.playground.play_once();
+    set_playing(page, !page.is_playing());
+    if page.is_playing() {
+        play_once(page);
     }
 }
 
 pub fn step(page: &mut Page) {
-    page.playground.is_playing = false;
-    page.playground.step();
+    set_playing(page, false);
+    match &mut page.comparison {
+        Some(comparison) => comparison.step(),
+        None => _ = page.playground.step(),
+    }
 }
 
-fn press(action: String) {
-    update(|page| match action.as_str() {
-        "step" => step(page),
-        "back" => page.playground.back(),
-        "play" => toggle_play(page),
-        "start" => page.playground.seek(0),
-        "end" => page.playground.seek(usize::MAX),
-        "apply" => page.playground.apply(),
-        "interrupt" => page.playground.interrupt(),
-        "editor-loaded" => page.has_editor = true,
-        "outside-menu" => page.is_menu_open = false,
-        _ => (page.playground.selected, page.is_menu_open) = (None, false),
-    });
+pub fn back(page: &mut Page) {
+    match &mut page.comparison {
+        Some(comparison) => comparison.back(),
+        None => page.playground.back(),
+    }
 }
 
-/// Fetches what a command line needs and the page did not load.
-pub async fn prepare_for(line: &str) {
-    if line.contains("operator") && !operator::is_loaded() && browser::load_interpreter().await.is_truthy() {
+pub fn reset(page: &mut Page) {
+    match &mut page.comparison {
+        Some(comparison) => comparison.restart(),
+        None => page.playground.reset(),
+    }
+}
+
+/// Fetches what these commands need and the page did not load.
+pub async fn prepare_for(commands: &str) {
+    if commands.contains("operator") && !operator::is_loaded() && browser::load_interpreter().await.is_truthy() {
         operator::install(|source, function, argument, host| {
             let callback = Closure::<dyn Fn(String, String) -> String>::new(move |name: String, arguments: String| {
                 host(&name, &arguments)
@@ -84,9 +110,9 @@ pub async fn prepare_for(line: &str) {
             browser::interpret(source, function, argument, callback.as_ref())
         });
     }
-    if line.contains("explain")
+    if commands.contains("explain")
         && !has_descriptions()
-        && let Some(text) = browser::fetch_text("explain.txt").await.as_string()
+        && let Some(text) = browser::fetch_descriptions().await.as_string()
     {
         install_descriptions(text);
     }
@@ -100,35 +126,44 @@ pub fn with_interpreter(action: impl FnOnce(&mut Page) + 'static) {
     });
 }
 
-async fn exec(line: String) -> Result<JsValue, JsValue> {
-    prepare_for(&line).await;
-    let (mut job, mut status) = (Job::new(&line), None);
+/// Calls `advance` until it returns no more progress. Returns whether the user let it come to its end.
+pub async fn run_long(advance: &mut dyn FnMut(&mut Page) -> Option<LongRun>) -> bool {
+    let (mut drawn, mut progress) = (browser::now(), None);
     loop {
-        PAGE.with_borrow_mut(|page| {
-            page.playground.is_playing = false;
-            for_a_while(EXEC_SLICE, &mut || {
-                status = job.poll(&mut page.playground.session);
-                job.push(&mut page.playground.session);
-                status.is_none()
-            });
+        let has_more = PAGE.with_borrow_mut(|page| {
+            for_a_while(LONG_SLICE, &mut || {
+                progress = advance(page);
+                progress.is_some()
+            })
         });
-        if let Some(status) = status {
-            let reply = update(|page| page.playground.conclude(&line, job, status));
-            return Ok(json::compact(&map! {"output": reply.output, "status": reply.status}).into());
+        let is_stopped = PAGE.with_borrow(|page| page.long_run.as_ref().is_some_and(|run| run.is_stopped));
+        if !has_more || is_stopped {
+            PAGE.with_borrow_mut(|page| page.long_run = None);
+            return !has_more;
+        }
+        if browser::now() - drawn > LONG_FRAME {
+            update(|page| page.long_run = progress.take());
+            drawn = browser::now();
         }
         TimeoutFuture::new(0).await;
     }
 }
 
-pub fn connect() {
-    let add_file = |name: String, bytes: Vec<u8>| update(|page| page.playground.add_file(&name, &decode_bytes(&bytes)));
-    browser::connect(
-        Closure::<dyn Fn(String) -> JsValue>::new(|line| wasm_bindgen_futures::future_to_promise(exec(line)).into())
-            .into_js_value(),
-        Closure::<dyn Fn(String)>::new(press).into_js_value(),
-        Closure::<dyn Fn(String, Vec<u8>)>::new(add_file).into_js_value(),
-        Closure::<dyn Fn(String, String) -> String>::new(terminal::handle_key).into_js_value(),
-        Closure::<dyn Fn(String, String) -> String>::new(editor::edit).into_js_value(),
-        Closure::<dyn Fn(String, String) -> String>::new(editor::suggest).into_js_value(),
-    );
+/// Runs a command line to its end, at full speed.
+pub async fn exec(line: &str) -> Reply {
+    prepare_for(line).await;
+    let (mut errand, mut reply) = (PAGE.with_borrow(|page| Errand::new(line, &page.playground)), None);
+    while reply.is_none() {
+        run_long(&mut |page| {
+            page.playground.is_playing = false;
+            reply = errand.advance(&mut page.playground);
+            let position = page.playground.session.sim.position();
+            reply.is_none().then_some(LongRun { position, share: None, is_stopped: false })
+        })
+        .await;
+        // If it is not done, the user has stopped it.
+        errand.limit = Some(0);
+    }
+    redraw();
+    reply.unwrap_or(Reply { output: String::new(), status: 1 })
 }

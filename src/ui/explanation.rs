@@ -3,7 +3,9 @@
 use super::widgets::{Element, icon, link, section, tag};
 use crate::phrase::Phrase;
 use crate::runtime::{LoopLine, Run};
+use crate::phrase::tr;
 use crate::say;
+use crate::shell::Manner;
 use crate::sim::{self, Act, Trace, Write};
 use crate::value::Value;
 use crate::value::diff::FieldChange;
@@ -15,11 +17,22 @@ pub fn view(playground: &Playground) -> Element {
     let sim = &playground.session.sim;
     let body = sim.trace().map(|trace| step(playground, trace));
     tag("aside.explanation")
-        .attribute("aria-label", "This step")
-        .maybe(coach(playground))
+        .region(&tr("This step")).attribute("tabindex", "0")
+        .maybe(coach(playground).filter(|_| playground.study.is_none()))
         .maybe(body)
         .child(queue(playground))
         .maybe(story(playground))
+}
+
+/// Tells screen readers of each step. It is always there, since a live region that has just appeared is not read.
+pub fn announcement(playground: &Playground, is_slow: bool) -> Element {
+    let sim = &playground.session.sim;
+    let is_too_fast = playground.is_playing && !is_slow || playground.manner() == Some(Manner::Hurried);
+    let words = sim.trace().filter(|_| !is_too_fast).map(|trace| {
+        say!("Step {position}. {actor}: {headline}", position = sim.position(), actor = trace.actor(), headline = trace.headline())
+    });
+    let region = tag("p.unseen.announcement").attribute("role", "status");
+    region.text(&words.map(|words| words.to_string()).unwrap_or_default())
 }
 
 /// What to do next, when that is not just to step on.
@@ -52,7 +65,7 @@ fn lines(phrases: &[Phrase]) -> Element {
 fn step(playground: &Playground, trace: &Trace) -> Element {
     let jump = (trace.jumped.0 > 0).then(|| tag("span.badge").phrase(&say!("clock +{time}", time = trace.jumped)));
     let head = tag("div.head").child(tag("h2").phrase(&trace.actor())).maybe(jump);
-    let head = head.child(tag("span.muted").text(&format!("Step {}", playground.session.sim.position())));
+    let head = head.child(tag("span.muted").text(&say!("Step {position}", position = playground.session.sim.position()).to_string()));
     let headline = match &trace.act {
         Act::Command(command) => tag("pre.command").text(command),
         _ => tag("p.headline").phrase(&trace.headline()),
@@ -60,12 +73,8 @@ fn step(playground: &Playground, trace: &Trace) -> Element {
     let (writes, count) = sim::writes(trace, 3);
     let more = (count > writes.len())
         .then(|| tag("p.muted").phrase(&say!("And {count:more object}.", count = count - writes.len())));
-    let wrote = (count > 0).then(|| section("Wrote", tag("div").children(writes.iter().map(write)).maybe(more)));
-    let lead = tag("div")
-        .attribute("aria-live", if playground.is_playing { "off" } else { "polite" })
-        .child(head)
-        .child(headline);
-    tag("div.step").child(lead).maybe(trace.run().map(|run| reasoning(trace, run))).maybe(wrote)
+    let wrote = (count > 0).then(|| section(&tr("Wrote"), tag("div").children(writes.iter().map(write)).maybe(more)));
+    tag("div.step").child(head).child(headline).maybe(trace.run().map(|run| reasoning(trace, run))).maybe(wrote)
 }
 
 fn reasoning(trace: &Trace, run: &Run) -> Element {
@@ -78,8 +87,8 @@ fn reasoning(trace: &Trace, run: &Run) -> Element {
     };
     let states = (!story.actual.is_empty()).then(|| {
         tag("div.states")
-            .child(section("Desired", lines(&story.desired)))
-            .child(section("Actual", lines(&story.actual)))
+            .child(section(&tr("Desired"), lines(&story.desired)))
+            .child(section(&tr("Actual"), lines(&story.actual)))
     });
     let later_deeds = story.deeds.iter().skip(1).filter(|_| story.deeds.len() > 2);
     let thoughts: Vec<Phrase> = story
@@ -90,11 +99,11 @@ fn reasoning(trace: &Trace, run: &Run) -> Element {
         .chain(trace.follow_up().filter(|_| story.deeds.is_empty() || run.error.is_some()))
         .collect();
     tag("div")
-        .child(tag("ol.loop").label("The line of the control loop that it ended on").children(LoopLine::ALL.map(stage)))
-        .child(section("Woken by", tag("p").phrase(&sim::describe_wake(&run.item))))
+        .child(tag("ol.loop").label(&tr("The line of the control loop that it ended on")).children(LoopLine::ALL.map(stage)))
+        .child(section(&tr("Woken by"), tag("p").phrase(&sim::describe_wake(&run.item))))
         .maybe(states)
-        .maybe(run.error.as_ref().map(|error| section("Error", tag("p.error").text(&error.message))))
-        .maybe((!thoughts.is_empty()).then(|| section("So", lines(&thoughts))))
+        .maybe(run.error.as_ref().map(|error| section(&tr("Error"), tag("p.error").text(&error.message))))
+        .maybe((!thoughts.is_empty()).then(|| section(&tr("So"), lines(&thoughts))))
 }
 
 fn write(write: &Write) -> Element {
@@ -119,7 +128,7 @@ fn queue(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let (queued, total) = (world.queued(3), world.workers().iter().map(|worker| worker.queue.len()).sum::<usize>());
     let entries = queued.iter().map(|(worker, item)| {
-        let paused = worker.is_paused.then(|| tag("span.badge").text("paused"));
+        let paused = worker.is_paused.then(|| tag("span.badge").text(&tr("paused")));
         tag("li")
             .child(icon("next"))
             .child(tag("span").phrase(&worker.controller.title()))
@@ -131,7 +140,7 @@ fn queue(playground: &Playground) -> Element {
         None if total == 0 => Some(say!("Nobody.")),
         None => (total > queued.len()).then(|| say!("and {count} more", count = total - queued.len())),
     };
-    section("Queued now", tag("ul.queue").children(entries).maybe(rest.map(|text| tag("li.muted").phrase(&text))))
+    section(&tr("Queued now"), tag("ul.queue").children(entries).maybe(rest.map(|text| tag("li.muted").phrase(&text))))
 }
 
 /// The steps before this one, latest first, with each run of folded steps as one line.
@@ -156,5 +165,5 @@ fn story(playground: &Playground) -> Option<Element> {
             .children(run.iter().map(entry)),
     };
     let items = earlier.chunk_by(|a, b| is_folded(a) && is_folded(b)).take(14).map(item);
-    (!earlier.is_empty()).then(|| section("Before this", tag("div.story").children(items)))
+    (!earlier.is_empty()).then(|| section(&tr("Before this"), tag("div.story").children(items)))
 }

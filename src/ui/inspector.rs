@@ -4,6 +4,7 @@ use super::widgets::{Element, button, choice, icon_button, link, section, tag, t
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::controllers::scheduler;
 use crate::runtime::ImageBehaviour;
+use crate::phrase::tr;
 use crate::say;
 use crate::shell::print::describe::event_age;
 use crate::shell::quote;
@@ -11,14 +12,14 @@ use crate::value::yaml;
 use crate::workspace::{Playground, review, waiting};
 
 pub fn view(playground: &Playground, key: &Key) -> Element {
-    let close = icon_button("close", "Close").on_click(|page| page.playground.selected = None);
+    let close = icon_button("close", &tr("Close")).on_click(|page| page.playground.selected = None);
     let head =
         tag("div.head").child(tag("h2").child(tag("span.kind").text(key.kind.name())).text(&key.name)).child(close);
     let body = match playground.session.sim.world().api.get(key) {
         Ok(object) => details(playground, &object),
         Err(_) => tag("p.muted").phrase(&say!("It does not exist at this step.")),
     };
-    tag("aside.inspector").attribute("aria-label", "Inspector").child(head).child(body)
+    tag("aside.inspector").region(&tr("Inspector")).child(head).child(body)
 }
 
 fn details(playground: &Playground, object: &Object) -> Element {
@@ -26,14 +27,14 @@ fn details(playground: &Playground, object: &Object) -> Element {
     let (world, owner) = (sim.world(), object.controller());
     let owner_kind = world.store().kind_in_group(owner.str_at("apiVersion"), owner.str_at("kind"));
     let owner = owner_kind.map(|kind| object.key().sibling(kind, owner.str_at("name")));
-    let owner = owner.map_or(tag("p.muted").text("None"), |key| {
+    let owner = owner.map_or(tag("p.muted").text(&tr("None")), |key| {
         tag("p").child(link(&key, &format!("{} {}", key.kind.name(), key.name)))
     });
     let origin = match sim.birth_of(object).and_then(|position| Some((position, sim.beat(position)?))) {
         Some((position, beat)) => {
             let actor = beat.controller.map_or(say!("You"), |controller| controller.title());
-            let jump = tag("button.link").text(&format!("Go to step {position}")).seeks(position);
-            tag("p").phrase(&say!("{actor}: {headline} ", actor, headline = beat.headline)).child(jump)
+            let jump = tag("button.link").text(&say!("Go to step {position}", position).to_string()).seeks(position);
+            tag("p").phrase(&say!("{actor}: {headline}", actor, headline = beat.headline)).text(" ").child(jump)
         }
         None => tag("p.muted").phrase(&say!("It was there from the start.")),
     };
@@ -47,7 +48,7 @@ fn details(playground: &Playground, object: &Object) -> Element {
     };
     let events = world.api.events.about(object, world.now());
     let events = if events.is_empty() {
-        tag("p.muted").text("None")
+        tag("p.muted").text(&tr("None"))
     } else {
         tag("ul.events").children(events.into_iter().map(event))
     };
@@ -56,16 +57,16 @@ fn details(playground: &Playground, object: &Object) -> Element {
         .then(|| waiting::pod_trouble(world, Pod(object)))
         .flatten()
         .map(|why| tag("p.obstacle").child(tag("span").phrase(&why)));
-    let delete = button(&format!("Delete {}", if is_pod { "pod" } else { object.kind().name() }))
+    let delete = button(&if is_pod { say!("Delete pod") } else { say!("Delete {kind}", kind = object.kind()) }.to_string())
         .runs(format!("kubectl delete {it} --wait=false"));
     tag("div")
         .child(tag("div.actions").child(delete.flag("disabled", object.is_deleting())))
         .maybe(trouble)
-        .child(section("Why it exists", origin))
-        .child(section("Owner", owner))
-        .maybe((is_pod && Pod(object).node().is_empty()).then(|| section("Nodes", verdicts(playground, object))))
-        .maybe(object.kind().pod_spec_path().map(|path| section("Images", images(playground, object.at(&path)))))
-        .child(section("Events", events))
+        .child(section(&tr("Why it exists"), origin))
+        .child(section(&tr("Owner"), owner))
+        .maybe((is_pod && Pod(object).node().is_empty()).then(|| section(&tr("Nodes"), verdicts(playground, object))))
+        .maybe(object.kind().pod_spec_path().map(|path| section(&tr("Images"), images(playground, object.at(&path)))))
+        .child(section(&tr("Events"), events))
         .child(section("YAML", tag("pre.yaml").attribute("tabindex", "0").text(&yaml::write(object))))
 }
 
@@ -90,7 +91,7 @@ fn images(playground: &Playground, spec: &crate::value::Value) -> Element {
 pub fn image_behaviour(playground: &Playground, image: &str) -> Element {
     let (current, word) = (playground.session.sim.world().environment.image(image), quote(image));
     let options = ImageBehaviour::ALL.map(|behaviour| review::describe(behaviour).to_string()).into();
-    let select = choice(&format!("What {image} does"), options, current as usize, move |page, index| {
+    let select = choice(&say!("What {image} does", image).to_string(), options, current as usize, move |page, index| {
         let selected = page.playground.selected.clone();
         page.playground.run(&format!("sim image {word} {}", ImageBehaviour::ALL[index].name()));
         page.playground.selected = selected;

@@ -1,36 +1,54 @@
 //! The page. Each view is a function from the one [`Page`] to its HTML, and each control changes the page and redraws.
 
 mod browser;
+mod callbacks;
 mod chart;
+mod comparison;
+mod dialogs;
 mod dock;
 mod driver;
 mod editor;
 mod explanation;
 mod header;
 mod inspector;
+mod layout;
+mod lesson;
 mod nodes;
+mod opening;
 mod picture;
+mod sharing;
 mod terminal;
 mod transport;
 mod widgets;
 
+use crate::phrase::{set_language, tr};
+use crate::value::{Value, json};
 use crate::workspace::Playground;
+use crate::workspace::comparison::Comparison;
 use crate::workspace::examples::EXAMPLES;
+use crate::workspace::panels::Panel;
 use std::cell::RefCell;
-use widgets::tag;
+use widgets::{Element, tag};
 use yew::prelude::*;
 
 /// The playground, and the choices that only concern how it is shown.
 #[derive(Default)]
 pub struct Page {
     playground: Playground,
-    tab: dock::Tab,
-    is_dock_closed: bool,
-    is_menu_open: bool,
+    /// While there is one, it takes the playground's place.
+    comparison: Option<Comparison>,
+    layout: layout::Layout,
+    menu: Option<header::Menu>,
+    dialog: Option<dialogs::Dialog>,
+    long_run: Option<driver::LongRun>,
     speed: transport::Speed,
     recall: terminal::Recall,
     /// The open file has been handed to CodeMirror, which replaces the plain text area.
     has_editor: bool,
+        /// The browser refuses to store the work.
+    is_unsaved: bool,
+    /// Play waits meanwhile.
+    is_off_screen: bool,
 }
 
 thread_local! {
@@ -40,10 +58,33 @@ thread_local! {
 
 pub fn start() {
     std::panic::set_hook(Box::new(|panic| browser::report_crash(&panic.to_string())));
-    let mut playground = Playground::new((!browser::has_parameter("blank")).then_some(&EXAMPLES[0]));
-    playground.refresh_review();
-    PAGE.with_borrow_mut(|page| page.playground = playground);
+    prepare(&json::parse(&browser::options()).unwrap_or_default());
     yew::Renderer::<App>::with_root(browser::root()).render();
+}
+
+/// `options` is described by the type `Options` in `static/bridge.js`.
+fn prepare(options: &Value) {
+    set_language(options.str_at("catalogue"));
+    PAGE.with_borrow_mut(|page| {
+        page.playground = Playground::new((!options.bool_at("isBlank")).then_some(&EXAMPLES[0]));
+        page.configure(options.bool_at("isEmbedded"), options.str_at("panels"));
+        page.catch_up();
+    });
+}
+
+/// Does all that a first visit can do with the controls alone, but with no browser.
+/// The build runs it to learn which functions belong in the first download.
+pub fn rehearse() {
+    prepare(&json::parse(r#"{"catalogue": "Step\n单步\nBack\n后退", "isBlank": false, "panels": ""}"#).unwrap_or_default());
+    let moves = [driver::toggle_play, driver::back, driver::reset].into_iter();
+    for change in std::iter::repeat_n(driver::step as fn(&mut Page), 60).chain(moves) {
+        PAGE.with_borrow_mut(|page| {
+            change(page);
+            page.catch_up();
+            std::hint::black_box((view(page), callbacks::snapshot(page)));
+        });
+        editor::synchronise();
+    }
 }
 
 /// Changes the page, and draws it again.
@@ -55,7 +96,7 @@ fn update<T>(change: impl FnOnce(&mut Page) -> T) -> T {
 
 fn redraw() {
     PAGE.with_borrow_mut(|page| {
-        page.playground.refresh_review();
+        page.catch_up();
         driver::schedule(page);
     });
     if let Some(handle) = REDRAW.with_borrow(Clone::clone) {
@@ -63,26 +104,55 @@ fn redraw() {
     }
 }
 
+impl Page {
+    /// Brings up to date all that follows from the cluster and the files.
+    fn catch_up(&mut self) {
+        lesson::follow(self);
+        self.playground.refresh_review();
+        callbacks::report_steps(self);
+    }
+
+    fn is_playing(&self) -> bool {
+        self.comparison.as_ref().map_or(self.playground.is_playing, |comparison| comparison.is_playing)
+    }
+}
+
 #[function_component]
 fn App() -> Html {
     REDRAW.set(Some(use_force_update()));
-    use_effect_with((), |()| driver::connect());
+    use_effect_with((), |()| callbacks::connect());
     use_effect(|| {
         editor::synchronise();
         browser::after_draw();
     });
-    PAGE.with_borrow(|page| {
-        let playground = &page.playground;
-        let side = playground
-            .selected
-            .as_ref()
-            .map_or_else(|| explanation::view(playground), |key| inspector::view(playground, key));
-        let stage = tag("section.stage")
-            .attribute("aria-label", "Cluster")
-            .child(picture::view(playground))
-            .maybe(chart::view(playground));
-        let main = tag("main").child(editor::view(page)).child(stage).child(side);
-        let parts = [header::view(page), main, transport::view(page), dock::view(page), header::notice(playground)];
-        parts.into_iter().map(Html::from).collect()
-    })
+    PAGE.with_borrow(|page| view(page).into())
+}
+
+fn view(page: &Page) -> Element {
+    let playground = &page.playground;
+    let side = match &playground.selected {
+        Some(key) if page.comparison.is_none() => Some(inspector::view(playground, key)),
+        _ => page.shows(Panel::Explanation).then(|| explanation::view(playground)),
+    };
+    let stage = (page.shows(Panel::Picture) || page.shows(Panel::Chart)).then(|| {
+        tag("section.stage")
+            .region(&tr("Cluster"))
+            .maybe(page.shows(Panel::Picture).then(|| picture::view(playground)))
+            .maybe(page.shows(Panel::Chart).then(|| chart::of_playground(playground)).flatten())
+    });
+    let main = tag("main")
+        .maybe(playground.study.as_ref().filter(|_| page.comparison.is_none()).map(|study| lesson::view(page, study)))
+        .child(editor::view(page))
+        .maybe(stage)
+        .maybe(page.comparison.as_ref().map(comparison::view))
+        .maybe(side);
+    tag("div.frame")
+        .attribute("data-highlight", page.highlight().unwrap_or_default())
+        .child(header::view(page))
+        .child(main)
+        .child(transport::view(page))
+        .child(dock::view(page))
+        .child(header::notice(page))
+        .child(dialogs::view(page))
+        .child(explanation::announcement(playground, page.speed.pause() >= 1000))
 }

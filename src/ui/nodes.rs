@@ -4,6 +4,7 @@ use super::widgets::{Element, button, link, tag};
 use crate::api::node::taint_text;
 use crate::api::{Kind, Object};
 use crate::apiserver::Group;
+use crate::phrase::tr;
 use crate::say;
 use crate::shell::print::columns;
 use crate::value::quantity::Quantity;
@@ -17,7 +18,7 @@ pub fn view(playground: &Playground) -> Element {
     let nodes = playground.session.sim.world().store().list(Kind::Node, "");
     let more = (nodes.len() > MOST_NODES)
         .then(|| tag("p.muted").phrase(&say!("and {count} more", count = nodes.len() - MOST_NODES)));
-    let add = tag("button.add").text("Add a node").runs(format!("sim nodes {}", nodes.len() + 1));
+    let add = tag("button.add").text(&tr("Add a node")).runs(format!("sim nodes {}", nodes.len() + 1));
     tag("div.nodes").children(nodes.iter().take(MOST_NODES).map(|node| card(playground, node))).maybe(more).child(add)
 }
 
@@ -26,7 +27,7 @@ fn card(playground: &Playground, node: &Object) -> Element {
     let (tally, is_down) = (world.store().tally(Group::OnNode(name)), world.environment.silent_since(name).is_some());
     let cpu = Quantity::of(node.at("status.allocatable.cpu")).millis();
     let meter = tag("meter")
-        .label("CPU requested")
+        .label(&tr("CPU requested"))
         .attribute("max", &cpu.to_string())
         .attribute("value", &tally.milli_cpu.to_string());
     let [used, all] = [tally.milli_cpu, cpu]
@@ -45,22 +46,22 @@ fn card(playground: &Playground, node: &Object) -> Element {
     let drain = format!("kubectl drain {name} --ignore-daemonsets --delete-emptydir-data");
     let actions = tag("div.actions")
         .child(
-            button("Cordon")
+            button(&tr("Cordon"))
                 .state("aria-pressed", is_cordoned)
                 .runs(format!("kubectl {}cordon {name}", if is_cordoned { "un" } else { "" })),
         )
-        .child(button("Drain").attribute("title", &drain).on_click(move |page| page.playground.submit(&drain)))
+        .child(button(&tr("Drain")).attribute("title", &drain).on_click(move |page| page.playground.submit(&drain)))
         .child(
-            button("Taint")
+            button(&tr("Taint"))
                 .state("aria-pressed", is_tainted)
                 .runs(format!("kubectl taint node {name} maintenance:NoExecute{}", if is_tainted { "-" } else { "" })),
         )
         .child(
-            button("Fail")
+            button(&tr("Fail"))
                 .state("aria-pressed", is_down)
                 .runs(format!("sim node {name} {}", if is_down { "up" } else { "down" })),
         )
-        .child(button("Remove").runs(format!("kubectl delete node {name}")));
+        .child(button(&tr("Remove")).runs(format!("kubectl delete node {name}")));
     let status = tag("span.badge").flag("data-bad", !node.is_ready()).text(&columns::status(node));
     tag("article.card")
         .key(node.born())

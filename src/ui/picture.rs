@@ -1,10 +1,12 @@
 //! The ownership tree.
 
-use super::widgets::{Element, button, icon, icon_button, tag, target};
-use crate::api::{Kind, Object, Pod};
+use super::widgets::{Element, button, field, icon, icon_button, tag, target};
+use crate::api::{Key, Kind, Object, Pod};
+use crate::phrase::{Phrase, tr};
 use crate::say;
 use crate::shell::print::columns;
 use crate::shell::quote;
+use crate::value::Text;
 use crate::workspace::Playground;
 use crate::workspace::picture::{self, Card, Row, State};
 
@@ -15,12 +17,12 @@ pub fn view(playground: &Playground) -> Element {
         let text = say!("Apply a Deployment from the editor, or open an example.");
         tag("div.empty")
             .child(icon("logo"))
-            .child(tag("h2").text("Nothing runs here yet"))
+            .child(tag("h2").text(&tr("Nothing runs here yet")))
             .child(tag("p").phrase(&text))
     });
     let strays = picture.strays.as_ref().map(|strays| {
         tag("article.card")
-            .child(tag("div.head").child(tag("span.kind").text("Pods with no owner")))
+            .child(tag("div.head").child(tag("span.kind").text(&tr("Pods with no owner"))))
             .child(pods(playground, strays))
     });
     let hidden = (picture.hidden_cards > 0).then(|| {
@@ -38,6 +40,19 @@ pub fn view(playground: &Playground) -> Element {
         .child(tag("div.others").children(picture.others.iter().map(other)))
 }
 
+/// The revisions and pods of one workload, to look at only.
+pub fn revisions_of(playground: &Playground, workload: &Key) -> Element {
+    let cards = picture::draw(playground.session.sim.world(), &playground.fresh).cards;
+    let card = cards.iter().find(|card| card.workload.key() == workload);
+    let rows = card.iter().flat_map(|card| &card.rows).map(|each| row(playground, each));
+    let reason = card.and_then(|card| card.obstacle.as_ref()).map(obstacle);
+    tag("div.revisions").maybe(reason).child(tag("div.rows").flag("inert", true).children(rows))
+}
+
+fn obstacle(why: &Phrase) -> Element {
+    tag("p.obstacle").child(icon("wait")).child(tag("span").phrase(why))
+}
+
 fn name(playground: &Playground, object: &Object) -> Element {
     let namespace =
         (!["", "default"].contains(&object.namespace())).then(|| tag("span.muted").text(object.namespace()).text("/"));
@@ -46,76 +61,72 @@ fn name(playground: &Playground, object: &Object) -> Element {
         .state("aria-pressed", playground.selected.as_ref() == Some(object.key()))
         .child(tag("span.kind").text(object.kind().name()))
         .child(tag("span.name").maybe(namespace).text(object.name()))
-        .maybe(object.is_deleting().then(|| tag("span.badge").text("deleting")))
+        .maybe(object.is_deleting().then(|| tag("span.badge").text(&tr("deleting"))))
         .selects(object.key())
 }
 
 fn card(playground: &Playground, card: &Card) -> Element {
     let figures = tag("div.figures").children(card.figures.iter().map(|figure| tag("span").phrase(figure)));
-    let obstacle =
-        card.obstacle.as_ref().map(|why| tag("p.obstacle").child(icon("wait")).child(tag("span").phrase(why)));
     let rows = card.rows.iter().map(|each| row(playground, each));
     let none = card.rows.is_empty().then(|| match card.workload.kind() {
-        Kind::Deployment => tag("p.none").text("No ReplicaSet yet"),
-        Kind::CronJob => tag("p.none").text("No Job yet"),
-        Kind::Custom(_) => tag("p.none").text("It owns no workload or pod"),
-        _ => tag("p.none").text("No revision yet"),
+        Kind::Deployment => tag("p.none").text(&tr("No ReplicaSet yet")),
+        Kind::CronJob => tag("p.none").text(&tr("No Job yet")),
+        Kind::Custom(_) => tag("p.none").text(&tr("It owns no workload or pod")),
+        _ => tag("p.none").text(&tr("No revision yet")),
     });
     tag("article.card")
         .key(card.workload.born())
         .child(tag("div.head").child(name(playground, &card.workload)).child(figures))
         .child(actions(playground, &card.workload))
         .maybe(card.autoscaler.as_ref().map(|autoscaler| load(playground, &card.workload, autoscaler)))
-        .maybe(obstacle)
+        .maybe(card.obstacle.as_ref().map(obstacle))
         .maybe(completions(&card.workload))
         .child(tag("div.rows").children(rows).maybe(none))
 }
 
 fn actions(playground: &Playground, workload: &Object) -> Element {
     let (it, kind, replicas) = (target(playground, workload), workload.kind(), workload.replicas());
-    let scale = |symbol, label, to: i64| {
-        icon_button(symbol, label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
+    let scale = |symbol, label: Text, to: i64| { icon_button(symbol, &label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
     };
     let scaler = crate::shell::kubectl::rest::replicas_path(playground.session.sim.world().store(), workload)
         .is_ok_and(|path| path == "spec.replicas")
         .then(|| {
             let count = tag("span").phrase(&say!("{replicas:replica}", replicas));
-            tag("div.stepper").child(scale("minus", "Scale down", replicas - 1)).child(count).child(scale(
+            tag("div.stepper").child(scale("minus", tr("Scale down"), replicas - 1)).child(count).child(scale(
                 "plus",
-                "Scale up",
+                tr("Scale up"),
                 replicas + 1,
             ))
         });
     let image =
         workload.template().items_at("spec.containers").first().filter(|_| kind != Kind::Job).map(|container| {
             let (it, name) = (it.clone(), container.get("name").text());
-            let field = tag("input")
-                .label("Image")
-                .attribute("spellcheck", "false")
-                .attribute("data-value", container.str_at("image"));
-            tag("label.image").child(tag("span").text("image")).child(field.on_change(move |page, image| {
+            field(&tr("image"), container.str_at("image"), move |page, image| {
                 page.playground.run(&format!("kubectl set image {it} {}", quote(&format!("{name}={}", image.trim()))));
-            }))
+})
         });
-    let rollout = |label: &str| {
-        button(label)
-            .attribute("aria-label", &format!("{label} rollout"))
-            .runs(format!("kubectl rollout {} {it}", label.to_lowercase()))
+    let rollout = |verb: &str| {
+        let (label, name) = match verb {
+            "undo" => (tr("Undo"), tr("Undo rollout")),
+            "pause" => (tr("Pause"), tr("Pause rollout")),
+            _ => (tr("Resume"), tr("Resume rollout")),
+        };
+        button(&label).attribute("aria-label", &name).runs(format!("kubectl rollout {verb} {it}"))
     };
     let is_suspended = workload.bool_at("spec.suspend");
     let suspend = || {
-        button(if is_suspended { "Resume" } else { "Suspend" })
+        button(&if is_suspended { tr("Resume") } else { tr("Suspend") })
             .runs(format!("kubectl patch {it} -p '{{\"spec\":{{\"suspend\":{}}}}}'", !is_suspended))
     };
     let buttons = match kind {
         Kind::Deployment => {
-            vec![rollout("Undo"), rollout(if workload.bool_at("spec.paused") { "Resume" } else { "Pause" })]
+            vec![rollout("undo"), rollout(if workload.bool_at("spec.paused") { "resume" } else { "pause" })]
         }
-        Kind::StatefulSet | Kind::DaemonSet => vec![rollout("Undo")],
+        Kind::StatefulSet | Kind::DaemonSet => vec![rollout("undo")],
         Kind::CronJob => {
             vec![
                 suspend(),
-                button("Skip to next run")
+                button(&tr("Skip to next run"))
                     .flag("disabled", is_suspended)
                     .attribute("title", "sim skip")
                     .on_click(|page| page.playground.submit("sim skip")),
@@ -130,7 +141,7 @@ fn actions(playground: &Playground, workload: &Object) -> Element {
 /// How far a Job is toward its `completions`.
 fn completions(job: &Object) -> Option<Element> {
     let wanted = job.at("spec.completions").int()?;
-    let bar = tag("progress").label("Completions").attribute("max", &wanted.max(1).to_string());
+    let bar = tag("progress").label(&tr("Completions")).attribute("max", &wanted.max(1).to_string());
     Some(bar.attribute("value", &job.int_at("status.succeeded").to_string()))
 }
 
@@ -143,7 +154,7 @@ fn load(playground: &Playground, workload: &Object, autoscaler: &Object) -> Elem
         .attribute("data-value", &load.to_string())
         .on_change(move |page, load| page.playground.run(&format!("sim load {it} {load}m")));
     let reading = format!("{load}m · {}", columns::computed(autoscaler, "TARGETS", world.now()));
-    tag("label.load").child(tag("span").text("Load")).child(slider).child(tag("code").text(&reading))
+    tag("label.load").child(tag("span").text(&tr("Load"))).child(slider).child(tag("code").text(&reading))
 }
 
 fn row(playground: &Playground, row: &Row) -> Element {
@@ -159,7 +170,7 @@ fn row(playground: &Playground, row: &Row) -> Element {
                 Some(
                     tag("span.size")
                         .flag("data-fresh", was.is_some())
-                        .text("size ")
+                        .text(&tr("size")).text(" ")
                         .maybe(was)
                         .child(tag("b").text(&object.replicas().to_string())),
                 )
@@ -191,7 +202,7 @@ fn pods(playground: &Playground, row: &Row) -> Element {
         let label = state.label(Some(pod));
         tag("button.pod")
             .key(pod.born())
-            .label(&format!("Pod {}: {label}", pod.name()))
+            .named(&say!("Pod {name}: {label}", name = pod.name(), label))
             .attribute("data-state", state.name())
             .flag("data-fresh", playground.fresh_change(pod).is_some())
             .flag("disabled", *state == State::Gone)

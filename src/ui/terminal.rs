@@ -2,6 +2,7 @@
 
 use super::widgets::{Element, button, tag};
 use super::{Page, driver, update};
+use crate::phrase::tr;
 use crate::say;
 use crate::shell::{Chunk, Manner, Stream, complete, what_is_missing};
 use crate::workspace::Line;
@@ -24,7 +25,7 @@ pub fn view(page: &Page) -> Element {
     let greeting = say!(
         "Try `kubectl get pods`, or paste the commands of any tutorial. `help` lists what there is, and Tab completes."
     );
-    let prompt = tag("textarea").attribute("id", "prompt").attribute("aria-label", "Command").attribute("rows", "1");
+    let prompt = tag("textarea").attribute("id", "prompt").attribute("aria-label", &tr("Command")).attribute("rows", "1");
     let prompt =
         prompt.attribute("spellcheck", "false").attribute("autocapitalize", "off").attribute("autocomplete", "off");
     let busy = playground.manner().map(|manner| {
@@ -33,14 +34,22 @@ pub fn view(page: &Page) -> Element {
             Manner::Watching => say!("Watching. Step or Play to see changes."),
             Manner::Editing => say!("Waiting for Save in the editor."),
         };
-        tag("span.busy").phrase(&doing).child(button("Stop (Ctrl-C)").on_click(|page| page.playground.interrupt()))
+        tag("span.busy").phrase(&doing).child(button(&tr("Stop (Ctrl-C)")).on_click(|page| page.playground.interrupt()))
     });
     let log = tag("div")
-        .attribute("role", "log")
+        .attribute("role", "log").attribute("aria-label", &tr("Terminal"))
         .child(tag("p.muted").phrase(&greeting))
         .children(playground.terminal.iter().map(line));
     let prompt = tag("div.prompt").flag("data-busy", busy.is_some()).child(prompt).maybe(busy);
     tag("div.panel.terminal").child(tag("div").child(log).child(prompt))
+}
+
+/// Starts a command line, once the page has what that needs.
+pub fn submit(line: String) {
+    wasm_bindgen_futures::spawn_local(async move {
+        driver::prepare_for(&line).await;
+        update(|page| page.playground.submit(line.trim_end()));
+    });
 }
 
 /// Handles Enter, Tab, an arrow or Ctrl-C at the prompt, and returns the prompt's new text.
@@ -52,10 +61,7 @@ pub fn handle_key(key: String, text: String) -> String {
             recall
                 .lines
                 .extend(Some(text.clone()).filter(|line| !line.trim().is_empty() && recall.lines.last() != Some(line)));
-            wasm_bindgen_futures::spawn_local(async move {
-                driver::prepare_for(&text).await;
-                update(|page| page.playground.submit(text.trim_end()));
-            });
+            submit(text);
             String::new()
         }
         "Tab" => {

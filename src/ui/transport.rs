@@ -2,15 +2,16 @@
 
 use super::widgets::{Element, choice, icon, tag};
 use super::{Page, driver};
+use crate::phrase::tr;
+use crate::workspace::panels::Panel;
 use crate::runtime::Controller;
 use crate::sim::{Sim, Weight};
 use crate::workspace::Prompt;
 use std::fmt::Write;
 
 /// Each name, with its pause between steps in milliseconds.
-const SPEEDS: [(&str, u32); 5] = [("0.5×", 2000), ("1×", 1000), ("2×", 500), ("5×", 200), ("Max", 0)];
-const FOLDS: [(&str, Weight); 3] =
-    [("Every step", Weight::Quiet), ("Every write", Weight::Bookkeeping), ("Key steps", Weight::Key)];
+const SPEEDS: [(&str, u32); 5] = [("0.5×", 2000), ("1×", 1000), ("2×", 500), ("5×", 200), ("", 0)];
+const FOLDS: [Weight; 3] = [Weight::Quiet, Weight::Bookkeeping, Weight::Key];
 /// The width of the timeline's drawing, which is also the most marks that a lane can have.
 const WIDTH: usize = 1000;
 const MOST_LANES: usize = 6;
@@ -31,41 +32,42 @@ impl Speed {
 
 pub fn view(page: &Page) -> Element {
     let (playground, sim) = (&page.playground, &page.playground.session.sim);
-    let control = |name: &str, key: &str| {
-        tag("button").attribute("title", key).child(icon(&name.to_lowercase())).child(tag("span").text(name))
+    let (can_go_back, can_step) = match &page.comparison {
+        Some(comparison) => (comparison.can_go_back(), comparison.can_step()),
+        None => (sim.position() > sim.start(), playground.can_step()),
     };
-    let play = control(if playground.is_playing { "Pause" } else { "Play" }, "Space")
-        .flag("disabled", !playground.can_step() && !playground.is_playing);
-    let step = control("Step", "Right arrow or Page Down")
-        .flag("data-primary", playground.prompt() == Prompt::Step)
-        .flag("disabled", !playground.can_step());
+    let control = |symbol: &str, name: &str, key: &str, action: fn(&mut Page)| {
+        tag("button").attribute("title", key).child(icon(symbol)).child(tag("span").text(name)).on_click(action)
+    };
+    let (symbol, name) = if page.is_playing() { ("pause", tr("Pause")) } else { ("play", tr("Play")) };
+    let play = control(symbol, &name, &tr("Space"), driver::toggle_play);
+    let step = control("step", &tr("Step"), &tr("Right arrow or Page Down"), driver::step)
+        .flag("data-primary", page.comparison.is_some() || playground.prompt() == Prompt::Step)
+        .flag("data-inviting", sim.end() == playground.opening && playground.study.is_none());
     let buttons = tag("div.buttons")
-        .child(control("Reset", "Start this example again").on_click(|page| page.playground.reset()))
-        .child(
-            control("Back", "Left arrow or Page Up")
-                .flag("disabled", sim.position() == sim.start())
-                .on_click(|page| page.playground.back()),
-        )
-        .child(step.flag("data-inviting", sim.end() == playground.opening).on_click(driver::step))
-        .child(play.on_click(driver::toggle_play));
-    let speed = choice("Speed", SPEEDS.map(|(name, _)| name.into()).into(), page.speed.0, |page, index| {
+        .child(control("reset", &tr("Reset"), &tr("Start again"), driver::reset))
+        .child(control("back", &tr("Back"), &tr("Left arrow or Page Up"), driver::back).flag("disabled", !can_go_back))
+        .child(step.flag("disabled", !can_step))
+        .child(play.flag("disabled", !can_step && !page.is_playing()));
+    let speed = choice(&tr("Speed"), SPEEDS.map(|(name, pause)| if pause == 0 { tr("Max").to_string() } else { name.into() }).into(), page.speed.0, |page, index| {
         page.speed = Speed(index)
     });
-    let fold = choice(
-        "Which steps to stop at",
-        FOLDS.map(|(name, _)| name.into()).into(),
-        playground.fold as usize,
-        |page, index| page.playground.fold = FOLDS[index].1,
-    );
+    let folds = [tr("Every step"), tr("Every write"), tr("Key steps")].map(|name| name.to_string());
+    let fold = choice(&tr("Which steps to stop at"), folds.into(), playground.fold as usize, |page, index| {
+        page.playground.fold = FOLDS[index]
+    });
     let clock = tag("div.clock")
         .child(tag("b").text(&sim.world().now().stopwatch()))
         .child(tag("span").text(&format!("{} / {}", sim.position(), sim.end())));
+    let (has_controls, has_timeline) = (page.shows(Panel::Controls), page.shows(Panel::Timeline));
+    let is_single = page.comparison.is_none();
     tag("section.transport")
-        .attribute("aria-label", "Controls")
-        .child(buttons)
-        .child(tag("div.choices").child(speed).child(fold))
-        .child(timeline(sim))
-        .child(clock)
+        .region(&tr("Controls"))
+        .flag("hidden", !has_controls && !has_timeline)
+        .maybe(has_controls.then_some(buttons))
+        .maybe(has_controls.then(|| tag("div.choices").child(speed).maybe(is_single.then_some(fold))))
+        .maybe(has_timeline.then(|| timeline(sim)))
+        .maybe(is_single.then_some(clock))
 }
 
 /// A lane for each controller that has run, with a mark for each of its steps.
@@ -91,7 +93,7 @@ fn timeline(sim: &Sim) -> Element {
             _ = write!(outline, "M{x} {}v6", index * 10 + 2);
         }
     }
-    let name = |lane: &Lane| tag("span").text(lane.controller.map_or("you", |controller| controller.name));
+    let name = |lane: &Lane| tag("span").text(&lane.controller.map_or(tr("you"), |controller| controller.name.into()));
     let paths = lanes.iter().flat_map(|lane| {
         [tag("path.minor").attribute("d", &lane.marks[0].0), tag("path").attribute("d", &lane.marks[1].0)]
     });
@@ -100,7 +102,7 @@ fn timeline(sim: &Sim) -> Element {
         .attribute("preserveAspectRatio", "none");
     let slider = tag("input")
         .attribute("type", "range")
-        .attribute("aria-label", "Timeline")
+        .attribute("aria-label", &tr("Timeline"))
         .attribute("min", &start.to_string())
         .attribute("max", &sim.end().to_string())
         .attribute("data-value", &sim.position().to_string())

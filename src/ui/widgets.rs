@@ -40,6 +40,16 @@ impl Element {
         self.attribute("aria-label", label).attribute("title", label)
     }
 
+        /// [`Element::label`], for words with values in them.
+    pub fn named(self, label: &Phrase) -> Element {
+        self.label(&label.to_string())
+    }
+
+    /// A part of the page that screen readers list.
+    pub fn region(self, name: &str) -> Element {
+        self.attribute("aria-label", name).attribute("role", "region")
+    }
+
     pub fn colour(self, colour: i64) -> Element {
         self.attribute("data-colour", &if colour > 0 { (colour - 1) % 6 + 1 } else { 0 }.to_string())
     }
@@ -169,10 +179,19 @@ pub fn choice(
     select.on_change(move |page, index| choose(page, index.parse().unwrap_or(0)))
 }
 
-/// `headers` are separated by commas.
-pub fn table(headers: &str, rows: Vec<Element>) -> Element {
-    let head = tag("thead").child(tag("tr").children(headers.split(',').map(|header| tag("th").text(header))));
+pub fn table(headers: &[Rc<str>], rows: Vec<Element>) -> Element {
+    let head = tag("thead").child(tag("tr").children(headers.iter().map(|header| tag("th").text(header))));
     tag("table").child(head).child(tag("tbody").children(rows))
+}
+
+pub fn checkbox(label: &str, is_on: bool, switch: impl Fn(&mut Page) + 'static) -> Element {
+    tag("button.switch").attribute("role", "checkbox").state("aria-checked", is_on).text(label).on_click(switch)
+}
+
+/// A text field with its name beside it. A redraw never undoes typing in it.
+pub fn field(name: &str, value: &str, change: impl Fn(&mut Page, String) + 'static) -> Element {
+    let input = tag("input").attribute("spellcheck", "false").attribute("data-value", value).on_change(change);
+    tag("label.image").child(tag("span").text(name)).child(input)
 }
 
 pub fn section(title: &str, content: Element) -> Element {

@@ -11,6 +11,7 @@ pub mod picture;
 mod playground;
 pub mod review;
 pub mod saving;
+pub mod snippet;
 pub mod waiting;
 
 pub use playground::{Errand, Line, Playground, Prompt};

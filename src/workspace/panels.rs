@@ -3,7 +3,7 @@
 use crate::phrase::Phrase;
 use crate::say;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Panel {
     Editor,
     Picture,
@@ -11,7 +11,7 @@ pub enum Panel {
     Explanation,
     Controls,
     Timeline,
-    #[default]
+    
     Terminal,
     Events,
     Nodes,
@@ -21,6 +21,7 @@ pub enum Panel {
 }
 
 impl Panel {
+ pub const ALL: [Panel; 12] = { use Panel::*; [Editor, Picture, Chart, Explanation, Controls, Timeline, Terminal, Events, Nodes, Images, Queues, Etcd] };
     pub const NAMES: [&str; 12] = [
         "editor",
         "picture",
@@ -62,6 +63,11 @@ impl Panels {
             }
         })
     }
+
+        #[must_use]
+    pub fn toggled(self, panel: Panel) -> Panels {
+ Panels(self.0 ^ 1 << panel as u16)
+}
 
     pub fn has(self, panel: Panel) -> bool {
         self.0 >> panel as u16 & 1 == 1

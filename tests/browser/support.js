@@ -1,43 +1,74 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { startSite } from "../../tools/site.js";
 
 export const site = await startSite();
 after(() => site.stop());
 
+export const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
+
+/** What a user can do on a page, or in the frame of an embed. */
+export function userOf(page) {
+  const button = (label) => page.getByRole("button", { name: label, exact: true });
+  const ready = () => page.waitForFunction(() => window.kubestep);
+  return {
+    page,
+    button,
+    ready,
+    sees: (selector, text) => page.locator(selector, { hasText: text }).first().waitFor(),
+    exec: async (line) => (await ready(), await page.evaluate((command) => window.kubestep.exec(command), line)).output,
+    async position() {
+      await ready();
+      // Yew renders in later tasks, so let those that are queued run first.
+      for (let frame = 0; frame < 3; frame++) {
+        await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+      }
+      return parseInt(await page.locator(".clock span").textContent());
+    },
+    async paste(text) {
+      await page.locator(".cm-content").click();
+      await page.keyboard.press("ControlOrMeta+a");
+      await page.keyboard.insertText(text);
+    },
+    async type(line) {
+      await page.locator("#prompt").fill(line);
+      await page.locator("#prompt").press("Enter");
+    },
+    async example(title) {
+      await button("Examples").click();
+      await page.locator(".menu").getByText(title, { exact: true }).click();
+      await page.locator(".current", { hasText: title }).waitFor({ state: "attached" });
+    },
+    async download(label) {
+      const [file] = await Promise.all([page.waitForEvent("download"), button(label).first().click()]);
+      return readFileSync(await file.path(), "utf8");
+    },
+    async upload(label, name, text) {
+      const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(label).click()]);
+      await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    },
+    /** Waits until the browser's storage holds this text. */
+    saved: (text) => page.waitForFunction((it) => Object.values(localStorage).join().includes(it), text),
+    /** Another tab of the same browser. */
+    async newTab(address = site.url) {
+      const tab = userOf(await page.context().newPage());
+      await tab.page.goto(address);
+      await tab.ready();
+      return tab;
+    },
+  };
+}
+
 /** A test on a fresh page, which must also log no error and ask no other host for anything. */
 export function onPage(name, body, query = "", options = {}) {
   test(name, async () => {
     const { page, problems } = await site.open(query, options);
-    page.setDefaultTimeout(30_000);
-    const button = (label) => page.getByRole("button", { name: label, exact: true });
-    await body({
-      page,
-      button,
-      sees: (selector, text) => page.locator(selector, { hasText: text }).first().waitFor(),
-      exec: async (line) => (await page.evaluate((command) => window.kubestep.exec(command), line)).output,
-      async position() {
-        // Yew renders in later tasks, so let those that are queued run first.
-        for (let frame = 0; frame < 3; frame++) {
-          await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-        }
-        return Number(await page.getByLabel("Timeline").inputValue());
-      },
-      async paste(text) {
-        await page.locator(".cm-content").click();
-        await page.keyboard.press("ControlOrMeta+a");
-        await page.keyboard.insertText(text);
-      },
-      async type(line) {
-        await page.getByLabel("Command").fill(line);
-        await page.keyboard.press("Enter");
-      },
-      async example(title) {
-        await button("Examples").click();
-        await page.locator(".menu").getByText(title, { exact: true }).click();
-      },
-    });
-    assert.deepEqual(problems, []);
-    await page.close();
+    try {
+      await body({ ...userOf(page), problems });
+      assert.deepEqual(problems, []);
+    } finally {
+      await page.close();
+    }
   });
 }

@@ -17,7 +17,7 @@ const LAYERS: [&str; 12] = [
     "ui",
 ];
 
-fn sources(path: &Path) -> Vec<PathBuf> {
+pub fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
         Err(_) => vec![path.with_extension("rs")].into_iter().filter(|file| file.exists()).collect(),

@@ -7,7 +7,7 @@ mod solving;
 mod study;
 mod view;
 
-pub use course::COURSE;
+pub use course::{COURSE, Listing};
 pub use study::Study;
 pub use view::View;
 
@@ -20,6 +20,15 @@ pub const VERSION: i64 = 1;
 pub struct Lesson {
     pub title: String,
     pub parts: Vec<Part>,
+}
+
+impl Lesson {
+    /// All of its set-ups, checks and solutions, to tell what the page must load for it.
+    pub fn commands(&self) -> String {
+        let tasks = self.parts.iter().flat_map(|part| &part.tasks);
+        let of_tasks = tasks.flat_map(|task| task.solution.iter().chain(task.check.iter().map(|check| &check.command)));
+        crate::value::text::join(self.parts.iter().flat_map(|part| &part.setup).chain(of_tasks), "\n")
+    }
 }
 
 /// One page of a lesson. It starts from what the set-ups and solutions of the earlier ones leave.

@@ -34,12 +34,17 @@ pub struct Study {
 }
 
 impl Study {
+    pub fn check_id(id: &str) -> Result<(), Phrase> {
+        let all = COURSE.map(|(name, _)| name);
+        if id.is_empty() || all.contains(&id) {
+            return Ok(());
+        }
+        Err(say!("There is no lesson {id}. The lessons are {all}.", id, all = all.join(", ")))
+    }
+
     /// `id` names a lesson of the course, or is empty for any other.
     pub fn new(id: &str, source: &str) -> Result<Study, Phrase> {
-        if !id.is_empty() && COURSE.iter().all(|(name, _)| *name != id) {
-            let all = COURSE.map(|(name, _)| name).join(", ");
-            return Err(say!("There is no lesson {id}. The lessons are {all}.", id, all));
-        }
+        Study::check_id(id)?;
         let lesson = Rc::new(Lesson::parse(source)?);
         Ok(Study {
             id: if id.is_empty() { format!("{:016x}", hash(&[&lesson.title])).into() } else { id.into() },
@@ -54,6 +59,11 @@ impl Study {
             checked: None,
         })
     }
+
+        /// Its place in the course, from 1.
+    pub fn number(&self) -> Option<usize> {
+ COURSE.iter().position(|(id, _)| **id == *self.id).map(|index| index + 1)
+}
 
     pub fn present_part(&self) -> &Part {
         &self.lesson.parts[self.part]

@@ -47,6 +47,10 @@ pub struct Playground {
     pub open_file: Text,
     pub selected: Option<Key>,
     pub notice: Option<Phrase>,
+        /// How many serials have been given out.
+    serials: usize,
+    /// What was handed over, which Reset returns to.
+    origin: Option<Rc<(Session, Journal)>>,
     /// What the last Reset or example replaced.
     replaced: Option<Box<Playground>>,
     /// Whether that Reset has been undone, so that `replaced` holds the work since.
@@ -74,7 +78,8 @@ impl Playground {
         self.interrupt();
         self.journal.record(Moment::of(&self.session), Action::HandOver, &mut self.session);
         (self.opening, self.notice) = (self.session.sim.position(), None);
-        self.terminal.clear();
+        self.origin = Some(Rc::new((self.session.clone(), self.journal.clone())));
+self.terminal.clear();
         self.note_arrival();
     }
 
@@ -82,24 +87,43 @@ impl Playground {
         self.replace(Playground { fold: self.fold, ..Playground::new(example) });
     }
 
-    /// Starts again from the example, or from the beginning of the lesson's present part.
+    /// Starts again from what was handed over, or from the beginning of the lesson's present part.
     pub fn reset(&mut self) {
-        match &self.study {
-            Some(study) => self.turn_to(study.part),
-            None => self.open(self.example),
+        if let Some(study) = &self.study {
+            return self.turn_to(study.part);
         }
+        let Some((session, journal)) = self.origin.as_deref().cloned() else { return self.open(self.example) };
+        let (example, fold, opening, origin) = (self.example, self.fold, session.sim.position(), self.origin.clone());
+        self.replace(Playground { session, journal, example, fold, opening, origin, ..Playground::default() });
+        self.note_arrival();
     }
 
     /// Opens other work, in a way that can be undone.
     pub fn replace(&mut self, other: Playground) {
-        let latest = self.replaced.take().map_or(0, |earlier| earlier.serial).max(self.serial);
-        self.swap(Playground { serial: latest + 1, ..other });
+        self.serials += 1;
+        self.swap(Playground { serial: self.serials, ..other });
+    }
+
+    /// What to call this work.
+    pub fn title(&self) -> Option<Phrase> {
+        let lesson = self.study.as_ref().map(|study| Phrase::verbatim(&study.lesson.title));
+        lesson.or(self.example.map(|example| (example.title)()))
+    }
+
+    /// For the first work of a visit, which replaces nothing that the user has seen.
+    pub fn forget_replaced(&mut self) {
+        self.replaced = None;
     }
 
     /// The name of the button that trades the present work for what the last Reset replaced.
     pub fn undo_label(&self) -> Option<Phrase> {
         self.replaced.as_ref().map(|_| if self.is_undone { say!("Redo reset") } else { say!("Undo reset") })
     }
+
+        /// Whether there is something of the user's own to bring back.
+    pub fn replaced_own_work(&self) -> bool {
+ self.replaced.as_ref().is_some_and(|earlier| earlier.journal.has_own_work(&earlier.session))
+}
 
     pub fn undo_reset(&mut self) {
         if let Some(earlier) = self.replaced.take() {
@@ -109,8 +133,8 @@ impl Playground {
 
     fn swap(&mut self, other: Playground) {
         self.interrupt();
-        self.is_playing = false;
-        let earlier = std::mem::replace(self, other);
+        (self.is_playing, self.replaced) = (false, None);
+let earlier = std::mem::replace(self, Playground { serials: self.serials, ..other });
         self.replaced = Some(Box::new(earlier));
     }
 

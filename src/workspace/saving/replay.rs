@@ -27,6 +27,7 @@ pub struct Replay {
     errand: Option<Errand>,
     total: usize,
     open_file: Text,
+        lesson: Value,
     study: Option<Result<Study, Phrase>>,
 }
 
@@ -74,8 +75,7 @@ impl Stage {
 }
 
 impl Replay {
-    /// Reads saved work. If it is in a lesson of the course, `course_text` is that lesson's Markdown.
-    pub fn new(text: &str, course_text: &str) -> Result<Replay, Phrase> {
+    pub fn new(text: &str) -> Result<Replay, Phrase> {
         let work = json::parse(text.trim_start_matches('\u{feff}'))
             .map_err(|error| say!("It is damaged or cut short: {error}.", error = error.to_string()))?;
         match work.get("version").int().filter(|_| work.str_at("kubestep") == "work" && work.get("log").is_list()) {
@@ -92,8 +92,30 @@ impl Replay {
         let mut playground = Playground::default();
         playground.example = Example::named(work.str_at("example"));
         playground.fold = fold_named(work.str_at("steps")).unwrap_or_default();
-        let study = work.entry("lesson").map(|lesson| Study::from_value(lesson, course_text));
-        Ok(Replay { playground, total: stages.len(), stages, errand: None, open_file: work.get("file").text(), study })
+        let (open_file, lesson) = (work.get("file").text(), work.get("lesson").clone());
+        let mut replay = Replay { playground, total: stages.len(), stages, errand: None, open_file, lesson, study: None };
+        replay.take_up_lesson("");
+        Ok(replay)
+    }
+
+    /// The name of the course's lesson that the work is in, or `""`.
+    pub fn course_lesson(&self) -> &str {
+        Some(self.lesson.str_at("id")).filter(|id| Study::check_id(id).is_ok()).unwrap_or_default()
+    }
+
+    /// Work holds only the name of a lesson of the course, so its Markdown must be given.
+    pub fn take_up_lesson(&mut self, course_text: &str) {
+        self.study = (!self.lesson.is_null()).then(|| Study::from_value(&self.lesson, course_text));
+    }
+
+    /// All of its commands and its lesson's, to tell what the page must load for it.
+    pub fn commands(&self) -> String {
+        let lines = self.stages.iter().filter_map(|stage| match &stage.action {
+            Some(Action::Run { line, .. } | Action::Start(line)) => Some(&**line),
+            _ => None,
+        });
+        let lesson = self.study.iter().flatten().map(|study| study.lesson.commands());
+        lesson.collect::<String>() + &crate::value::text::join(lines, "\n")
     }
 
     /// How many entries of the log are done, how many there are, and the position that has been reached.

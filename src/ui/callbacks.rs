@@ -1,0 +1,121 @@
+//! What the JavaScript side can ask of the page, and the steps that the page reports to it.
+//! The type `Page` in `static/page.js` describes each callback.
+
+use super::{PAGE, Page, browser, driver, editor, lesson, opening, terminal, update};
+use crate::map;
+use crate::phrase::{Phrase, set_language};
+use crate::value::yaml::decode_bytes;
+use crate::value::{Value, json};
+use crate::workspace::saving;
+use std::cell::Cell;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+
+/// Of a longer jump forward, only the last steps are reported.
+const MOST_REPORTED: usize = 1000;
+
+type Callback = fn(String, String) -> JsValue;
+
+thread_local! {
+    /// The work and the position that were last reported.
+    static REPORTED: Cell<(usize, usize)> = const { Cell::new((usize::MAX, 0)) };
+}
+
+fn as_json(value: &Value) -> JsValue {
+    json::compact(value).into()
+}
+
+fn changing(change: impl FnOnce(&mut Page)) -> JsValue {
+    update(change);
+    JsValue::UNDEFINED
+}
+
+pub fn connect() {
+    let callbacks: [(&str, Callback); 10] = [
+        ("press", |action, _| changing(|page| press(page, &action))),
+        ("notify", |text, _| changing(|page| page.playground.notice = Some(Phrase::verbatim(&text)))),
+        ("configure", |panels, _| changing(|page| page.configure(page.layout.is_embedded, &panels))),
+        ("speak", |catalogue, _| changing(|page| speak(page, &catalogue))),
+        ("type", |key, text| terminal::handle_key(key, text).into()),
+        ("edit", |name, text| editor::edit(name, text).into()),
+        ("suggest", |before, after| editor::suggest(before, after).into()),
+        ("snapshot", |_, _| as_json(&PAGE.with_borrow(snapshot))),
+        ("exec", |line, _| {
+            let answer = async move {
+                let reply = driver::exec(&line).await;
+                Ok(as_json(&map! {"output": reply.output, "status": reply.status}))
+            };
+            future_to_promise(answer).into()
+        }),
+        ("open", |request, _| {
+            let request = json::parse(&request).unwrap_or_default();
+            future_to_promise(async { Ok(opening::open(request).await.into()) }).into()
+        }),
+    ];
+    for (name, callback) in callbacks {
+        let with_defaults =
+            move |first: Option<String>, second: Option<String>| callback(first.unwrap_or_default(), second.unwrap_or_default());
+        browser::register(name, Closure::<dyn Fn(_, _) -> JsValue>::new(with_defaults).into_js_value());
+    }
+    let open_file = |name: String, bytes: Vec<u8>, purpose: String| opening::open_file(&name, &decode_bytes(&bytes), &purpose);
+    browser::register("openFile", Closure::<dyn Fn(String, Vec<u8>, String)>::new(open_file).into_js_value());
+    browser::connect();
+}
+
+fn press(page: &mut Page, action: &str) {
+    match action {
+        "step" => driver::step(page),
+        "back" => driver::back(page),
+        "play" => driver::toggle_play(page),
+        "autoplay" => page.playground.is_playing = true,
+        "start" | "end" if page.comparison.is_some() => {}
+        "start" => page.playground.seek(0),
+        "end" => page.playground.seek(usize::MAX),
+        "apply" => page.playground.apply(),
+        "editor-loaded" => page.has_editor = true,
+        "on-screen" | "off-screen" => page.is_off_screen = action == "off-screen",
+        "saved" | "unsaved" => page.is_unsaved = action == "unsaved",
+"close-menu" => page.menu = None,
+        "close-dialog" => page.dialog = None,
+        _ => (page.playground.selected, page.menu) = (None, None),
+    }
+}
+
+fn speak(page: &mut Page, catalogue: &str) {
+    set_language(catalogue);
+    editor::forget_shown();
+    lesson::translate(page);
+}
+
+/// The work, and what the list of saved work shows of it.
+pub fn snapshot(page: &Page) -> Value {
+    let playground = &page.playground;
+    let title = playground.title().map(|title| title.to_string().into()).or(playground.file().map(|file| file.name.clone()));
+    map! {
+        "serial": playground.serial,
+        "title": title.unwrap_or_default(),
+        "position": playground.session.sim.position(),
+        "hasOwnWork": playground.journal.has_own_work(&playground.session),
+        "work": saving::encode(playground),
+    }
+}
+
+/// Tells an embedding page of each step since the last call or, after going back, of the step that is now shown.
+pub fn report_steps(page: &Page) {
+    let (sim, serial) = (&page.playground.session.sim, page.playground.serial);
+    let (now, (reported_serial, reported)) = (sim.position(), REPORTED.replace((serial, sim.position())));
+    if !page.layout.is_embedded || (reported_serial, reported) == (serial, now) {
+        return;
+    }
+    let first = if reported_serial == serial && reported < now { reported + 1 } else { now };
+    for position in first.max(now.saturating_sub(MOST_REPORTED - 1))..=now {
+        let beat = sim.beat(position);
+        let detail = map! {
+            "position": position,
+            "time": beat.map_or(sim.first_world().now(), |beat| beat.time).stopwatch(),
+            "controller": beat.and_then(|beat| beat.controller).map_or("", |controller| controller.name),
+            "headline": beat.map(|beat| beat.headline.to_string()).unwrap_or_default(),
+        };
+        browser::emit("step", &json::compact(&detail));
+    }
+}

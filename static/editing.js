@@ -1,0 +1,47 @@
+// Loads the editor once it is on show, and passes on to it what the Wasm asks.
+
+import { asset } from "./assets.js";
+import { tr } from "./language.js";
+import { events, page } from "./page.js";
+import { complete } from "./wasm.js";
+
+/** @type {import("./editor.js").Editor | undefined} */
+let editor;
+let shown = { name: "", text: "", marks: '{"findings":[]}' };
+
+/** The open file, with what has been typed since the Wasm last heard of it. */
+export const openText = () => editor?.text() ?? shown.text;
+
+/** @param {string} name @param {string} text @param {string} marks `Marks`, as JSON. */
+export function showFile(name, text, marks) {
+  shown = { name, text, marks };
+  editor?.show(name, text, JSON.parse(marks));
+}
+
+// These two are called from inside the Wasm, and the editor calls back into it, so they wait their turn.
+export const goToLine = (/** @type {number} */ line) => queueMicrotask(() => editor?.goToLine(line));
+export const applyFix = (/** @type {number} */ index) => queueMicrotask(() => editor?.applyFix(index));
+
+async function loadEditor() {
+  /** @type {typeof import("./editor.js")} */
+  const { createEditor } = await import(asset("editor.js"));
+  const hadFocus = document.activeElement?.matches(".source textarea");
+  editor = createEditor(/** @type {HTMLElement} */ (document.getElementById("editor")), {
+    edit: async (name, read) => void ((await complete()) && page.edit(name, read())),
+    suggest: async (before, after) => ((await complete()) ? JSON.parse(page.suggest(before, after)) : []),
+    apply: async () => void ((await complete()) && page.press("apply")),
+    words: () => ({ file: tr("File"), fix: tr("Fix") }),
+  });
+  showFile(shown.name, shown.text, shown.marks);
+  page.press("editor-loaded");
+  if (hadFocus) editor.goToLine(Infinity);
+}
+
+export function loadEditorWhenShown() {
+  const look = () => {
+    if (document.querySelector(".source[hidden]")) return events.addEventListener("draw", look, { once: true });
+    // If it cannot be loaded, the plain text area stays.
+    setTimeout(() => loadEditor().catch(console.warn));
+  };
+  look();
+}

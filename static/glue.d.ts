@@ -1,0 +1,5 @@
+/** wasm-bindgen's JavaScript, as `tools/finish.js` offers it. */
+declare module "kubestep:glue" {
+  export function imports(): WebAssembly.Imports;
+  export function start(instance: WebAssembly.Instance, module: WebAssembly.Module): void;
+}

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { problemsOf } from "../../tools/site.js";
+import { onPage, site, userOf } from "./support.js";
+
+const BUDGET = 450_000;
+
+for (const [locale, step] of [["en-GB", "Step"], ["zh-CN", "单步"]]) {
+  test(`a first visit in ${locale} fetches under 450 kB before Step, and that is enough for the whole rollout`, async (t) => {
+    const { page, button, sees, ready } = userOf(await (await site.profile({ locale })).newPage());
+    const problems = problemsOf(page, site.url);
+    // The rest never comes. The editor is outside the budget.
+    const fetched = [];
+    await page.route("**/rest.wasm", () => {});
+    page.on("response", (response) => fetched.push(response.url().slice(site.url.length) || "index.html"));
+    await page.goto(site.url);
+    await ready();
+    const counted = fetched.filter((name) => !name.endsWith("editor.js"));
+    const bytes = counted.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length, 0);
+    t.diagnostic(`${Math.round(bytes / 1000)} kB gzipped`);
+    assert.ok(bytes <= BUDGET && counted.some((name) => name.endsWith(".wasm")), `${bytes} bytes in ${counted}`);
+
+    await button(step).click();
+    await sees(".row + .row", "nginx:1.28");
+    for (const key of ["ArrowLeft", "Space", "Space", ...Array(40).fill("ArrowRight")]) await page.keyboard.press(key);
+    await page.locator(".buttons :nth-child(3):disabled").waitFor();
+    assert.deepEqual(problems, []);
+  });
+}
+
+test("before the Wasm arrives the page says what it is, and if it never does, says that", async () => {
+  const { page, sees } = userOf(await (await site.profile()).newPage());
+  const held = new Promise((resolve) => page.route("**/first.wasm", resolve));
+  await page.goto(site.url);
+  await sees("h2", "A Kubernetes control plane");
+  await (await held).abort();
+  await sees(".loading", "could not start");
+});
+
+test("a function of the rest that is needed before the rest has come is fetched on the spot", async () => {
+  const { page, ready } = userOf(await (await site.profile()).newPage());
+  await page.route("**/rest.wasm", (route) => route.request().resourceType() === "xhr" && route.continue());
+  await page.goto(site.url);
+  await ready();
+  await page.locator("#prompt").fill("kubectl descr");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.locator("#prompt").inputValue(), "kubectl describe ");
+});
+
+onPage("the Content-Security-Policy stops inline scripts and styles", async ({ page, problems }) => {
+  const outcome = await page.evaluate(() => {
+    for (const [tag, textContent] of [["script", "window.hasRun = true"], ["style", "h1 { opacity: 0.5 }"]]) {
+      document.head.append(Object.assign(document.createElement(tag), { textContent }));
+    }
+    return [window.hasRun, getComputedStyle(document.querySelector("h1")).opacity];
+  });
+  assert.deepEqual(outcome, [undefined, "1"]);
+  assert.equal(problems.splice(0).filter((it) => it.includes("Content Security Policy")).length, 2);
+});
