@@ -3,14 +3,14 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-USAGE="usage: ./x serve | build | test | lint | format"
+USAGE="usage: ./x serve | build | site | test | lint | format | bench | record | scenarios"
 # Outside the checkout, because wasm-bindgen takes minutes to install.
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
 TARGET="${CARGO_TARGET_DIR:-target}"
 TRUNK_VERSION=0.21.14
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
-export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin"
+export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin:$TOOLS/mdbook/bin:$TOOLS/python/bin"
 unset NO_COLOR # Trunk exits on NO_COLOR=1.
 
 has() { command -v "$1" >/dev/null; }
@@ -47,8 +47,19 @@ need_browser() {
 }
 
 need_python_tools() {
-  [ -x "$TOOLS/python/bin/mypy" ] || { python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install --quiet mypy ruff; } ||
-    fail "cannot install mypy and ruff: that needs Python 3 with venv"
+  [ -x "$TOOLS/python/bin/mkdocs" ] ||
+    { python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install --quiet mypy ruff 'mkdocs==1.6.*'; } ||
+    fail "cannot install mypy, ruff and MkDocs: that needs Python 3 with venv"
+}
+
+need_mdbook() {
+  has mdbook || from_conda mdbook mdbook || cargo install --root "$TOOLS/mdbook" mdbook || fail "cannot install mdBook"
+}
+
+need_control_plane() {
+  export PATH="$TOOLS/kubernetes/bin:$PATH"
+  [ -x "$TOOLS/kubernetes/bin/etcd" ] || from_conda kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd jq openssl ||
+    fail "cannot install Kubernetes 1.34.3: that needs micromamba"
 }
 
 # The memory cap and the reset function let the page stop a script that outgrows Rhai's own limits.
@@ -72,7 +83,7 @@ lint() {
   cargo fmt --check
   cargo clippy --all-targets -- -D warnings
   cargo clippy --all-targets --target $WASM -- -D warnings
-  npx prettier --log-level warn --check index.html static tests/browser tools/*.js
+  npx prettier --log-level warn --check index.html static tests/browser 'tools/**/*.js'
   npx oxlint --deny-warnings static/*.js tests/browser tools
   npx tsc
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools
@@ -86,6 +97,10 @@ serve)
   build_interpreter
   exec trunk serve --release --open "${@:2}"
   ;;
+site)
+  need_site_tools
+  build_site
+  ;;
 build)
   need_site_tools
   build_site
@@ -94,12 +109,30 @@ build)
 test)
   need_site_tools
   need_browser
+  need_mdbook
   lint
+  python3 -m unittest discover --quiet -s tests/tools -t .
   cargo test
   CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_TIMEOUT=300 \
     CHROMEDRIVER=$(command -v chromedriver) cargo test --target $WASM --test wasm
   build_site
   node --test --test-concurrency=1 tests/browser/*.test.js
+  ;;
+bench)
+  need_site_tools
+  need_browser
+  build_site
+  cargo build --release
+  node tools/bench/main.js "${@:2}"
+  ;;
+record)
+  need_control_plane
+  python3 -m tools.real.record "${@:2}"
+  ;;
+scenarios)
+  need_control_plane
+  cargo build --release
+  python3 -m tools.real.scenarios "${@:2}"
   ;;
 lint)
   need_site_tools
@@ -109,7 +142,7 @@ format)
   need_site_tools
   need_python_tools
   cargo fmt
-  npx prettier --log-level warn --write index.html static tests/browser tools/*.js
+  npx prettier --log-level warn --write index.html static tests/browser 'tools/**/*.js'
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 tools
   ;;
 *) fail "$USAGE" ;;

@@ -13,7 +13,7 @@ fn main() {
     kubestep::ui::start();
 }
 
-/// For `tools/split.js`.
+/// For `tools/build/split.js`.
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn rehearse() {

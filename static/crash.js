@@ -6,7 +6,7 @@ import { tr } from "./language.js";
 import { events } from "./page.js";
 import { latestWork } from "./slots.js";
 
-/** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {Partial<HTMLElementTagNameMap[T]>} properties */
+/** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {object} properties */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 /** @param {string} message */
@@ -21,7 +21,7 @@ export function reportCrash(message) {
     // The saved work may be what crashes it.
     make("a", { textContent: tr("Start with an example"), href: "?example=rolling-update" }),
   );
-  const dialog = make("dialog", { id: "crash", ariaLabel: title, oncancel: (event) => event.preventDefault() });
+  const dialog = make("dialog", { id: "crash", ariaLabel: title, oncancel: (/** @type {Event} */ event) => event.preventDefault() });
   dialog.append(
     make("h2", { textContent: title }),
     make("p", { textContent: tr("This is a bug. You can export your work as it was a moment ago, or copy the open file from below.") }),

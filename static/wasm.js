@@ -1,4 +1,4 @@
-// Loads the Wasm, which comes in two parts: what a first visit needs to step, and the rest. See `tools/split.js`.
+// Loads the Wasm, which comes in two parts: what a first visit needs to step, and the rest. See `tools/build/split.js`.
 
 import { asset, fetchAsset } from "./assets.js";
 import { tr } from "./language.js";
@@ -23,9 +23,13 @@ export function fetchRest() {
   return restBytes;
 }
 
-/** Puts the rest's functions into the table, in the place of their stand-ins. @param {WebAssembly.Module} rest */
+/** Adds the rest's statics to the memory, and puts its functions in the place of their stand-ins. @param {WebAssembly.Module} rest */
 function attach(rest) {
-  hasRest ||= Boolean(new WebAssembly.Instance(rest, { primary: first }));
+  if (hasRest) return;
+  const [overlay] = WebAssembly.Module.customSections(rest, "statics");
+  const memory = new Uint8Array(/** @type {WebAssembly.Memory} */ (first.memory).buffer, new Uint32Array(overlay, 0, 1)[0]);
+  new Uint8Array(overlay, 4).forEach((byte, at) => (memory[at] |= byte));
+  hasRest = Boolean(new WebAssembly.Instance(rest, { primary: first }));
 }
 
 /** Resolves to whether all functions are there. If they are not, it has said so. */
@@ -54,7 +58,9 @@ export async function load({ imports, start }) {
     (slot) =>
     (/** @type {unknown[]} */ ...values) => {
       fetchRestAtOnce();
-      return /** @type {WebAssembly.Table} */ (first.functions).get(slot)(...values);
+      // wasm-split adds the table of stand-ins after the module's own.
+      const table = Object.values(first).findLast((it) => it instanceof WebAssembly.Table);
+      return table?.get(slot)(...values);
     };
   const placeholder = new Proxy({}, { get: (_, slot) => standIn(Number(slot)) });
   const { instance, module } = await WebAssembly.instantiate(await bytesOf("first.wasm"), { ...imports(), placeholder });

@@ -4,6 +4,7 @@ use super::Playground;
 use crate::phrase::Phrase;
 use crate::say;
 use crate::shell::Session;
+use Deed::{Edit, Run};
 
 pub struct Example {
     /// Its name in links, saved work and embeds.
@@ -15,12 +16,21 @@ pub struct Example {
     file: (&'static str, &'static str),
     /// Replacements that make this example's file out of the plain one.
     variation: &'static [(&'static str, &'static str)],
-    /// Commands to run once the file, which `*` names, is applied and settled. With none, it is only applied.
-    then: &'static str,
+    /// What to do once the file is applied and settled. With nothing, it is only applied.
+    then: &'static [Deed],
 }
 
+enum Deed {
+    /// Replaces text in the file.
+    Edit(&'static str, &'static str),
+    /// A command, in which `*` names the file.
+    Run(&'static str),
+}
+
+const APPLY: Deed = Run("kubectl apply -f *");
+
 const WEB: (&str, &str) = ("web.yaml", include_str!("web.yaml"));
-const RELEASE: &str = "sed -i s/1.27/1.28/ *; kubectl apply -f *";
+const RELEASE: &[Deed] = &[Edit("1.27", "1.28"), APPLY];
 const WITH_SERVICE: (&str, &str) = (
     "containerPort: 80\n",
     "containerPort: 80\n---\napiVersion: v1\nkind: Service\nmetadata:\n  name: web\nspec:\n  selector:\n    app: web\n  ports:\n  - port: 80\n",
@@ -31,7 +41,7 @@ const ROLLOUTS: fn() -> Phrase = || say!("Rollouts");
 const TROUBLE: fn() -> Phrase = || say!("When things go wrong");
 const OPERATORS: fn() -> Phrase = || say!("Operators");
 /// For these examples, `*` is the name of a bundled operator.
-const OPERATE: &str = "sim operator install *; sim operator run *; kubectl apply -f *-sample.yaml";
+const OPERATE: &[Deed] = &[Run("sim operator install *"), Run("sim operator run *"), Run("kubectl apply -f *-sample.yaml")];
 const OTHERS: fn() -> Phrase = || say!("Other controllers");
 
 pub const EXAMPLES: &[Example] = &[
@@ -51,7 +61,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("A new Deployment passes through four hands: two controllers, the scheduler and a kubelet."),
         file: WEB,
         variation: &[],
-        then: "",
+        then: &[],
     },
     Example {
         id: "rounding",
@@ -102,7 +112,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("The Deployment is paused, so the new image waits. Edit some more, then press Resume."),
         file: WEB,
         variation: &[],
-        then: "kubectl rollout pause deployment/web; sed -i s/1.27/1.28/ *; kubectl apply -f *",
+        then: &[Run("kubectl rollout pause deployment/web"), Edit("1.27", "1.28"), APPLY],
     },
     Example {
         id: "bad-image",
@@ -111,7 +121,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("There is no nginx:1.91. The rollout stalls while the old pods serve. Press Undo to end it."),
         file: WEB,
         variation: &[WITH_SERVICE],
-        then: "sed -i s/1.27/1.91/ *; kubectl apply -f *",
+        then: &[Edit("1.27", "1.91"), APPLY],
     },
     Example {
         id: "scale-mid-rollout",
@@ -120,7 +130,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("A stuck rollout is scaled from 10 to 15. Both ReplicaSets grow, in proportion."),
         file: WEB,
         variation: &[TEN],
-        then: "sed -i s/1.27/sometag/ *; kubectl apply -f *; sim settle; sed -i 's/replicas: 10/replicas: 15/' *; kubectl apply -f *",
+        then: &[Edit("1.27", "sometag"), APPLY, Run("sim settle"), Edit("replicas: 10", "replicas: 15"), APPLY],
     },
     Example {
         id: "node-failure",
@@ -129,7 +139,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("node-2 has just gone silent. It takes nearly six minutes until its pod is replaced."),
         file: WEB,
         variation: &[WITH_SERVICE],
-        then: "sim node node-2 down",
+        then: &[Run("sim node node-2 down")],
     },
     Example {
         id: "no-room",
@@ -153,7 +163,7 @@ pub const EXAMPLES: &[Example] = &[
         },
         file: WEB,
         variation: &[],
-        then: "kubectl create quota small --hard=pods=3; sim settle; sed -i s/1.27/1.28/ *; kubectl apply -f *",
+        then: &[Run("kubectl create quota small --hard=pods=3"), Run("sim settle"), Edit("1.27", "1.28"), APPLY],
     },
     Example {
         id: "missing-configmap",
@@ -162,7 +172,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("The pods cannot start until you run `kubectl create configmap settings`."),
         file: WEB,
         variation: &[("ports:", "envFrom:\n        - configMapRef:\n            name: settings\n        ports:")],
-        then: "",
+        then: &[],
     },
     Example {
         id: "stale-cache",
@@ -175,7 +185,7 @@ pub const EXAMPLES: &[Example] = &[
         },
         file: WEB,
         variation: &[],
-        then: "sim delay replicaset 2s; kubectl scale -f * --replicas=5; sim wait 1s; sed -i 's/replicas: 3/replicas: 6/' *; kubectl apply -f *",
+        then: &[Run("sim delay replicaset 2s"), Run("kubectl scale -f * --replicas=5"), Run("sim wait 1s"), Edit("replicas: 3", "replicas: 6"), APPLY],
     },
     Example {
         id: "statefulset",
@@ -184,7 +194,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("Pods with fixed names start in order, each with a claim of its own."),
         file: ("db.yaml", include_str!("db.yaml")),
         variation: &[],
-        then: "",
+        then: &[],
     },
     Example {
         id: "daemonset",
@@ -202,7 +212,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("Five completions, two pods at a time."),
         file: ("job.yaml", include_str!("job.yaml")),
         variation: &[],
-        then: "",
+        then: &[],
     },
     Example {
         id: "cronjob",
@@ -211,7 +221,7 @@ pub const EXAMPLES: &[Example] = &[
         blurb: || say!("A Job every five minutes. Only the last two are kept."),
         file: ("report.yaml", include_str!("report.yaml")),
         variation: &[],
-        then: "",
+        then: &[],
     },
     Example {
         id: "drain",
@@ -224,7 +234,7 @@ pub const EXAMPLES: &[Example] = &[
         },
         file: WEB,
         variation: &[("replicas: 3", "replicas: 6")],
-        then: "kubectl create pdb web --selector=app=web --max-unavailable=1",
+        then: &[Run("kubectl create pdb web --selector=app=web --max-unavailable=1")],
     },
     Example {
         id: "autoscaling",
@@ -238,7 +248,7 @@ pub const EXAMPLES: &[Example] = &[
             ("  replicas: 3\n", ""),
             ("ports:", "resources:\n          requests:\n            cpu: 200m\n        ports:"),
         ],
-        then: "kubectl autoscale deployment/web --max=10 --cpu=50%; sim load web 600m",
+        then: &[Run("kubectl autoscale deployment/web --max=10 --cpu=50%"), Run("sim load web 600m")],
     },
     Example {
         id: "thermostat",
@@ -281,7 +291,7 @@ pub const EXAMPLES: &[Example] = &[
 impl Example {
     /// Whether the page must load the interpreter before it opens this.
     pub fn has_operator(&self) -> bool {
-        self.then.contains("operator")
+        self.file.1.is_empty()
     }
 
     pub fn named(id: &str) -> Option<&'static Example> {
@@ -294,16 +304,22 @@ impl Example {
 
     pub(super) fn set_up(&self, playground: &mut Playground) {
         let (name, plain) = self.file;
-        if !self.has_operator() {
-            let text = self.variation.iter().fold(plain.to_string(), |text, (old, new)| text.replace(old, new));
-            playground.session.desk.write(name, &text);
-            playground.run(&format!("kubectl apply -f {name}"));
-            if !self.then.is_empty() {
-                playground.run("sim settle");
+        let mut text = self.variation.iter().fold(plain.to_string(), |text, (old, new)| text.replace(old, new));
+        let start: &[Deed] = match self.then {
+            _ if self.has_operator() => &[],
+            [] => &[APPLY],
+            _ => &[APPLY, Run("sim settle")],
+        };
+        for deed in start.iter().chain(self.then) {
+            match deed {
+                Edit(old, new) => text = text.replace(old, new),
+                Run(command) => {
+                    if !self.has_operator() {
+                        playground.session.desk.write(name, &text);
+                    }
+                    playground.run(&command.replace('*', name));
+                }
             }
-        }
-        for command in self.then.split_terminator("; ") {
-            playground.run(&command.replace('*', name));
         }
     }
 }

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { reachable, segmentsOf, withOverlay, withStatics } from "./statics.js";
 
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 /** The rehearsal cannot reach these, or what they call of other crates. */
@@ -12,11 +13,24 @@ const NEEDS_A_BROWSER = /yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|kub
 /** @param {string} tool @param {string[]} words */
 const run = (tool, ...words) => execFileSync(tool, [...FEATURES, ...words], { encoding: "utf8", maxBuffer: 1 << 28 });
 
+/** The exports of an instance whose imports do nothing. @param {string} wasm @returns {any} */
+function withoutBrowser(wasm) {
+  const nothing = new Proxy({}, { get: () => new Proxy({}, { get: () => () => 0 }) });
+  return new WebAssembly.Instance(new WebAssembly.Module(readFileSync(wasm)), nothing).exports;
+}
+
+/** It holds every view that was built, so it differs if any function or static was missed. @param {string} wasm */
+function heapAfterRehearsal(wasm) {
+  const { memory, rehearse } = withoutBrowser(wasm);
+  const start = memory.buffer.byteLength;
+  rehearse();
+  return Buffer.from(memory.buffer, start);
+}
+
 /** The names of the functions that the rehearsal calls. @param {string} wasm @param {(name: string) => string} scratch */
 function rehearsed(wasm, scratch) {
   run("wasm-split", "--instrument", wasm, "-o", scratch("probed.wasm"));
-  const nothing = new Proxy({}, { get: () => new Proxy({}, { get: () => () => 0 }) });
-  const probed = /** @type {any} */ (new WebAssembly.Instance(new WebAssembly.Module(readFileSync(scratch("probed.wasm"))), nothing).exports);
+  const probed = withoutBrowser(scratch("probed.wasm"));
   probed.rehearse();
   const [start, room] = [probed.memory.grow(16) * 65536, 16 * 65536];
   writeFileSync(scratch("profile"), new Uint8Array(probed.memory.buffer, start, probed.__write_profile(start, room)));
@@ -36,6 +50,16 @@ function browserCode(wasm) {
   return found;
 }
 
+/** Moves to the rest the statics that no function of the first part can reach. @param {string} built @param {string} first @param {string} rest */
+function moveStatics(built, first, rest) {
+  const code = run("wasm-dis", first).replace(/^ \(data .*$/gm, "");
+  const numbers = Array.from(code.matchAll(/(?:i32\.const |offset=)(\d+)/g), ([, number]) => Number(number));
+  const all = segmentsOf(readFileSync(built));
+  const needed = reachable(all, numbers);
+  writeFileSync(first, withStatics(readFileSync(first), all.filter((segment) => needed.has(segment))));
+  writeFileSync(rest, withOverlay(readFileSync(rest), all.filter((segment) => !needed.has(segment))));
+}
+
 /** @param {string} built @param {string} first @param {string} rest */
 export function split(built, first, rest) {
   const folder = mkdtempSync(join(tmpdir(), "kubestep-"));
@@ -44,6 +68,8 @@ export function split(built, first, rest) {
   run("wasm-opt", built, "-Oz", "--debuginfo", "--strip-dwarf", "--strip-producers", "-o", whole);
   writeFileSync(scratch("kept"), [...rehearsed(whole, scratch), ...browserCode(whole)].join("\n"));
   run("wasm-split", whole, "--quiet", `--keep-funcs=@${scratch("kept")}`, "-o1", first, "-o2", rest);
+  moveStatics(built, first, rest);
+  if (!heapAfterRehearsal(first).equals(heapAfterRehearsal(whole))) throw new Error("the first part of the Wasm lacks something");
   if (process.env.KEEP) execFileSync("cp", ["-r", folder, process.env.KEEP]);
   rmSync(folder, { recursive: true });
 }

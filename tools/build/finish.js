@@ -25,7 +25,7 @@ const bindgen = {
 
 /** @param {string[]} entryPoints @param {string} outdir @param {import("esbuild").BuildOptions} more */
 const bundle = (entryPoints, outdir, more = {}) =>
-  build({ entryPoints, outdir, entryNames: "[name]", bundle: true, minify: true, format: "esm", charset: "utf8", logLevel: "warning", ...more });
+  build({ entryPoints, outdir, entryNames: "[name]", bundle: true, minify: true, format: "esm", charset: "utf8", logLevel: "warning", logOverride: { "duplicate-object-key": "silent" }, ...more });
 
 mkdirSync(folder);
 split(wasm, join(folder, "first.wasm"), join(folder, "rest.wasm"));
