@@ -27,7 +27,7 @@ need_site_tools() {
   has cargo || fail "Rust is not installed: see https://rustup.rs"
   # conda-forge comes first: its Rust is the one that is tested, and its Trunk needs no compiling.
   { has_wasm_target && has trunk; } ||
-    from_conda toolchain rust=1.96.0 rust-std-$WASM=1.96.0 trunk=$TRUNK_VERSION binaryen ||
+    from_conda toolchain rust=1.96.0 rust-std-$WASM=1.96.0 trunk=$TRUNK_VERSION binaryen=121 ||
     rustup target add $WASM ||
     fail "cannot install Rust's $WASM target: that needs micromamba or rustup"
   hash -r
@@ -35,7 +35,7 @@ need_site_tools() {
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
     cargo install --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" --version "$BINDGEN_VERSION" wasm-bindgen-cli ||
     fail "cannot install wasm-bindgen $BINDGEN_VERSION"
-  has wasm-opt || from_conda binaryen binaryen || from_apt binaryen || fail "cannot install wasm-opt: put Binaryen on PATH"
+  has wasm-opt || from_conda binaryen binaryen=121 || from_apt binaryen || fail "cannot install wasm-opt: put Binaryen on PATH"
   has npm || from_conda node nodejs || fail "cannot install Node.js: get version 20 or later from https://nodejs.org"
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund || fail "cannot install the npm packages"
   cargo fetch --quiet --locked

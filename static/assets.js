@@ -25,7 +25,9 @@ export const fetchDescriptions = () =>
 export async function fetchLesson(name) {
   try {
     const isAddress = /[./]/.test(name);
-    return await (await (isAddress ? fetchWell(name, "no-cache") : fetchAsset(`lessons/${language.code}/${name}.md`))).text();
+    return await (
+      await (isAddress ? fetchWell(name, "no-cache") : fetchAsset(`lessons/${language.code}/${name}.md`))
+    ).text();
   } catch (error) {
     const why = /** @type {Error} */ (error).message;
     throw tr("{name} could not be fetched ({why}). Another origin must use HTTPS and allow CORS.", { name, why });

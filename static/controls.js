@@ -47,11 +47,13 @@ function pressKey(event) {
   // Space presses a button that was reached by keyboard, but not one that merely kept the focus after a click.
   const isButtonKey = event.key === " " && target.matches("button, summary") && target !== clicked;
   // A panel that was reached by keyboard scrolls with its usual keys.
-  const isScrollKey = target.matches("[tabindex]:focus-visible") && !event.key.startsWith("Arrow") && event.key !== "Escape";
+  const isScrollKey =
+    target.matches("[tabindex]:focus-visible") && !event.key.startsWith("Arrow") && event.key !== "Escape";
   const action = isScrollKey ? undefined : ACTIONS[event.key];
   if (!action || isTyping || isSliderKey || isButtonKey || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (action === "close") /** @type {HTMLElement | null} */ (document.querySelector(".opener[aria-expanded=true]"))?.focus();
+  if (action === "close")
+    /** @type {HTMLElement | null} */ (document.querySelector(".opener[aria-expanded=true]"))?.focus();
   page.press(action);
 }
 

@@ -16,15 +16,27 @@ export function reportCrash(message) {
   const [work, title] = [latestWork(), tr("kubestep has crashed")];
   const actions = make("div", { className: "actions" });
   actions.append(
-    make("button", { textContent: tr("Export the work"), disabled: !work, onclick: () => download("work.kubestep.json", work ?? "") }),
+    make("button", {
+      textContent: tr("Export the work"),
+      disabled: !work,
+      onclick: () => download("work.kubestep.json", work ?? ""),
+    }),
     make("button", { textContent: tr("Reload"), onclick: () => location.reload() }),
     // The saved work may be what crashes it.
     make("a", { textContent: tr("Start with an example"), href: "?example=rolling-update" }),
   );
-  const dialog = make("dialog", { id: "crash", ariaLabel: title, oncancel: (/** @type {Event} */ event) => event.preventDefault() });
+  const dialog = make("dialog", {
+    id: "crash",
+    ariaLabel: title,
+    oncancel: (/** @type {Event} */ event) => event.preventDefault(),
+  });
   dialog.append(
     make("h2", { textContent: title }),
-    make("p", { textContent: tr("This is a bug. You can export your work as it was a moment ago, or copy the open file from below.") }),
+    make("p", {
+      textContent: tr(
+        "This is a bug. You can export your work as it was a moment ago, or copy the open file from below.",
+      ),
+    }),
     make("textarea", { value: openText(), readOnly: true, rows: 12, ariaLabel: tr("File") }),
     make("pre", { className: "muted", textContent: message }),
     actions,

@@ -6,7 +6,14 @@ import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
 import { EditorState, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { StyleModule } from "style-mod";
 
@@ -82,7 +89,9 @@ function applyEdits(view, edits) {
 function markLines(view, first, last) {
   const count = first > 0 ? Math.max(Math.min(last, view.state.doc.lines) - first + 1, 0) : 0;
   const starts = Array.from({ length: count }, (_, index) => lineOf(view, first + index).from);
-  view.dispatch({ effects: pointAt.of(Decoration.set(starts.map((at) => Decoration.line({ class: "pointed" }).range(at)))) });
+  view.dispatch({
+    effects: pointAt.of(Decoration.set(starts.map((at) => Decoration.line({ class: "pointed" }).range(at)))),
+  });
   // Only the editor may scroll, and not a page that embeds it.
   if (count > 0) requestAnimationFrame(() => view.scrollDOM.scrollTo(0, (first - 2) * view.defaultLineHeight));
 }

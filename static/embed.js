@@ -23,7 +23,10 @@ let firstDownload;
 
 /** @param {string} text */
 function dedented(text) {
-  const lines = text.replace(/^\s*\n/, "").trimEnd().split("\n");
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
   const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
   return lines.map((line) => `${line.slice(indent)}\n`).join("");
 }
@@ -43,7 +46,9 @@ export class KubeStep extends HTMLElement {
   #height = 500;
   #isVisible = false;
   #observers = [
-    new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && this.#load().catch(() => {}), { rootMargin: "600px" }),
+    new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && this.#load().catch(() => {}), {
+      rootMargin: "600px",
+    }),
     new IntersectionObserver((seen) => this.#tell("visible", (this.#isVisible = Boolean(seen.at(-1)?.isIntersecting)))),
   ];
 
@@ -91,7 +96,10 @@ export class KubeStep extends HTMLElement {
 
   /** Unless told, it is dark where the page's text is light. */
   #theme() {
-    const [red = 0, green = 0, blue = 0] = getComputedStyle(this).color.match(/[\d.]+/g)?.map(Number) ?? [];
+    const [red = 0, green = 0, blue = 0] =
+      getComputedStyle(this)
+        .color.match(/[\d.]+/g)
+        ?.map(Number) ?? [];
     const isLight = getComputedStyle(this).color.startsWith("rgb") ? red + green + blue > 382 : red > 0.5;
     return this.getAttribute("theme") ?? (isLight ? "dark" : "light");
   }
@@ -123,16 +131,26 @@ export class KubeStep extends HTMLElement {
     const [example, lesson, link, setup, step] = SETTINGS.map((name) => this.getAttribute(name) ?? undefined);
     const scripts = (/** @type {string} */ type) => [...this.querySelectorAll(`script[type="text/${type}"]`)];
     const files = [...scripts("yaml"), ...scripts("rhai")].map((script, index) => ({
-      name: script.getAttribute("data-name") ?? `app${index ? `-${index + 1}` : ""}.${script.getAttribute("type")?.slice(5)}`,
+      name:
+        script.getAttribute("data-name") ??
+        `app${index ? `-${index + 1}` : ""}.${script.getAttribute("type")?.slice(5)}`,
       text: dedented(script.textContent ?? ""),
     }));
     const isPlain = !lesson && !link && !setup && files.length === 0;
-    const opening = { example: example ?? (isPlain ? "rolling-update" : undefined), link, setup, step, files: files.length ? files : undefined };
+    const opening = {
+      example: example ?? (isPlain ? "rolling-update" : undefined),
+      link,
+      setup,
+      step,
+      files: files.length ? files : undefined,
+    };
     if (!lesson || !/[./]/.test(lesson)) return { ...opening, lesson };
     // This page fetches it, so that a lesson beside it needs no CORS.
     const response = await fetch(lesson).catch(() => undefined);
     if (response?.ok) return { ...opening, lessonText: await response.text() };
-    return { problem: `The lesson ${lesson} could not be fetched (${response ? `HTTP ${response.status}` : "no answer"}).` };
+    return {
+      problem: `The lesson ${lesson} could not be fetched (${response ? `HTTP ${response.status}` : "no answer"}).`,
+    };
   }
 
   #load() {
@@ -141,7 +159,10 @@ export class KubeStep extends HTMLElement {
   }
 
   async #start() {
-    const [downloaded, ready] = [Promise.withResolvers(), /** @type {PromiseWithResolvers<MessagePort>} */ (Promise.withResolvers())];
+    const [downloaded, ready] = [
+      Promise.withResolvers(),
+      /** @type {PromiseWithResolvers<MessagePort>} */ (Promise.withResolvers()),
+    ];
     const earlier = firstDownload;
     firstDownload ??= Promise.race([downloaded.promise, ready.promise.catch(() => {})]);
     // Until it is ready, it fails as a call does.
@@ -171,7 +192,11 @@ export class KubeStep extends HTMLElement {
       deadline = setTimeout(() => this.#fail(`kubestep could not be loaded from ${SITE}`), PATIENCE);
       this.#frame.contentWindow?.postMessage({ kubestep: 1, request }, SITE.origin, [port2]);
     };
-    const query = new URLSearchParams({ theme: this.#theme(), lang: this.#language(), panels: this.getAttribute("panels") ?? "" });
+    const query = new URLSearchParams({
+      theme: this.#theme(),
+      lang: this.#language(),
+      panels: this.getAttribute("panels") ?? "",
+    });
     this.followTheme();
     this.#frame.title = this.title || this.ariaLabel || "kubestep";
     this.#frame.src = `${SITE}?embed&element&${query}${this.hasAttribute("autoplay") ? "&autoplay" : ""}`;
@@ -200,7 +225,11 @@ export class KubeStep extends HTMLElement {
 export function upgradeCodeBlocks(/** @type {ParentNode} */ root = document) {
   for (const code of root.querySelectorAll("pre > code:is(.language-kubestep, .kubestep > *, .language-kubestep *)")) {
     const [element, lines] = [document.createElement("kube-step"), (code.textContent ?? "").split("\n")];
-    for (let setting; (setting = /^#\s*(\w+)(?::\s*(.*))?$/.exec(lines[0]?.trim() ?? "")) && SETTINGS.includes(setting[1]); lines.shift()) {
+    for (
+      let setting;
+      (setting = /^#\s*(\w+)(?::\s*(.*))?$/.exec(lines[0]?.trim() ?? "")) && SETTINGS.includes(setting[1]);
+      lines.shift()
+    ) {
       const [, name, value = ""] = setting;
       element.setAttribute(name, name === "setup" ? `${element.getAttribute(name) ?? ""}${value}\n` : value);
     }
@@ -212,7 +241,8 @@ export function upgradeCodeBlocks(/** @type {ParentNode} */ root = document) {
 
 if (!customElements.get("kube-step")) {
   customElements.define("kube-step", KubeStep);
-  const followTheme = () => document.querySelectorAll("kube-step").forEach((element) => /** @type {KubeStep} */ (element).followTheme());
+  const followTheme = () =>
+    document.querySelectorAll("kube-step").forEach((element) => /** @type {KubeStep} */ (element).followTheme());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", followTheme);
   const start = () => {
     upgradeCodeBlocks();

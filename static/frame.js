@@ -22,7 +22,10 @@ export function awaitElement() {
 /** The height at which the picture would not have to scroll. */
 function wantedHeight() {
   const [frame, picture, lesson] = [".frame", ".picture", ".lesson"].map((part) => document.querySelector(part));
-  const [top, bottom] = [picture?.firstElementChild, picture?.querySelector(":scope > :nth-last-child(1 of :not(:empty))")];
+  const [top, bottom] = [
+    picture?.firstElementChild,
+    picture?.querySelector(":scope > :nth-last-child(1 of :not(:empty))"),
+  ];
   const isEmpty = !top || !bottom || top.matches(".empty");
   const drawn = isEmpty ? 180 : bottom.getBoundingClientRect().bottom - top.getBoundingClientRect().top + 24;
   const height = (frame?.clientHeight ?? 0) + (picture ? drawn - picture.clientHeight : 0);
@@ -43,7 +46,9 @@ export function serve(port, exec) {
   events.addEventListener("draw", measure);
   addEventListener("resize", measure);
   measure();
-  events.addEventListener("step", (event) => port.postMessage({ type: "step", detail: /** @type {CustomEvent} */ (event).detail }));
+  events.addEventListener("step", (event) =>
+    port.postMessage({ type: "step", detail: /** @type {CustomEvent} */ (event).detail }),
+  );
   events.addEventListener("crash", () => port.postMessage({ type: "failed", why: "kubestep has crashed" }));
   port.onmessage = async ({ data }) => {
     if (data.type === "exec") port.postMessage({ type: "reply", id: data.id, reply: await exec(data.line) });

@@ -28,4 +28,3 @@ export function interpret(source, name, argument, host) {
     return JSON.stringify({ error: `it used too much memory, or nested its values too deep (${trap})` });
   }
 }
-

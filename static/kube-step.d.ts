@@ -28,7 +28,11 @@ export class KubeStep extends HTMLElement {
     listener: (this: KubeStep, event: KubeStepEventMap[K]) => void,
     options?: boolean | AddEventListenerOptions,
   ): void;
-  addEventListener(type: string, listener: EventListenerOrEventListenerObject, options?: boolean | AddEventListenerOptions): void;
+  addEventListener(
+    type: string,
+    listener: EventListenerOrEventListenerObject,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
 }
 
 /** Turns code blocks marked `kubestep` into elements. Those in the document are found without it. */

@@ -29,7 +29,9 @@ export async function unpack(link) {
   });
   try {
     const bytes = Uint8Array.from(atob(code.replaceAll("-", "+").replaceAll("_", "/")), (it) => it.charCodeAt(0));
-    return await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit)).text();
+    return await new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
+    ).text();
   } catch {
     if (size > MOST_BYTES) throw new Error(tr("This link holds more than 64 MiB, and was not opened."));
     throw new Error(tr("This link is damaged or cut short. Ask for it again. Your saved work is as it was."));

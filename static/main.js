@@ -53,13 +53,19 @@ function exec(line) {
 
 function fetchTheRestSoon() {
   const fetchAll = async () => {
-    if ((await complete()) && !isEmbedded && !isBlank) navigator.serviceWorker?.register("worker.js").catch(console.warn);
+    if ((await complete()) && !isEmbedded && !isBlank)
+      navigator.serviceWorker?.register("worker.js").catch(console.warn);
   };
   const wanted = new Promise((resolve) => {
     setTimeout(resolve, IDLE_DELAY);
     for (const sign of ["click", "keydown", "focusin"]) {
       // Pressing Step needs nothing more, and should not wait behind a download.
-      addEventListener(sign, (event) => (sign !== "focusin" || !(/** @type {Element} */ (event.target).closest?.("button"))) && resolve(event), true);
+      addEventListener(
+        sign,
+        (event) =>
+          (sign !== "focusin" || !(/** @type {Element} */ (event.target).closest?.("button"))) && resolve(event),
+        true,
+      );
     }
   });
   void wanted.then(fetchAll);
@@ -79,7 +85,12 @@ async function start() {
   port?.postMessage({ type: "loaded" });
 
   const panels = query.get("panels") ?? "";
-  Object.assign(startOptions, { catalogue: language.catalogue, isEmbedded, panels, isBlank: isBlank || Boolean(request || slot) });
+  Object.assign(startOptions, {
+    catalogue: language.catalogue,
+    isEmbedded,
+    panels,
+    isBlank: isBlank || Boolean(request || slot),
+  });
   // Until the work is open, the page shows nothing but its progress.
   document.documentElement.toggleAttribute("data-opening", Boolean(request || slot));
   await new Promise((connected) => (events.addEventListener("connect", connected), run()));
@@ -87,7 +98,8 @@ async function start() {
   let isOpen = Boolean(request) && (await open({ ...request, isFirst: true }));
   const hasWork = () => JSON.parse(page.snapshot()).serial > 0;
   if (!isOpen && slot && !hasWork()) isOpen = await openSaved(slot, true);
-  if (!isOpen && (request || slot) && !hasWork() && !isEmbedded) await open({ example: "rolling-update", isFirst: true });
+  if (!isOpen && (request || slot) && !hasWork() && !isEmbedded)
+    await open({ example: "rolling-update", isFirst: true });
   document.documentElement.removeAttribute("data-opening");
 
   keepUp(!isEmbedded && !isBlank);

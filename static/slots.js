@@ -114,8 +114,18 @@ function report(problem) {
   if (problem === failure) return;
   failure = problem;
   page.press(problem ? "unsaved" : "saved");
-  if (problem === "full") notify(tr("Your work is not being saved: this browser's storage is full. Export it under Share, or delete some under Saved."));
-  if (problem === "blocked") notify(tr("Your work is not being saved: this browser blocks storage. To keep it, export it or copy its link under Share."));
+  if (problem === "full")
+    notify(
+      tr(
+        "Your work is not being saved: this browser's storage is full. Export it under Share, or delete some under Saved.",
+      ),
+    );
+  if (problem === "blocked")
+    notify(
+      tr(
+        "Your work is not being saved: this browser blocks storage. To keep it, export it or copy its link under Share.",
+      ),
+    );
 }
 
 /**

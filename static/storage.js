@@ -48,5 +48,8 @@ export const readProgress = (/** @type {string} */ lesson) => JSON.stringify(rea
 export function writeProgress(lesson, text) {
   const [progress, stored] = [JSON.parse(text), read(`progress.${lesson}`)?.done];
   const done = new Set([...progress.done, ...(Array.isArray(stored) ? stored : [])]);
-  writeText(`progress.${lesson}`, JSON.stringify({ ...progress, done: [...done].filter((part) => part < progress.parts) }));
+  writeText(
+    `progress.${lesson}`,
+    JSON.stringify({ ...progress, done: [...done].filter((part) => part < progress.parts) }),
+  );
 }

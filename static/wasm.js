@@ -27,7 +27,10 @@ export function fetchRest() {
 function attach(rest) {
   if (hasRest) return;
   const [overlay] = WebAssembly.Module.customSections(rest, "statics");
-  const memory = new Uint8Array(/** @type {WebAssembly.Memory} */ (first.memory).buffer, new Uint32Array(overlay, 0, 1)[0]);
+  const memory = new Uint8Array(
+    /** @type {WebAssembly.Memory} */ (first.memory).buffer,
+    new Uint32Array(overlay, 0, 1)[0],
+  );
   new Uint8Array(overlay, 4).forEach((byte, at) => (memory[at] |= byte));
   hasRest = Boolean(new WebAssembly.Instance(rest, { primary: first }));
 }
@@ -37,7 +40,11 @@ export function complete() {
   const load = async () => (attach(await WebAssembly.compile(await fetchRest())), true);
   return (completing ??= load().catch((error) => {
     completing = undefined;
-    notify(tr("The rest of kubestep could not be fetched ({why}). Check the connection, and try again.", { why: error.message }));
+    notify(
+      tr("The rest of kubestep could not be fetched ({why}). Check the connection, and try again.", {
+        why: error.message,
+      }),
+    );
     return false;
   }));
 }
@@ -63,7 +70,10 @@ export async function load({ imports, start }) {
       return table?.get(slot)(...values);
     };
   const placeholder = new Proxy({}, { get: (_, slot) => standIn(Number(slot)) });
-  const { instance, module } = await WebAssembly.instantiate(await bytesOf("first.wasm"), { ...imports(), placeholder });
+  const { instance, module } = await WebAssembly.instantiate(await bytesOf("first.wasm"), {
+    ...imports(),
+    placeholder,
+  });
   first = instance.exports;
   return () => start(instance, module);
 }

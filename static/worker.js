@@ -12,7 +12,9 @@ const scope = worker.registration.scope;
 const cacheName = `kubestep ${scope} ${RELEASE}`;
 
 async function install() {
-  const requests = FILES.map((file) => new Request(file, { cache: file.startsWith(RELEASE) ? "force-cache" : "no-cache" }));
+  const requests = FILES.map(
+    (file) => new Request(file, { cache: file.startsWith(RELEASE) ? "force-cache" : "no-cache" }),
+  );
   await (await caches.open(cacheName)).addAll(requests);
   await worker.skipWaiting();
 }
@@ -39,5 +41,6 @@ worker.addEventListener("fetch", (/** @type {{ request: Request, respondWith: Fu
   const { request } = event;
   const path = request.url.startsWith(scope) ? request.url.slice(scope.length).split(/[?#]/)[0] : undefined;
   if (path === "" || path === "index.html") event.respondWith(latestPage(request));
-  else if (path?.startsWith("release-")) event.respondWith(caches.match(request.url).then((kept) => kept ?? fetch(request)));
+  else if (path?.startsWith("release-"))
+    event.respondWith(caches.match(request.url).then((kept) => kept ?? fetch(request)));
 });

@@ -23,11 +23,15 @@ export async function serve(folder) {
   const server = createServer(async (request, response) => {
     if (host.isDown) return void request.destroy();
     const { pathname } = new URL(request.url ?? "", "http://localhost");
-    const name = pathname.startsWith(PREFIX) ? pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html") : "absent";
+    const name = pathname.startsWith(PREFIX)
+      ? pathname.slice(PREFIX.length).replace(/(^|\/)$/, "$1index.html")
+      : "absent";
     const body = host.files[name] ?? (await readFile(join(host.folder, name)).catch(() => undefined));
     host.requests.push(name);
     const headers = { "access-control-allow-origin": "*", "cache-control": "max-age=600" };
-    response.writeHead(body ? 200 : 404, { ...headers, "content-type": TYPES[extname(name)] ?? "text/plain" }).end(body);
+    response
+      .writeHead(body ? 200 : 404, { ...headers, "content-type": TYPES[extname(name)] ?? "text/plain" })
+      .end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
@@ -59,7 +63,8 @@ export async function startSite() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
   /** A browser profile of its own. @param {import("playwright-core").BrowserContextOptions} options */
-  const profile = (options = {}) => browser.newContext({ viewport: { width: 1440, height: 900 }, locale: "en-GB", ...options });
+  const profile = (options = {}) =>
+    browser.newContext({ viewport: { width: 1440, height: 900 }, locale: "en-GB", ...options });
 
   return {
     url: host.url,
@@ -72,7 +77,12 @@ export async function startSite() {
     async open(query = "", options = {}) {
       const page = await (await profile(options)).newPage();
       const problems = problemsOf(page, host.url);
-      page.on("close", () => page.context().close().catch(() => {}));
+      page.on("close", () =>
+        page
+          .context()
+          .close()
+          .catch(() => {}),
+      );
       await page.goto(host.url + query);
       await page.locator(".cm-content, .frame:has(.lesson) .source[hidden]").first().waitFor({ state: "attached" });
       return { page, problems };

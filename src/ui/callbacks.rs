@@ -53,11 +53,13 @@ pub fn connect() {
         }),
     ];
     for (name, callback) in callbacks {
-        let with_defaults =
-            move |first: Option<String>, second: Option<String>| callback(first.unwrap_or_default(), second.unwrap_or_default());
+        let with_defaults = move |first: Option<String>, second: Option<String>| {
+            callback(first.unwrap_or_default(), second.unwrap_or_default())
+        };
         browser::register(name, Closure::<dyn Fn(_, _) -> JsValue>::new(with_defaults).into_js_value());
     }
-    let open_file = |name: String, bytes: Vec<u8>, purpose: String| opening::open_file(&name, &decode_bytes(&bytes), &purpose);
+    let open_file =
+        |name: String, bytes: Vec<u8>, purpose: String| opening::open_file(&name, &decode_bytes(&bytes), &purpose);
     browser::register("openFile", Closure::<dyn Fn(String, Vec<u8>, String)>::new(open_file).into_js_value());
     browser::connect();
 }
@@ -75,7 +77,7 @@ fn press(page: &mut Page, action: &str) {
         "editor-loaded" => page.has_editor = true,
         "on-screen" | "off-screen" => page.is_off_screen = action == "off-screen",
         "saved" | "unsaved" => page.is_unsaved = action == "unsaved",
-"close-menu" => page.menu = None,
+        "close-menu" => page.menu = None,
         "close-dialog" => page.dialog = None,
         _ => (page.playground.selected, page.menu) = (None, None),
     }
@@ -90,7 +92,8 @@ fn speak(page: &mut Page, catalogue: &str) {
 /// The work, and what the list of saved work shows of it.
 pub fn snapshot(page: &Page) -> Value {
     let playground = &page.playground;
-    let title = playground.title().map(|title| title.to_string().into()).or(playground.file().map(|file| file.name.clone()));
+    let title =
+        playground.title().map(|title| title.to_string().into()).or(playground.file().map(|file| file.name.clone()));
     map! {
         "serial": playground.serial,
         "title": title.unwrap_or_default(),

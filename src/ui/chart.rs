@@ -44,7 +44,9 @@ pub fn view(chart: &Chart, slots: usize, seeks: bool) -> Element {
         .attribute("aria-label", &summary.to_string())
         .children(chart.stack(&LAYERS, &|_| chart.top).into_iter().map(shape))
         .child(future())
-        .children(chart.bounds(slots).map(|(style, outline)| tag("path").attribute("class", style).attribute("d", &outline)))
+        .children(
+            chart.bounds(slots).map(|(style, outline)| tag("path").attribute("class", style).attribute("d", &outline)),
+        )
         .children(chart.columns.iter().filter(|_| seeks).enumerate().map(target));
     let traffic = chart.columns.iter().any(|column| column.sample.is_exposed).then(|| {
         let ready = |sample: &Sample| sample.total(|band| band.ready);

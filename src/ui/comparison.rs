@@ -17,7 +17,8 @@ pub fn view(comparison: &Comparison) -> Element {
         chart(&side.playground.session.sim, Some(workload)).filter(|chart| chart.now().workload == *workload)
     });
     // Both are drawn to one scale.
-    let (top, slots) = charts.iter().flatten().fold((0, 0), |(top, slots), it| (it.top.max(top), it.slots().max(slots)));
+    let (top, slots) =
+        charts.iter().flatten().fold((0, 0), |(top, slots), it| (it.top.max(top), it.slots().max(slots)));
     charts.iter_mut().flatten().for_each(|chart| chart.top = top);
     let image = field(&tr("Both roll out"), &comparison.image, |page, image| {
         if let Some(comparison) = &mut page.comparison {
@@ -39,10 +40,14 @@ fn side(comparison: &Comparison, index: usize, drawn: Option<&Chart>, slots: usi
     let playground = &side.playground;
     let chosen = types.iter().position(|name| *name == side.strategy.str_at("type")).unwrap_or(0);
     let label = say!("Strategy of {letter}", letter).to_string();
-    let kind = choice(&label, types.map(String::from).into(), chosen, move |page, at| set(index, "type")(page, types[at].into()));
-    let setting = |name: &&'static str| field(name, &side.strategy.get("rollingUpdate").get(name).to_string(), set(index, name));
+    let kind = choice(&label, types.map(String::from).into(), chosen, move |page, at| {
+        set(index, "type")(page, types[at].into())
+    });
+    let setting =
+        |name: &&'static str| field(name, &side.strategy.get("rollingUpdate").get(name).to_string(), set(index, name));
     let keep = button(&say!("Go on with {letter}", letter).to_string()).flag("disabled", playground.notice.is_some());
-    let keep = keep.on_click(move |page| page.comparison.take().iter().for_each(|it| it.keep(index, &mut page.playground)));
+    let keep =
+        keep.on_click(move |page| page.comparison.take().iter().for_each(|it| it.keep(index, &mut page.playground)));
     let strategy = tag("div.actions")
         .child(tag("h3").text(letter))
         .child(kind)

@@ -60,7 +60,11 @@ fn saved() -> Element {
             button(name).on_click(move |_| action(&slot))
         };
         let (is_present, when) = (saved.bool_at("isPresent"), saved.str_at("when"));
-        let about = say!("{when} · step {position}", when = crate::phrase::Phrase::verbatim(when), position = saved.int_at("position"));
+        let about = say!(
+            "{when} · step {position}",
+            when = crate::phrase::Phrase::verbatim(when),
+            position = saved.int_at("position")
+        );
         let name = tag("div")
             .child(tag("strong").text(saved.str_at("title")))
             .maybe(is_present.then(|| tag("span.badge").text(&tr("in this tab"))))
@@ -72,7 +76,8 @@ fn saved() -> Element {
         tag("li").child(name).child(actions)
     };
     let all = json::parse(&browser::list_saved()).unwrap_or_default();
-    let about = tr("Work is saved in this browser as you go. Each tab, link and example that you work on has its own entry.");
+    let about =
+        tr("Work is saved in this browser as you go. Each tab, link and example that you work on has its own entry.");
     tag("div")
         .child(tag("p.muted").text(&about))
         .child(tag("ul.saved").children(all.items().iter().map(row)))

@@ -4,14 +4,14 @@ use super::widgets::{Element, button, icon_button, link, table, tag};
 use super::{Page, inspector, nodes, terminal};
 use crate::api::{Duration, Object, pod};
 use crate::apiserver::Event;
-use crate::runtime::{Pace, Worker};
 use crate::phrase::tr;
+use crate::runtime::{Pace, Worker};
 use crate::say;
 use crate::shell::etcd_key;
 use crate::shell::print::describe::event_age;
 use crate::value::{Text, sorted};
-use crate::workspace::panels::Panel;
 use crate::workspace::Playground;
+use crate::workspace::panels::Panel;
 
 const MOST_ROWS: usize = 150;
 
@@ -43,8 +43,12 @@ pub fn tab(page: &Page, panel: Panel) -> Element {
         }
         _ => 0,
     };
-    let count = (faults > 0).then(|| tag("span.badge").attribute("title", &tr("Broken on purpose")).text(&faults.to_string()));
-    button(&title(panel)).state("aria-pressed", page.shows(panel)).maybe(count).on_click(move |page| page.bring_up(panel))
+    let count =
+        (faults > 0).then(|| tag("span.badge").attribute("title", &tr("Broken on purpose")).text(&faults.to_string()));
+    button(&title(panel))
+        .state("aria-pressed", page.shows(panel))
+        .maybe(count)
+        .on_click(move |page| page.bring_up(panel))
 }
 
 pub fn view(page: &Page) -> Element {
@@ -165,7 +169,8 @@ fn etcd(playground: &Playground) -> Element {
     written = sorted(written, &|a, b| a.key().cmp(b.key()));
     written.dedup_by(|a, b| a.key() == b.key());
     let row = |(object, is_fresh): (&Object, bool)| {
-        let version = store.get(object.key()).map_or(tr("deleted"), |stored| stored.at("metadata.resourceVersion").text());
+        let version =
+            store.get(object.key()).map_or(tr("deleted"), |stored| stored.at("metadata.resourceVersion").text());
         tag("tr")
             .flag("data-fresh", is_fresh)
             .child(tag("td").child(link(object.key(), &etcd_key(object.key()))))

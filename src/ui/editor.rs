@@ -36,7 +36,8 @@ pub fn view(page: &Page) -> Element {
     let tabs = tag("div.tabs")
         .child(tag("div.files").children(playground.session.desk.files.iter().map(tab)))
         .maybe(playground.closed_file.as_ref().map(|file| {
-            icon_button("reset", &say!("Reopen {name}", name = file.name).to_string()).on_click(|page| page.playground.reopen_file())
+            icon_button("reset", &say!("Reopen {name}", name = file.name).to_string())
+                .on_click(|page| page.playground.reopen_file())
         }))
         .child(icon_button("plus", &tr("New file")).on_click(|page| page.playground.add_file("new.yaml", "")))
         .child(icon_button("open", &tr("Open files")).on_click(|_| browser::choose_files("")));
@@ -49,7 +50,8 @@ pub fn view(page: &Page) -> Element {
     });
     let host = tag("div").attribute("id", "editor");
     tag("section.source")
-        .region(&tr("Editor")).flag("hidden", !page.shows(Panel::Editor))
+        .region(&tr("Editor"))
+        .flag("hidden", !page.shows(Panel::Editor))
         .child(tabs)
         .child(tag("div.text").maybe(plain).child(host))
         .child(apply_bar(playground))
@@ -76,7 +78,13 @@ fn apply_bar(playground: &Playground) -> Element {
             tag("p.effect").children(effects.iter().take(2).chain(&more).map(|effect| tag("span").phrase(effect)))
         }
     };
-    let apply = button(&if playground.is_editing() { tr("Save") } else if playground.file().is_some_and(File::is_script) { tr("Run") } else { tr("Apply") })
+    let apply = button(&if playground.is_editing() {
+        tr("Save")
+    } else if playground.file().is_some_and(File::is_script) {
+        tr("Run")
+    } else {
+        tr("Apply")
+    })
     .attribute("title", "Ctrl+Enter")
     .flag("data-primary", playground.prompt() == Prompt::Apply)
     .flag("disabled", review.object_count == 0);
@@ -107,7 +115,7 @@ pub fn suggest(before: String, after: String) -> String {
 
 /// Has the editor given its file again, because the language of the findings has changed.
 pub fn forget_shown() {
- SHOWN.take();
+    SHOWN.take();
 }
 
 /// Gives the editor the open file and its findings, if they are not what it has.
@@ -115,10 +123,14 @@ pub fn synchronise() {
     let wanted = PAGE.with_borrow(|page| {
         let file = page.playground.file().cloned().unwrap_or(File { name: "".into(), text: "".into() });
         let view = page.playground.study.as_ref().map(|study| study.view());
-        let lines = view.filter(|view| view.file.as_ref().is_none_or(|name| *name == file.name)).and_then(|view| view.lines);
+        let lines =
+            view.filter(|view| view.file.as_ref().is_none_or(|name| *name == file.name)).and_then(|view| view.lines);
         Some((file, page.playground.review().findings.clone(), lines.unwrap_or_default()))
     });
-    let Some((file, findings, (first, last))) = wanted.clone().filter(|_| SHOWN.replace(wanted.clone()) != wanted) else { return };
+    let Some((file, findings, (first, last))) = wanted.clone().filter(|_| SHOWN.replace(wanted.clone()) != wanted)
+    else {
+        return;
+    };
     if file.is_script() && !crate::operator::is_loaded() {
         super::driver::with_interpreter(|page| page.playground.forget_review());
     }
@@ -128,5 +140,5 @@ pub fn synchronise() {
         map! {"line": note.line, "severity": severity, "advice": note.advice.to_string(), "message": message.as_str(), "fix": fix}
     };
     let marks = map! {"findings": Value::list(findings.iter().map(finding)), "first": first, "last": last};
-browser::show_file(&file.name, &file.text, &json::compact(&marks));
+    browser::show_file(&file.name, &file.text, &json::compact(&marks));
 }

@@ -2,8 +2,8 @@
 
 use super::widgets::{Element, icon, link, section, tag};
 use crate::phrase::Phrase;
-use crate::runtime::{LoopLine, Run};
 use crate::phrase::tr;
+use crate::runtime::{LoopLine, Run};
 use crate::say;
 use crate::shell::Manner;
 use crate::sim::{self, Act, Trace, Write};
@@ -17,7 +17,8 @@ pub fn view(playground: &Playground) -> Element {
     let sim = &playground.session.sim;
     let body = sim.trace().map(|trace| step(playground, trace));
     tag("aside.explanation")
-        .region(&tr("This step")).attribute("tabindex", "0")
+        .region(&tr("This step"))
+        .attribute("tabindex", "0")
         .maybe(coach(playground).filter(|_| playground.study.is_none()))
         .maybe(body)
         .child(queue(playground))
@@ -29,7 +30,12 @@ pub fn announcement(playground: &Playground, is_slow: bool) -> Element {
     let sim = &playground.session.sim;
     let is_too_fast = playground.is_playing && !is_slow || playground.manner() == Some(Manner::Hurried);
     let words = sim.trace().filter(|_| !is_too_fast).map(|trace| {
-        say!("Step {position}. {actor}: {headline}", position = sim.position(), actor = trace.actor(), headline = trace.headline())
+        say!(
+            "Step {position}. {actor}: {headline}",
+            position = sim.position(),
+            actor = trace.actor(),
+            headline = trace.headline()
+        )
     });
     let region = tag("p.unseen.announcement").attribute("role", "status");
     region.text(&words.map(|words| words.to_string()).unwrap_or_default())
@@ -42,7 +48,7 @@ fn coach(playground: &Playground) -> Option<Element> {
         Prompt::Step if is_opening => {
             (playground.example.map(|it| (it.blurb)()), say!("Press Step to let one controller run."))
         }
-        Prompt::Step => return None,
+        Prompt::Step | Prompt::Lesson => return None,
         Prompt::Apply => (None, say!("The file differs from the cluster. Press Apply to send it.")),
         Prompt::Edit if playground.can_step() => {
             (None, say!("Only retries are left. Change something to get things moving."))
@@ -65,7 +71,9 @@ fn lines(phrases: &[Phrase]) -> Element {
 fn step(playground: &Playground, trace: &Trace) -> Element {
     let jump = (trace.jumped.0 > 0).then(|| tag("span.badge").phrase(&say!("clock +{time}", time = trace.jumped)));
     let head = tag("div.head").child(tag("h2").phrase(&trace.actor())).maybe(jump);
-    let head = head.child(tag("span.muted").text(&say!("Step {position}", position = playground.session.sim.position()).to_string()));
+    let head = head.child(
+        tag("span.muted").text(&say!("Step {position}", position = playground.session.sim.position()).to_string()),
+    );
     let headline = match &trace.act {
         Act::Command(command) => tag("pre.command").text(command),
         _ => tag("p.headline").phrase(&trace.headline()),
@@ -99,7 +107,11 @@ fn reasoning(trace: &Trace, run: &Run) -> Element {
         .chain(trace.follow_up().filter(|_| story.deeds.is_empty() || run.error.is_some()))
         .collect();
     tag("div")
-        .child(tag("ol.loop").label(&tr("The line of the control loop that it ended on")).children(LoopLine::ALL.map(stage)))
+        .child(
+            tag("ol.loop")
+                .label(&tr("The line of the control loop that it ended on"))
+                .children(LoopLine::ALL.map(stage)),
+        )
         .child(section(&tr("Woken by"), tag("p").phrase(&sim::describe_wake(&run.item))))
         .maybe(states)
         .maybe(run.error.as_ref().map(|error| section(&tr("Error"), tag("p.error").text(&error.message))))

@@ -51,7 +51,7 @@ pub fn view(page: &Page) -> Element {
         .state("aria-pressed", page.comparison.is_some())
         .flag("disabled", Comparison::subject(playground).is_none());
     let saved = if page.is_unsaved { tr("Not saved") } else { tr("Saved") };
-let tools = tag("div.tools")
+    let tools = tag("div.tools")
         .child(compare)
         .child(plain(&tr("New operator"), |page| page.dialog = Some(Dialog::Operator)))
         .child(plain(&tr("Share"), |page| sharing::open(page, false)))
@@ -61,7 +61,9 @@ let tools = tag("div.tools")
         .child(tag("h1").child(icon("logo")).text("kubestep"))
         .child(menu(Menu::Lessons, &tr("Lessons"), lessons))
         .child(menu(Menu::Examples, &tr("Examples"), examples))
-        .maybe(playground.title().filter(|_| playground.study.is_none()).map(|title| tag("span.current").phrase(&title)))
+        .maybe(
+            playground.title().filter(|_| playground.study.is_none()).map(|title| tag("span.current").phrase(&title)),
+        )
         .maybe(undo.filter(|_| playground.study.is_none() || playground.replaced_own_work()))
         .child(tools)
         .child(tag("span.version").text(&tr("Simulates Kubernetes 1.34")))
@@ -91,16 +93,17 @@ fn lessons() -> Element {
     let entry = |(index, (id, title)): (usize, Listing)| {
         let progress = json::parse(&browser::read_progress(id)).unwrap_or_default();
         let (done, parts) = (progress.items_at("done").len() as i64, progress.int_at("parts"));
-        let state = (done > 0).then(|| if done < parts { say!("{done} of {parts}", done, parts) } else { say!("Done") });
+        let state =
+            (done > 0).then(|| if done < parts { say!("{done} of {parts}", done, parts) } else { say!("Done") });
         tag("button")
             .child(tag("span.number").text(&(index + 1).to_string()))
             .child(tag("strong").phrase(&title()))
             .maybe(state.map(|state| tag("span.badge").flag("data-good", done >= parts).phrase(&state)))
             .on_click(move |_| opening::open_soon(map! {"lesson": id}))
     };
-    let own = tag("div.actions")
-        .child(button(&tr("Open a file")).on_click(|_| browser::choose_files("lesson")))
-        .child(button(&tr("Open a URL")).on_click(|page| (page.menu, page.dialog) = (None, Some(Dialog::LessonAddress))));
+    let own = tag("div.actions").child(button(&tr("Open a file")).on_click(|_| browser::choose_files("lesson"))).child(
+        button(&tr("Open a URL")).on_click(|page| (page.menu, page.dialog) = (None, Some(Dialog::LessonAddress))),
+    );
     tag("div.menu.course")
         .child(tag("h2").text(&tr("The course")))
         .children(COURSE.into_iter().enumerate().map(entry))
@@ -116,7 +119,8 @@ pub fn notice(page: &Page) -> Element {
             None => bar,
         };
         let stop = button(&tr("Stop")).on_click(|page| page.long_run.iter_mut().for_each(|run| run.is_stopped = true));
-        let words = tag("span").attribute("aria-hidden", "true").phrase(&say!("Step {position}", position = run.position));
+        let words =
+            tag("span").attribute("aria-hidden", "true").phrase(&say!("Step {position}", position = run.position));
         tag("div").child(bar).child(words).child(stop)
     });
     let notice = page.playground.notice.as_ref().map(|notice| {

@@ -3,8 +3,8 @@
 use super::widgets::{Element, button, choice, icon_button, link, section, tag, target};
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::controllers::scheduler;
-use crate::runtime::ImageBehaviour;
 use crate::phrase::tr;
+use crate::runtime::ImageBehaviour;
 use crate::say;
 use crate::shell::print::describe::event_age;
 use crate::shell::quote;
@@ -57,8 +57,9 @@ fn details(playground: &Playground, object: &Object) -> Element {
         .then(|| waiting::pod_trouble(world, Pod(object)))
         .flatten()
         .map(|why| tag("p.obstacle").child(tag("span").phrase(&why)));
-    let delete = button(&if is_pod { say!("Delete pod") } else { say!("Delete {kind}", kind = object.kind()) }.to_string())
-        .runs(format!("kubectl delete {it} --wait=false"));
+    let delete =
+        button(&if is_pod { say!("Delete pod") } else { say!("Delete {kind}", kind = object.kind()) }.to_string())
+            .runs(format!("kubectl delete {it} --wait=false"));
     tag("div")
         .child(tag("div.actions").child(delete.flag("disabled", object.is_deleting())))
         .maybe(trouble)
@@ -91,10 +92,11 @@ fn images(playground: &Playground, spec: &crate::value::Value) -> Element {
 pub fn image_behaviour(playground: &Playground, image: &str) -> Element {
     let (current, word) = (playground.session.sim.world().environment.image(image), quote(image));
     let options = ImageBehaviour::ALL.map(|behaviour| review::describe(behaviour).to_string()).into();
-    let select = choice(&say!("What {image} does", image).to_string(), options, current as usize, move |page, index| {
-        let selected = page.playground.selected.clone();
-        page.playground.run(&format!("sim image {word} {}", ImageBehaviour::ALL[index].name()));
-        page.playground.selected = selected;
-    });
+    let select =
+        choice(&say!("What {image} does", image).to_string(), options, current as usize, move |page, index| {
+            let selected = page.playground.selected.clone();
+            page.playground.run(&format!("sim image {word} {}", ImageBehaviour::ALL[index].name()));
+            page.playground.selected = selected;
+        });
     tag("div.behaviour").child(tag("code").text(image)).child(select)
 }

@@ -49,7 +49,8 @@ impl Page {
     /// Those of these panels that are on the page, in front or not.
     pub(super) fn offered(&self, panels: &[Panel]) -> Vec<Panel> {
         let wanted = self.panels();
-        let is_offered = |panel: &Panel| if self.comparison.is_some() { *panel == Panel::Controls } else { wanted.has(*panel) };
+        let is_offered =
+            |panel: &Panel| if self.comparison.is_some() { *panel == Panel::Controls } else { wanted.has(*panel) };
         panels.iter().copied().filter(is_offered).collect()
     }
 
@@ -63,7 +64,8 @@ impl Page {
         }
         let rivals = self.offered(self.rivals());
         let is_covered = self.layout.is_dock_closed || self.layout.is_embedded && self.playground.selected.is_some();
-        !is_covered && self.layout.front.filter(|front| rivals.contains(front)).or(rivals.first().copied()) == Some(panel)
+        !is_covered
+            && self.layout.front.filter(|front| rivals.contains(front)).or(rivals.first().copied()) == Some(panel)
     }
 
     pub(super) fn bring_up(&mut self, panel: Panel) {

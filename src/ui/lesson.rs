@@ -32,7 +32,10 @@ pub fn follow(page: &mut Page) {
 
 /// Puts a lesson of the course into the present language, at the same place.
 pub fn translate(page: &Page) {
-    let Some(id) = page.playground.study.as_ref().filter(|study| study.number().is_some()).map(|it| it.id.clone()) else { return };
+    let Some(id) = page.playground.study.as_ref().filter(|study| study.number().is_some()).map(|it| it.id.clone())
+    else {
+        return;
+    };
     wasm_bindgen_futures::spawn_local(async move {
         let text = opening::lesson_text(&id).await;
         update(|page| {
@@ -52,7 +55,9 @@ fn markdown(parent: Element, nodes: &[Node]) -> Element {
             Form::Checkbox(_) | Form::FrontMatter => return parent,
             Form::Fence(words) => return parent.child(code(words, node.text())),
             Form::Heading(_) => tag("p.heading"),
-            Form::Link(address) => tag("a").attribute("href", address).attribute("target", "_blank").attribute("rel", "noreferrer"),
+            Form::Link(address) => {
+                tag("a").attribute("href", address).attribute("target", "_blank").attribute("rel", "noreferrer")
+            }
             Form::Element(name) => tag(name),
         };
         parent.child(markdown(element, &node.children))
@@ -91,12 +96,17 @@ fn task(study: &Study, index: usize, task: &Task) -> Element {
             .flag("data-right", verdict.is_some())
             .child(markdown(tag("span"), words))
             .maybe(verdict)
-            .on_click(move |page| if !is_done { page.playground.answer(number) })
+            .on_click(move |page| {
+                if !is_done {
+                    page.playground.answer(number)
+                }
+            })
     };
     let hints = &task.hints[..if is_done { 0 } else { study.hints_shown.min(task.hints.len()) }];
     let help = (!is_done && !study.awaits_answer()).then(|| {
         let has_hint = hints.len() < task.hints.len();
-        let words = if task.solution.is_empty() { tr("Now press Step to find out.") } else { tr("Now try it, and see.") };
+        let words =
+            if task.solution.is_empty() { tr("Now press Step to find out.") } else { tr("Now try it, and see.") };
         let nudge = is_question.then(|| tag("span.next").text(&words));
         let more = if has_hint {
             button(&tr("Hint")).on_click(change_study(|study| study.hints_shown += 1))
@@ -106,11 +116,11 @@ fn task(study: &Study, index: usize, task: &Task) -> Element {
         tag("div.actions").maybe(nudge).child(more)
     });
     let verdict = tag("p.state").child(icon(if state == "done" { "check" } else { "flag" })).text(&label);
-    let card = tag("section.task").attribute("data-state", state).child(verdict).child(markdown(tag("h3"), &task.title));
+    let card =
+        tag("section.task").attribute("data-state", state).child(verdict).child(markdown(tag("h3"), &task.title));
     card.child(markdown(tag("div.prose"), &task.prose))
         .child(tag("div.answers").children(task.choices.iter().enumerate().map(choice)))
         .child(markdown(tag("div.prose"), hints))
-        
         .maybe(help)
         .maybe(is_done.then(|| markdown(tag("div.prose"), &task.afterword)))
 }
@@ -158,7 +168,12 @@ pub fn view(page: &Page, study: &Study) -> Element {
     tag("section.lesson")
         .region(&tr("Lesson"))
         .child(tag("div.head").child(tag("span").text(&title)).maybe((!page.layout.is_embedded).then_some(leave)))
-        .child(tag("div.parts").named(&say!("Part {number} of {count}", number = present + 1, count = study.lesson.parts.len())).attribute("role", "group").children(study.lesson.parts.iter().enumerate().map(stop)))
+        .child(
+            tag("div.parts")
+                .named(&say!("Part {number} of {count}", number = present + 1, count = study.lesson.parts.len()))
+                .attribute("role", "group")
+                .children(study.lesson.parts.iter().enumerate().map(stop)),
+        )
         .child(body)
         .child(foot)
 }

@@ -45,7 +45,7 @@ pub struct Page {
     recall: terminal::Recall,
     /// The open file has been handed to CodeMirror, which replaces the plain text area.
     has_editor: bool,
-        /// The browser refuses to store the work.
+    /// The browser refuses to store the work.
     is_unsaved: bool,
     /// Play waits meanwhile.
     is_off_screen: bool,
@@ -75,7 +75,9 @@ fn prepare(options: &Value) {
 /// Does all that a first visit can do with the controls alone, but with no browser.
 /// The build runs it to learn which functions belong in the first download.
 pub fn rehearse() {
-    prepare(&json::parse(r#"{"catalogue": "Step\n单步\nBack\n后退", "isBlank": false, "panels": ""}"#).unwrap_or_default());
+    prepare(
+        &json::parse(r#"{"catalogue": "Step\n单步\nBack\n后退", "isBlank": false, "panels": ""}"#).unwrap_or_default(),
+    );
     let moves = [driver::toggle_play, driver::back, driver::reset].into_iter();
     for change in std::iter::repeat_n(driver::step as fn(&mut Page), 60).chain(moves) {
         PAGE.with_borrow_mut(|page| {

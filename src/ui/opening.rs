@@ -108,6 +108,8 @@ async fn set_up(request: &Value) {
     let names = files.iter().map(|file| file.str_at("name"));
     let applied = names.filter(|name| is_manifest(name)).map(|name| format!("kubectl apply -f {}", quote(name)));
     PAGE.with_borrow_mut(|page| {
+        // The example's words would describe another start.
+        page.playground.example = None;
         let desk = &mut page.playground.session.desk;
         desk.files.retain(|file| files.is_empty() || !file.text.is_empty());
         files.iter().for_each(|file| desk.write(file.str_at("name"), file.str_at("text")));
@@ -124,7 +126,8 @@ async fn set_up(request: &Value) {
         _ if step == "end" => MOST_OPENING_STEPS,
         Ok(presses @ 0..=MOST_OPENING_STEPS) => presses,
         _ => {
-            notice = (!step.is_empty()).then(|| say!("`step` is a number up to 10000, or `end`, but not {step}.", step));
+            notice =
+                (!step.is_empty()).then(|| say!("`step` is a number up to 10000, or `end`, but not {step}.", step));
             0
         }
     };
@@ -143,7 +146,8 @@ async fn set_up(request: &Value) {
 
 /// Opens a file as what it is: a lesson, exported work, or else a tab of the editor. `purpose` can insist on the first two.
 pub fn open_file(name: &str, text: &str, purpose: &str) {
-    let is_work = name.ends_with(".kubestep.json") || text.trim_start().starts_with('{') && text.contains(r#""kubestep":"work""#);
+    let is_work =
+        name.ends_with(".kubestep.json") || text.trim_start().starts_with('{') && text.contains(r#""kubestep":"work""#);
     match purpose {
         "lesson" => open_soon(map! {"lessonText": text}),
         "work" => open_soon(map! {"work": text}),

@@ -86,7 +86,8 @@ fn card(playground: &Playground, card: &Card) -> Element {
 
 fn actions(playground: &Playground, workload: &Object) -> Element {
     let (it, kind, replicas) = (target(playground, workload), workload.kind(), workload.replicas());
-    let scale = |symbol, label: Text, to: i64| { icon_button(symbol, &label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
+    let scale = |symbol, label: Text, to: i64| {
+        icon_button(symbol, &label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
     };
     let scaler = crate::shell::kubectl::rest::replicas_path(playground.session.sim.world().store(), workload)
         .is_ok_and(|path| path == "spec.replicas")
@@ -103,7 +104,7 @@ fn actions(playground: &Playground, workload: &Object) -> Element {
             let (it, name) = (it.clone(), container.get("name").text());
             field(&tr("image"), container.str_at("image"), move |page, image| {
                 page.playground.run(&format!("kubectl set image {it} {}", quote(&format!("{name}={}", image.trim()))));
-})
+            })
         });
     let rollout = |verb: &str| {
         let (label, name) = match verb {
@@ -170,7 +171,8 @@ fn row(playground: &Playground, row: &Row) -> Element {
                 Some(
                     tag("span.size")
                         .flag("data-fresh", was.is_some())
-                        .text(&tr("size")).text(" ")
+                        .text(&tr("size"))
+                        .text(" ")
                         .maybe(was)
                         .child(tag("b").text(&object.replicas().to_string())),
                 )

@@ -36,7 +36,8 @@ fn warning(words: Phrase) -> Element {
 }
 
 fn secret_warning(sharing: &Sharing) -> Option<Element> {
-    let words = say!("This work holds a Secret. Anyone who gets it can read the Secret, even one that you have since deleted.");
+    let words =
+        say!("This work holds a Secret. Anyone who gets it can read the Secret, even one that you have since deleted.");
     sharing.holds_secret.then(|| warning(words))
 }
 
@@ -52,8 +53,9 @@ pub fn share(page: &Page, sharing: &Sharing) -> Element {
         "The link holds the files, the commands and step {position}, so everyone sees the same pods. No server gets any of it.",
         position = page.playground.session.sim.position()
     );
-    let too_long = (link.len() > LONG_LINK)
-        .then(|| warning(say!("At {count} characters, some programs will cut this link. A file is safer.", count = link.len())));
+    let too_long = (link.len() > LONG_LINK).then(|| {
+        warning(say!("At {count} characters, some programs will cut this link. A file is safer.", count = link.len()))
+    });
     let export = |label: &str, name: &'static str, write: fn(&Page) -> String| {
         button(label).attribute("title", name).on_click(move |page| browser::download(name, &write(page)))
     };
@@ -63,7 +65,10 @@ pub fn share(page: &Page, sharing: &Sharing) -> Element {
     let files = tag("div.actions")
         .child(export(&tr("Export the work"), "work.kubestep.json", |page| saving::encode(&page.playground)))
         .child(export(&tr("Export a transcript"), "transcript.txt", |page| saving::transcript(&page.playground)))
-        .child(export(&tr("Export the chart"), "chart.svg", |page| svg(page).unwrap_or_default()).flag("disabled", svg(page).is_none()))
+        .child(
+            export(&tr("Export the chart"), "chart.svg", |page| svg(page).unwrap_or_default())
+                .flag("disabled", svg(page).is_none()),
+        )
         .child(button(&tr("Import a file")).on_click(|_| browser::choose_files("work")));
     tag("div")
         .child(tag("p.muted").phrase(&about))
@@ -84,13 +89,18 @@ pub fn embed(page: &Page, sharing: &Sharing) -> Element {
     let file = page.playground.file().filter(|file| Snippet::can_hold(file)).cloned();
     let starts = [say!("Start at this step")].into_iter();
     let starts = starts.chain(file.as_ref().map(|file| say!("Start by applying {name}", name = file.name)));
-    let start = choice(&tr("Start"), starts.map(|it| it.to_string()).collect(), snippet.file.is_some().into(), move |page, at| {
-        change(page, |snippet| snippet.file = file.clone().filter(|_| at == 1))
-    });
+    let start = choice(
+        &tr("Start"),
+        starts.map(|it| it.to_string()).collect(),
+        snippet.file.is_some().into(),
+        move |page, at| change(page, |snippet| snippet.file = file.clone().filter(|_| at == 1)),
+    );
     let autoplay = checkbox(&tr("Play by itself"), snippet.autoplays, |page| change(page, |it| it.autoplays ^= true));
     let shown = snippet.panels.unwrap_or(embedded_panels());
     let panel = |panel: Panel| {
-        checkbox(&dock::title(panel), shown.has(panel), move |page| change(page, |it| it.panels = Some(shown.toggled(panel))))
+        checkbox(&dock::title(panel), shown.has(panel), move |page| {
+            change(page, |it| it.panels = Some(shown.toggled(panel)))
+        })
     };
     tag("div")
         .maybe(secret_warning(sharing))

@@ -25,7 +25,8 @@ pub fn view(page: &Page) -> Element {
     let greeting = say!(
         "Try `kubectl get pods`, or paste the commands of any tutorial. `help` lists what there is, and Tab completes."
     );
-    let prompt = tag("textarea").attribute("id", "prompt").attribute("aria-label", &tr("Command")).attribute("rows", "1");
+    let prompt =
+        tag("textarea").attribute("id", "prompt").attribute("aria-label", &tr("Command")).attribute("rows", "1");
     let prompt =
         prompt.attribute("spellcheck", "false").attribute("autocapitalize", "off").attribute("autocomplete", "off");
     let busy = playground.manner().map(|manner| {
@@ -37,11 +38,14 @@ pub fn view(page: &Page) -> Element {
         tag("span.busy").phrase(&doing).child(button(&tr("Stop (Ctrl-C)")).on_click(|page| page.playground.interrupt()))
     });
     let log = tag("div")
-        .attribute("role", "log").attribute("aria-label", &tr("Terminal"))
+        .attribute("role", "log")
+        .attribute("aria-label", &tr("Terminal"))
         .child(tag("p.muted").phrase(&greeting))
         .children(playground.terminal.iter().map(line));
     let prompt = tag("div.prompt").flag("data-busy", busy.is_some()).child(prompt).maybe(busy);
-    tag("div.panel.terminal").child(tag("div").child(log).child(prompt))
+    tag("div.panel.terminal")
+        .flag("data-used", !page.recall.lines.is_empty())
+        .child(tag("div").child(log).child(prompt))
 }
 
 /// Starts a command line, once the page has what that needs.

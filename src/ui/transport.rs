@@ -3,10 +3,10 @@
 use super::widgets::{Element, choice, icon, tag};
 use super::{Page, driver};
 use crate::phrase::tr;
-use crate::workspace::panels::Panel;
 use crate::runtime::Controller;
 use crate::sim::{Sim, Weight};
 use crate::workspace::Prompt;
+use crate::workspace::panels::Panel;
 use std::fmt::Write;
 
 /// Each name, with its pause between steps in milliseconds.
@@ -49,9 +49,12 @@ pub fn view(page: &Page) -> Element {
         .child(control("back", &tr("Back"), &tr("Left arrow or Page Up"), driver::back).flag("disabled", !can_go_back))
         .child(step.flag("disabled", !can_step))
         .child(play.flag("disabled", !can_step && !page.is_playing()));
-    let speed = choice(&tr("Speed"), SPEEDS.map(|(name, pause)| if pause == 0 { tr("Max").to_string() } else { name.into() }).into(), page.speed.0, |page, index| {
-        page.speed = Speed(index)
-    });
+    let speed = choice(
+        &tr("Speed"),
+        SPEEDS.map(|(name, pause)| if pause == 0 { tr("Max").to_string() } else { name.into() }).into(),
+        page.speed.0,
+        |page, index| page.speed = Speed(index),
+    );
     let folds = [tr("Every step"), tr("Every write"), tr("Key steps")].map(|name| name.to_string());
     let fold = choice(&tr("Which steps to stop at"), folds.into(), playground.fold as usize, |page, index| {
         page.playground.fold = FOLDS[index]

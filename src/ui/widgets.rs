@@ -40,7 +40,7 @@ impl Element {
         self.attribute("aria-label", label).attribute("title", label)
     }
 
-        /// [`Element::label`], for words with values in them.
+    /// [`Element::label`], for words with values in them.
     pub fn named(self, label: &Phrase) -> Element {
         self.label(&label.to_string())
     }

@@ -11,7 +11,7 @@ pub enum Panel {
     Explanation,
     Controls,
     Timeline,
-    
+
     Terminal,
     Events,
     Nodes,
@@ -21,7 +21,10 @@ pub enum Panel {
 }
 
 impl Panel {
- pub const ALL: [Panel; 12] = { use Panel::*; [Editor, Picture, Chart, Explanation, Controls, Timeline, Terminal, Events, Nodes, Images, Queues, Etcd] };
+    pub const ALL: [Panel; 12] = {
+        use Panel::*;
+        [Editor, Picture, Chart, Explanation, Controls, Timeline, Terminal, Events, Nodes, Images, Queues, Etcd]
+    };
     pub const NAMES: [&str; 12] = [
         "editor",
         "picture",
@@ -64,10 +67,10 @@ impl Panels {
         })
     }
 
-        #[must_use]
+    #[must_use]
     pub fn toggled(self, panel: Panel) -> Panels {
- Panels(self.0 ^ 1 << panel as u16)
-}
+        Panels(self.0 ^ 1 << panel as u16)
+    }
 
     pub fn has(self, panel: Panel) -> bool {
         self.0 >> panel as u16 & 1 == 1

@@ -20,7 +20,9 @@ impl Snippet {
     /// Nothing can be escaped in a `<script>`, so a file that could end it or hide its end must travel in the code.
     pub fn can_hold(file: &File) -> bool {
         let text = file.text.to_ascii_lowercase();
-        is_manifest(&file.name) && !text.trim().is_empty() && ["</script", "<script", "<!--"].iter().all(|it| !text.contains(it))
+        is_manifest(&file.name)
+            && !text.trim().is_empty()
+            && ["</script", "<script", "<!--"].iter().all(|it| !text.contains(it))
     }
 
     pub fn link(&self) -> String {
@@ -36,12 +38,18 @@ impl Snippet {
         let autoplay = if self.autoplays { " autoplay" } else { "" };
         let rest = match self.file.as_ref().filter(|file| Snippet::can_hold(file)) {
             Some(File { name, text }) => {
-                format!(">\n<script type=\"text/yaml\" data-name=\"{}\">\n{}\n</script>\n", escaped(name), text.trim_end())
+                format!(
+                    ">\n<script type=\"text/yaml\" data-name=\"{}\">\n{}\n</script>\n",
+                    escaped(name),
+                    text.trim_end()
+                )
             }
             None => format!(" link=\"{}\">", self.code),
         };
         let site = escaped(&self.site);
-        format!("<script type=\"module\" src=\"{site}embed.js\"></script>\n<kube-step{panels}{autoplay}{rest}</kube-step>")
+        format!(
+            "<script type=\"module\" src=\"{site}embed.js\"></script>\n<kube-step{panels}{autoplay}{rest}</kube-step>"
+        )
     }
 
     pub fn frame(&self) -> String {

@@ -5,18 +5,42 @@ import { onPage } from "./support.js";
 async function assertAccessible(page, state) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
-  assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`)), []);
+  assert.deepEqual(
+    violations.flatMap(({ id, nodes }) =>
+      nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`),
+    ),
+    [],
+  );
 }
 
-for (const [colorScheme, width] of [["light", 1440], ["dark", 1440], ["light", 360]]) {
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 1440],
+  ["light", 360],
+]) {
   onPage(
     `axe finds no violation in the ${colorScheme} theme, ${width} wide`,
     async ({ page, button, sees, exec }) => {
       await exec("kubectl set image deploy/web nginx=nginx:1.91; sim settle; kubectl get pods; kubectl get podz");
       await assertAccessible(page, "a stuck rollout");
       await exec("kubectl rollout undo deploy/web; sim step 14");
-      for (const name of ["Events", "Nodes", "Images", "Queues", "etcd", "Lessons", "Examples", "Share", "Embed", "Saved", "New operator"]) {
-        await page.getByRole("button", { name: new RegExp(`^${name}`) }).first().click();
+      for (const name of [
+        "Events",
+        "Nodes",
+        "Images",
+        "Queues",
+        "etcd",
+        "Lessons",
+        "Examples",
+        "Share",
+        "Embed",
+        "Saved",
+        "New operator",
+      ]) {
+        await page
+          .getByRole("button", { name: new RegExp(`^${name}`) })
+          .first()
+          .click();
         if (["Share", "Embed"].includes(name)) await page.locator("dialog[open]").waitFor();
         await assertAccessible(page, name);
         await page.keyboard.press("Escape");
@@ -48,7 +72,10 @@ onPage(
     assert.equal(await page.locator("html").getAttribute("lang"), "zh-Hans");
     await button("单步").click();
     for (const words of ["期望状态", "实际状态", "控制器"]) await sees(".explanation", words);
-    assert.match(await exec("kubectl get podz"), /^error: the server doesn't have a resource type "podz"\nhint: .*\p{Script=Han}/u);
+    assert.match(
+      await exec("kubectl get podz"),
+      /^error: the server doesn't have a resource type "podz"\nhint: .*\p{Script=Han}/u,
+    );
     await button("课程").click();
     await page.locator(".course").getByText("控制循环").click();
     await button("跳过").click();
@@ -91,12 +118,18 @@ onPage("the keyboard alone takes a lesson's question, steps, inspects and shares
   await sees(".announcement[role=status]", /^Step \d+\. Deployment controller: .*ReplicaSet/);
 });
 
-for (const [reducedMotion, moves] of [["reduce", false], ["no-preference", true]]) {
+for (const [reducedMotion, moves] of [
+  ["reduce", false],
+  ["no-preference", true],
+]) {
   onPage(
     `with motion set to ${reducedMotion}, pods ${moves ? "are" : "are not"} animated, and autoplay ${moves ? "starts" : "waits"}`,
     async ({ page, button, position }) => {
       await position();
-      const animation = await page.locator(".pod").first().evaluate((pod) => getComputedStyle(pod).animationName);
+      const animation = await page
+        .locator(".pod")
+        .first()
+        .evaluate((pod) => getComputedStyle(pod).animationName);
       assert.deepEqual([animation !== "none", await button("Pause").count()], [moves, Number(moves)]);
     },
     "?autoplay",

@@ -61,7 +61,10 @@ onPage("work that an example replaced is under Saved", async ({ page, button, se
 });
 
 test("a save, progress and preferences of format 1 open whole", async () => {
-  const { page, exec, sees } = await tabAfter((all) => Object.assign(localStorage, all), JSON.parse(fixture("storage-1.json")));
+  const { page, exec, sees } = await tabAfter(
+    (all) => Object.assign(localStorage, all),
+    JSON.parse(fixture("storage-1.json")),
+  );
   assert.equal(await exec(PODS), fixture("work-1.pods.txt"));
   assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
   await page.getByRole("button", { name: "课程" }).click();
@@ -70,14 +73,24 @@ test("a save, progress and preferences of format 1 open whole", async () => {
 
 test("a damaged save is reported, and kept for export", async () => {
   const whole = JSON.parse(fixture("storage-1.json"))["kubestep.work.fixture"];
-  for (const damaged of [whole.slice(0, 99), whole.replace("handOver", "handOvr"), whole.replace('"version":1', '"version":2')]) {
-    const { page, button, sees, exec, saved, download } = await tabAfter((it) => (localStorage["kubestep.work.a"] = it), damaged);
+  for (const damaged of [
+    whole.slice(0, 99),
+    whole.replace("handOver", "handOvr"),
+    whole.replace('"version":1', '"version":2'),
+  ]) {
+    const { page, button, sees, exec, saved, download } = await tabAfter(
+      (it) => (localStorage["kubestep.work.a"] = it),
+      damaged,
+    );
     await sees(".notice", /damaged/);
     await exec("echo new > note.txt");
     await saved("echo new");
     assert.equal((await stored(page))["kubestep.work.a"], damaged);
     await button("Saved").click();
-    await page.locator(".saved li").first().evaluate((own) => (own.hidden = true));
+    await page
+      .locator(".saved li")
+      .first()
+      .evaluate((own) => (own.hidden = true));
     assert.ok((await download("Export")).length >= 99);
     await page.context().close();
   }
@@ -85,7 +98,7 @@ test("a damaged save is reported, and kept for export", async () => {
 
 test("storage that is full or blocked is reported, and the work can still be exported", async () => {
   const fill = () => {
-    for (let size = 1 << 22, key = 0; size > 8; ) {
+    for (let size = 1 << 22, key = 0; size > 8;) {
       try {
         localStorage[`other.${key++}`] = "x".repeat(size);
       } catch {
@@ -99,7 +112,10 @@ test("storage that is full or blocked is reported, and the work can still be exp
     };
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get });
   };
-  for (const [prepare, words] of [[fill, "storage is full"], [block, "blocks storage"]]) {
+  for (const [prepare, words] of [
+    [fill, "storage is full"],
+    [block, "blocks storage"],
+  ]) {
     const { page, button, sees, exec, download } = await tabAfter(prepare);
     await exec("echo mine > note.txt");
     await sees(".notice", words);
@@ -144,7 +160,8 @@ test("after one visit the site works offline, and still picks up a new release",
   assert.match(await page.locator("script").getAttribute("src"), /release-next/);
   await sees(".current", "Thermostat");
   await button("Step").click();
-  while (!(await page.evaluate(() => caches.match("release-next/rhai.wasm").then(Boolean)))) await page.waitForTimeout(100);
+  while (!(await page.evaluate(() => caches.match("release-next/rhai.wasm").then(Boolean))))
+    await page.waitForTimeout(100);
   host.stop();
   await page.waitForFunction(async () => !(await navigator.serviceWorker.ready).installing);
   await serveFrom(next);

@@ -23,7 +23,7 @@ onPage("a lesson from a file arranges the page, gives hints, and judges goals an
   await button("Hint").click();
   await sees("blockquote", "It is kubectl scale");
   await button("Scale up").click();
-  await type("kubectl patch deploy web -p '{\"spec\":{\"replicas\":4}}'; sim settle");
+  await type('kubectl patch deploy web -p \'{"spec":{"replicas":4}}\'; sim settle');
   await sees(".task[data-state=done]", "That took no new revision");
 
   await button("Next").click();
@@ -31,7 +31,7 @@ onPage("a lesson from a file arranges the page, gives hints, and judges goals an
   await sees(".task[data-state=open]", "Now press Step");
   await button("Step").click();
   await sees(".task[data-state=missed]", "never touches a pod");
-  await user.saved("answers\\\":[1");
+  await user.saved('answers\\":[1');
   await page.reload();
   await button("No").click();
   await sees(".task[data-state=done]", "Is a revision added?");
@@ -56,7 +56,10 @@ onPage("a lesson opens from a URL on another origin, and one that cannot says wh
   await page.goto(`${site.url}?lesson=${trainer.url}lesson-1.md`);
   await sees(".lesson", "One number");
   trainer.stop();
-  assert.deepEqual(problems.splice(0).filter((it) => !it.startsWith(trainer.url) && !it.includes("404")), []);
+  assert.deepEqual(
+    problems.splice(0).filter((it) => !it.startsWith(trainer.url) && !it.includes("404")),
+    [],
+  );
 });
 
 /** Does each task of the present part with the lesson's own help. */

@@ -99,31 +99,50 @@ onPage("the exported transcript passes kubestep check, and the chart is an SVG",
   await exec("sim settle; kubectl get pods");
   await button("Share").click();
   writeFileSync("target/tmp/exported.txt", await download("Export a transcript"));
-  assert.match(execFileSync("target/debug/kubestep", ["check", "target/tmp/exported.txt"], { encoding: "utf8" }), /^ok /);
+  assert.match(
+    execFileSync("target/debug/kubestep", ["check", "target/tmp/exported.txt"], { encoding: "utf8" }),
+    /^ok /,
+  );
   const read = (svg) => {
     const image = new DOMParser().parseFromString(svg, "image/svg+xml");
-    return [image.querySelector("parsererror, script"), image.querySelector("title").textContent, image.querySelectorAll("g path").length > 4];
+    return [
+      image.querySelector("parsererror, script"),
+      image.querySelector("title").textContent,
+      image.querySelectorAll("g path").length > 4,
+    ];
   };
-  assert.deepEqual(await page.evaluate(read, await download("Export the chart")), [null, "Pods of web over time", true]);
+  assert.deepEqual(await page.evaluate(read, await download("Export the chart")), [
+    null,
+    "Pods of web over time",
+    true,
+  ]);
 });
 
-onPage("Compare forks at this step, and plays two strategies side by side", async ({ page, button, sees, position, exec }) => {
-  const fork = await position();
-  await button("Compare").click();
-  await page.getByLabel("Strategy of B").selectOption("RollingUpdate");
-  await page.getByLabel("maxSurge").last().fill("100%");
-  await page.keyboard.press("Enter");
-  await page.getByLabel("Speed").selectOption("Max");
-  await button("Play").click();
-  await page.locator(".buttons :nth-child(3):disabled").waitFor();
-  const [first, second] = await page.locator(".comparison .figures").allTextContents();
-  assert.deepEqual([first, second].map((text) => /most pods (\d+)/.exec(text)[1]), ["4", "6"]);
-  const [left, right] = await Promise.all((await page.locator(".comparison .plot").all()).map((it) => it.boundingBox()));
-  assert.ok(left.y === right.y && left.x + left.width < right.x);
-  await button("Stop comparing").click();
-  assert.equal(await position(), fork);
-  await button("Compare").click();
-  await button("Go on with B").click();
-  await sees(".command", "kubectl patch");
-  assert.equal(await exec("kubectl get deployment web -o jsonpath={.spec.strategy}"), '{"type":"Recreate"}');
-});
+onPage(
+  "Compare forks at this step, and plays two strategies side by side",
+  async ({ page, button, sees, position, exec }) => {
+    const fork = await position();
+    await button("Compare").click();
+    await page.getByLabel("Strategy of B").selectOption("RollingUpdate");
+    await page.getByLabel("maxSurge").last().fill("100%");
+    await page.keyboard.press("Enter");
+    await page.getByLabel("Speed").selectOption("Max");
+    await button("Play").click();
+    await page.locator(".buttons :nth-child(3):disabled").waitFor();
+    const [first, second] = await page.locator(".comparison .figures").allTextContents();
+    assert.deepEqual(
+      [first, second].map((text) => /most pods (\d+)/.exec(text)[1]),
+      ["4", "6"],
+    );
+    const [left, right] = await Promise.all(
+      (await page.locator(".comparison .plot").all()).map((it) => it.boundingBox()),
+    );
+    assert.ok(left.y === right.y && left.x + left.width < right.x);
+    await button("Stop comparing").click();
+    assert.equal(await position(), fork);
+    await button("Compare").click();
+    await button("Go on with B").click();
+    await sees(".command", "kubectl patch");
+    assert.equal(await exec("kubectl get deployment web -o jsonpath={.spec.strategy}"), '{"type":"Recreate"}');
+  },
+);

@@ -7,7 +7,10 @@ import { onPage, site, userOf } from "./support.js";
 
 const BUDGET = 450_000;
 
-for (const [locale, step] of [["en-GB", "Step"], ["zh-CN", "单步"]]) {
+for (const [locale, step] of [
+  ["en-GB", "Step"],
+  ["zh-CN", "单步"],
+]) {
   test(`a first visit in ${locale} fetches under 450 kB before Step, and that is enough for the whole rollout`, async (t) => {
     const { page, button, sees, ready } = userOf(await (await site.profile({ locale })).newPage());
     const problems = problemsOf(page, site.url);
@@ -51,7 +54,10 @@ test("a function of the rest that is needed before the rest has come is fetched 
 
 onPage("the Content-Security-Policy stops inline scripts and styles", async ({ page, problems }) => {
   const outcome = await page.evaluate(() => {
-    for (const [tag, textContent] of [["script", "window.hasRun = true"], ["style", "h1 { opacity: 0.5 }"]]) {
+    for (const [tag, textContent] of [
+      ["script", "window.hasRun = true"],
+      ["style", "h1 { opacity: 0.5 }"],
+    ]) {
       document.head.append(Object.assign(document.createElement(tag), { textContent }));
     }
     return [window.hasRun, getComputedStyle(document.querySelector("h1")).opacity];

@@ -38,17 +38,23 @@ fn every_goal_of_the_course_is_unmet_before_its_solution_and_met_after_it() {
 fn each_chinese_lesson_does_what_the_english_one_does_and_both_have_the_menus_title() {
     let workings = |lesson: &Lesson| {
         let tasks = lesson.parts.iter().flat_map(|part| &part.tasks);
-        let tasks = tasks.map(|it| format!("{:?}", (&it.check, &it.solution, &it.view, it.answer, it.choices.len(), it.hints.len())));
-        let parts = lesson.parts.iter().map(|it| format!("{:?}", (&it.files, &it.setup, &it.view, it.is_fresh, it.tasks.len())));
+        let tasks = tasks.map(|it| {
+            format!("{:?}", (&it.check, &it.solution, &it.view, it.answer, it.choices.len(), it.hints.len()))
+        });
+        let parts = lesson
+            .parts
+            .iter()
+            .map(|it| format!("{:?}", (&it.files, &it.setup, &it.view, it.is_fresh, it.tasks.len())));
         parts.chain(tasks).collect::<Vec<_>>()
     };
     for (id, title) in COURSE {
-        let [english, chinese] = [("en", ""), ("zh", include_str!("../../static/zh.txt"))].map(|(language, catalogue)| {
-            set_language(catalogue);
-            let lesson = Lesson::parse(&text_of(language, id)).unwrap();
-            assert_eq!(lesson.title, title().to_string());
-            lesson
-        });
+        let [english, chinese] =
+            [("en", ""), ("zh", include_str!("../../static/zh.txt"))].map(|(language, catalogue)| {
+                set_language(catalogue);
+                let lesson = Lesson::parse(&text_of(language, id)).unwrap();
+                assert_eq!(lesson.title, title().to_string());
+                lesson
+            });
         assert_eq!(workings(&chinese), workings(&english), "{id}");
     }
 }
@@ -73,8 +79,9 @@ fn a_goal_is_met_whichever_way_the_learner_gets_there() {
         playground.apply();
         while playground.step() {}
     };
-    let passing_through =
-        |playground: &mut Playground| playground.run("kubectl patch deploy web -p '{\"spec\":{\"replicas\":6}}'; sim settle");
+    let passing_through = |playground: &mut Playground| {
+        playground.run("kubectl patch deploy web -p '{\"spec\":{\"replicas\":6}}'; sim settle")
+    };
     for way in [&by_editor as &dyn Fn(&mut Playground), &passing_through] {
         let mut playground = studying();
         assert_eq!(solved(&mut playground), 0);
@@ -131,7 +138,8 @@ fn markup_is_text_and_only_web_addresses_are_links() {
         let own = |node: &Node| if let Form::Link(address) = &node.form { Some(address.clone()) } else { None };
         nodes.iter().flat_map(|node| own(node).into_iter().chain(links(&node.children))).collect()
     }
-    let blocks = markdown::parse("<script>a()</script>\n\n<!-- note -->\n\n[a](javascript:a()) <b>b</b> [c](https://c.example)");
+    let blocks =
+        markdown::parse("<script>a()</script>\n\n<!-- note -->\n\n[a](javascript:a()) <b>b</b> [c](https://c.example)");
     assert_eq!(blocks.iter().map(Node::text).collect::<Vec<_>>(), ["<script>a()</script>\n", "a <b>b</b> c"]);
     assert_eq!(links(&blocks), ["https://c.example"]);
 }

@@ -2,17 +2,17 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod command_line;
+mod comparison;
 mod controllers;
 mod editor;
 mod garbled_input;
-mod comparison;
 mod layers;
 mod lessons;
-mod saving;
-mod translation;
 mod operators;
 mod playground;
 mod properties;
+mod saving;
 mod support;
 mod terminal;
 mod transcripts;
+mod translation;

@@ -116,7 +116,8 @@ fn work_of_format_1_opens_whole() {
     let mut playground = Replay::new(include_str!("../fixtures/work-1.kubestep.json")).unwrap().run();
     assert_eq!(playground.file().map(|file| (&*file.name, &*file.text)), Some(("笔记.yaml", "# 期望状态 <b>\n")));
     assert_eq!(playground.example.unwrap().id, "rolling-update");
-    let pods = playground.exec("kubectl get pods --no-headers -o custom-columns=N:.metadata.name,I:.spec.containers[0].image");
+    let pods =
+        playground.exec("kubectl get pods --no-headers -o custom-columns=N:.metadata.name,I:.spec.containers[0].image");
     assert_eq!(pods.output, include_str!("../fixtures/work-1.pods.txt"));
 }
 

@@ -15,7 +15,8 @@ fn all(pattern: &str, text: &str) -> BTreeSet<String> {
 
 fn templates() -> BTreeSet<String> {
     let scripts = std::fs::read_dir("static").unwrap().map(|entry| entry.unwrap().path());
-    let files = sources(Path::new("src")).into_iter().chain(scripts.filter(|path| path.extension() == Some("js".as_ref())));
+    let files =
+        sources(Path::new("src")).into_iter().chain(scripts.filter(|path| path.extension() == Some("js".as_ref())));
     let code = files.map(|path| {
         let text = std::fs::read_to_string(path).unwrap();
         let lines = text.split("#[cfg(test)]").next().unwrap().lines();
@@ -49,7 +50,12 @@ fn explanations_and_hints_are_chinese_while_kubectl_and_the_cluster_stay_as_they
     let [(english, first), (chinese, second)] = ["", CATALOGUE].map(|catalogue| {
         set_language(catalogue);
         let mut session = Session::default();
-        let lines = ["kubectl create deployment web --image=nginx:1.91", "sim step", "kubectl get podz", "sim settle; kubectl describe pods"];
+        let lines = [
+            "kubectl create deployment web --image=nginx:1.91",
+            "sim step",
+            "kubectl get podz",
+            "sim settle; kubectl describe pods",
+        ];
         (lines.map(|line| session.exec(line).output), session)
     });
     assert!(chinese[1].contains("期望状态") && !chinese[1].contains("Desired"), "{}", chinese[1]);

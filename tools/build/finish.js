@@ -25,28 +25,50 @@ const bindgen = {
 
 /** @param {string[]} entryPoints @param {string} outdir @param {import("esbuild").BuildOptions} more */
 const bundle = (entryPoints, outdir, more = {}) =>
-  build({ entryPoints, outdir, entryNames: "[name]", bundle: true, minify: true, format: "esm", charset: "utf8", logLevel: "warning", logOverride: { "duplicate-object-key": "silent" }, ...more });
+  build({
+    entryPoints,
+    outdir,
+    entryNames: "[name]",
+    bundle: true,
+    minify: true,
+    format: "esm",
+    charset: "utf8",
+    logLevel: "warning",
+    logOverride: { "duplicate-object-key": "silent" },
+    ...more,
+  });
 
 mkdirSync(folder);
 split(wasm, join(folder, "first.wasm"), join(folder, "rest.wasm"));
-await bundle(["static/main.js", "static/editor.js", "static/styles/style.css", resolve(interpreter, "rhai.js")], folder, {
-  plugins: [bindgen],
-  loader: { ".svg": "dataurl" },
-});
+await bundle(
+  ["static/main.js", "static/editor.js", "static/styles/style.css", resolve(interpreter, "rhai.js")],
+  folder,
+  {
+    plugins: [bindgen],
+    loader: { ".svg": "dataurl" },
+  },
+);
 for (const name of ["icon.svg", "explain.txt", "zh.txt"]) cpSync(join("static", name), join(folder, name));
 cpSync(join(interpreter, "rhai_bg.wasm"), join(folder, "rhai.wasm"));
 cpSync("lessons", join(folder, "lessons"), { recursive: true });
 [glue, wasm].forEach((file) => rmSync(file));
 
-const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => statSync(join(folder, file)).isFile());
+const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>
+  statSync(join(folder, file)).isFile(),
+);
 const page = readFileSync(join(site, "index.html"), "utf8");
-const digest = files.sort().reduce((hash, file) => hash.update(file).update(readFileSync(join(folder, file))), createHash("sha256"));
+const digest = files
+  .sort()
+  .reduce((hash, file) => hash.update(file).update(readFileSync(join(folder, file))), createHash("sha256"));
 const RELEASE = `release-${digest.update(page).digest("hex").slice(0, 12)}`;
 renameSync(folder, join(site, RELEASE));
 writeFileSync(join(site, "index.html"), page.replaceAll("RELEASE", RELEASE));
 
 const FILES = ["./", ...files.map((file) => `${RELEASE}/${file}`)];
-await bundle(["static/worker.js"], site, { format: "iife", define: { "globalThis.BUILD": JSON.stringify({ RELEASE, FILES }) } });
+await bundle(["static/worker.js"], site, {
+  format: "iife",
+  define: { "globalThis.BUILD": JSON.stringify({ RELEASE, FILES }) },
+});
 await bundle(["static/embed.js"], site);
 cpSync("static/kube-step.d.ts", join(site, "embed.d.ts"));
 cpSync("NOTICE", join(site, "NOTICE"));

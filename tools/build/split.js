@@ -6,9 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reachable, segmentsOf, withOverlay, withStatics } from "./statics.js";
 
+const OLDEST_BINARYEN = 121;
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 /** The rehearsal cannot reach these, or what they call of other crates. */
-const NEEDS_A_BROWSER = /yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|kubestep::(ui::(driver|callbacks|widgets|App|start|redraw|update)|phrase::|main)/;
+const NEEDS_A_BROWSER =
+  /yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|kubestep::(ui::(driver|callbacks|widgets|App|start|redraw|update)|phrase::|main)/;
 
 /** @param {string} tool @param {string[]} words */
 const run = (tool, ...words) => execFileSync(tool, [...FEATURES, ...words], { encoding: "utf8", maxBuffer: 1 << 28 });
@@ -42,11 +44,14 @@ function rehearsed(wasm, scratch) {
 function browserCode(wasm) {
   /** @type {Map<string, string[]>} */
   const callees = new Map();
-  for (const [, caller, callee] of run("wasm-opt", wasm, "--print-call-graph", "--quiet").matchAll(/^ {2}"(.*?)"(?: -> "(.*?)")?/gm)) {
+  for (const [, caller, callee] of run("wasm-opt", wasm, "--print-call-graph", "--quiet").matchAll(
+    /^ {2}"(.*?)"(?: -> "(.*?)")?/gm,
+  )) {
     callees.set(caller, [...(callees.get(caller) ?? []), ...(callee ? [callee] : [])]);
   }
   const found = new Set([...callees.keys()].filter((name) => NEEDS_A_BROWSER.test(name)));
-  for (const name of found) for (const callee of callees.get(name) ?? []) if (!callee.includes("kubestep::")) found.add(callee);
+  for (const name of found)
+    for (const callee of callees.get(name) ?? []) if (!callee.includes("kubestep::")) found.add(callee);
   return found;
 }
 
@@ -56,12 +61,29 @@ function moveStatics(built, first, rest) {
   const numbers = Array.from(code.matchAll(/(?:i32\.const |offset=)(\d+)/g), ([, number]) => Number(number));
   const all = segmentsOf(readFileSync(built));
   const needed = reachable(all, numbers);
-  writeFileSync(first, withStatics(readFileSync(first), all.filter((segment) => needed.has(segment))));
-  writeFileSync(rest, withOverlay(readFileSync(rest), all.filter((segment) => !needed.has(segment))));
+  writeFileSync(
+    first,
+    withStatics(
+      readFileSync(first),
+      all.filter((segment) => needed.has(segment)),
+    ),
+  );
+  writeFileSync(
+    rest,
+    withOverlay(
+      readFileSync(rest),
+      all.filter((segment) => !needed.has(segment)),
+    ),
+  );
 }
 
 /** @param {string} built @param {string} first @param {string} rest */
 export function split(built, first, rest) {
+  if (Number(/\d+/.exec(run("wasm-opt", "--version"))) < OLDEST_BINARYEN) {
+    console.warn(`The Wasm stays in one piece: splitting it needs Binaryen ${OLDEST_BINARYEN} or later.`);
+    run("wasm-opt", built, "-Oz", "-o", first);
+    return writeFileSync(rest, withOverlay(readFileSync(built).subarray(0, 8), [{ start: 0, bytes: Buffer.alloc(0) }]));
+  }
   const folder = mkdtempSync(join(tmpdir(), "kubestep-"));
   const scratch = (/** @type {string} */ name) => join(folder, name);
   const whole = scratch("whole.wasm");
@@ -69,7 +91,8 @@ export function split(built, first, rest) {
   writeFileSync(scratch("kept"), [...rehearsed(whole, scratch), ...browserCode(whole)].join("\n"));
   run("wasm-split", whole, "--quiet", `--keep-funcs=@${scratch("kept")}`, "-o1", first, "-o2", rest);
   moveStatics(built, first, rest);
-  if (!heapAfterRehearsal(first).equals(heapAfterRehearsal(whole))) throw new Error("the first part of the Wasm lacks something");
-  if (process.env.KEEP) execFileSync("cp", ["-r", folder, process.env.KEEP]);
+  if (!heapAfterRehearsal(first).equals(heapAfterRehearsal(whole)))
+    throw new Error("the first part of the Wasm lacks something");
+
   rmSync(folder, { recursive: true });
 }

@@ -18,7 +18,8 @@ function reader(bytes, at = 0) {
 }
 
 /** Five bytes, which read the same as a signed and as an unsigned number. @param {number} value */
-const leb = (value) => Buffer.from([0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 127) | (shift < 28 ? 128 : 0)));
+const leb = (value) =>
+  Buffer.from([0, 7, 14, 21, 28].map((shift) => ((value >> shift) & 127) | (shift < 28 ? 128 : 0)));
 const sized = (/** @type {Buffer} */ bytes) => Buffer.concat([leb(bytes.length), bytes]);
 
 /** @param {Buffer} wasm */
@@ -58,7 +59,8 @@ export function reachable(segments, numbers) {
   for (const { start, bytes } of found) {
     for (let at = -start & 3; at + 4 <= bytes.length; at += 4) {
       const address = bytes.readUInt32LE(at);
-      for (const it of meanings.get(address) ?? []) if (address >= it.start && address < it.start + it.bytes.length) found.add(it);
+      for (const it of meanings.get(address) ?? [])
+        if (address >= it.start && address < it.start + it.bytes.length) found.add(it);
     }
   }
   return found;
@@ -74,7 +76,12 @@ function imageOf(segments) {
 /** The module, with these statics and no others. @param {Buffer} wasm @param {Segment[]} segments */
 export function withStatics(wasm, segments) {
   const { start } = segments[0];
-  const body = Buffer.concat([Buffer.from([1, 0x00, 0x41]), leb(start), Buffer.from([0x0b]), sized(imageOf(segments).subarray(start))]);
+  const body = Buffer.concat([
+    Buffer.from([1, 0x00, 0x41]),
+    leb(start),
+    Buffer.from([0x0b]),
+    sized(imageOf(segments).subarray(start)),
+  ]);
   const others = sectionsOf(wasm).filter(({ id }) => id !== DATA && id !== DATA_COUNT);
   return withSections(wasm, [...others, { id: DATA, body }]);
 }
@@ -82,6 +89,10 @@ export function withStatics(wasm, segments) {
 /** The module, with a section that `static/wasm.js` lays over the memory: an address, then the bytes from there. @param {Buffer} wasm @param {Segment[]} segments */
 export function withOverlay(wasm, segments) {
   const [{ start }] = segments;
-  const body = Buffer.concat([sized(Buffer.from("statics")), Buffer.from(Uint32Array.of(start).buffer), imageOf(segments).subarray(start)]);
+  const body = Buffer.concat([
+    sized(Buffer.from("statics")),
+    Buffer.from(Uint32Array.of(start).buffer),
+    imageOf(segments).subarray(start),
+  ]);
   return withSections(wasm, [...sectionsOf(wasm), { id: CUSTOM, body }]);
 }

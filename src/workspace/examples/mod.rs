@@ -41,7 +41,8 @@ const ROLLOUTS: fn() -> Phrase = || say!("Rollouts");
 const TROUBLE: fn() -> Phrase = || say!("When things go wrong");
 const OPERATORS: fn() -> Phrase = || say!("Operators");
 /// For these examples, `*` is the name of a bundled operator.
-const OPERATE: &[Deed] = &[Run("sim operator install *"), Run("sim operator run *"), Run("kubectl apply -f *-sample.yaml")];
+const OPERATE: &[Deed] =
+    &[Run("sim operator install *"), Run("sim operator run *"), Run("kubectl apply -f *-sample.yaml")];
 const OTHERS: fn() -> Phrase = || say!("Other controllers");
 
 pub const EXAMPLES: &[Example] = &[
@@ -185,7 +186,13 @@ pub const EXAMPLES: &[Example] = &[
         },
         file: WEB,
         variation: &[],
-        then: &[Run("sim delay replicaset 2s"), Run("kubectl scale -f * --replicas=5"), Run("sim wait 1s"), Edit("replicas: 3", "replicas: 6"), APPLY],
+        then: &[
+            Run("sim delay replicaset 2s"),
+            Run("kubectl scale -f * --replicas=5"),
+            Run("sim wait 1s"),
+            Edit("replicas: 3", "replicas: 6"),
+            APPLY,
+        ],
     },
     Example {
         id: "statefulset",

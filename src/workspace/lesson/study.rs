@@ -60,10 +60,10 @@ impl Study {
         })
     }
 
-        /// Its place in the course, from 1.
+    /// Its place in the course, from 1.
     pub fn number(&self) -> Option<usize> {
- COURSE.iter().position(|(id, _)| **id == *self.id).map(|index| index + 1)
-}
+        COURSE.iter().position(|(id, _)| **id == *self.id).map(|index| index + 1)
+    }
 
     pub fn present_part(&self) -> &Part {
         &self.lesson.parts[self.part]

@@ -25,6 +25,8 @@ pub enum Prompt {
     Step,
     Apply,
     Edit,
+    /// One of the lesson's own: an answer, or Next.
+    Lesson,
 }
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ pub struct Playground {
     pub open_file: Text,
     pub selected: Option<Key>,
     pub notice: Option<Phrase>,
-        /// How many serials have been given out.
+    /// How many serials have been given out.
     serials: usize,
     /// What was handed over, which Reset returns to.
     origin: Option<Rc<(Session, Journal)>>,
@@ -79,7 +81,7 @@ impl Playground {
         self.journal.record(Moment::of(&self.session), Action::HandOver, &mut self.session);
         (self.opening, self.notice) = (self.session.sim.position(), None);
         self.origin = Some(Rc::new((self.session.clone(), self.journal.clone())));
-self.terminal.clear();
+        self.terminal.clear();
         self.note_arrival();
     }
 
@@ -120,10 +122,10 @@ self.terminal.clear();
         self.replaced.as_ref().map(|_| if self.is_undone { say!("Redo reset") } else { say!("Undo reset") })
     }
 
-        /// Whether there is something of the user's own to bring back.
+    /// Whether there is something of the user's own to bring back.
     pub fn replaced_own_work(&self) -> bool {
- self.replaced.as_ref().is_some_and(|earlier| earlier.journal.has_own_work(&earlier.session))
-}
+        self.replaced.as_ref().is_some_and(|earlier| earlier.journal.has_own_work(&earlier.session))
+    }
 
     pub fn undo_reset(&mut self) {
         if let Some(earlier) = self.replaced.take() {
@@ -134,13 +136,16 @@ self.terminal.clear();
     fn swap(&mut self, other: Playground) {
         self.interrupt();
         (self.is_playing, self.replaced) = (false, None);
-let earlier = std::mem::replace(self, Playground { serials: self.serials, ..other });
+        let earlier = std::mem::replace(self, Playground { serials: self.serials, ..other });
         self.replaced = Some(Box::new(earlier));
     }
 
     pub fn prompt(&self) -> Prompt {
         let is_at_work = self.session.sim.world().next_time(Horizon::SETTLED).is_some();
         match () {
+            () if self.study.as_ref().is_some_and(|study| study.task().is_none() || study.awaits_answer()) => {
+                Prompt::Lesson
+            }
             () if !is_at_work && (self.review().changes_anything || self.is_editing()) => Prompt::Apply,
             () if self.has_story_left() => Prompt::Step,
             () => Prompt::Edit,

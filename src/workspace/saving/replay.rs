@@ -27,7 +27,7 @@ pub struct Replay {
     errand: Option<Errand>,
     total: usize,
     open_file: Text,
-        lesson: Value,
+    lesson: Value,
     study: Option<Result<Study, Phrase>>,
 }
 
@@ -93,7 +93,8 @@ impl Replay {
         playground.example = Example::named(work.str_at("example"));
         playground.fold = fold_named(work.str_at("steps")).unwrap_or_default();
         let (open_file, lesson) = (work.get("file").text(), work.get("lesson").clone());
-        let mut replay = Replay { playground, total: stages.len(), stages, errand: None, open_file, lesson, study: None };
+        let mut replay =
+            Replay { playground, total: stages.len(), stages, errand: None, open_file, lesson, study: None };
         replay.take_up_lesson("");
         Ok(replay)
     }
@@ -115,7 +116,7 @@ impl Replay {
             _ => None,
         });
         let lesson = self.study.iter().flatten().map(|study| study.lesson.commands());
-        lesson.collect::<String>() + &crate::value::text::join(lines, "\n")
+        lesson.chain([crate::value::text::join(lines, "\n")]).collect()
     }
 
     /// How many entries of the log are done, how many there are, and the position that has been reached.
