@@ -85,6 +85,13 @@ function applyEdits(view, edits) {
   view.dispatch({ changes, userEvent: "input.fix" });
 }
 
+/** Left to Chromium, typing over highlighted text makes inline styles, which the policy refuses. @param {InputEvent} event @param {EditorView} view */
+function replaceSelection({ inputType, data }, view) {
+  if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
+}
+
 /** @param {EditorView} view @param {number} first @param {number} last */
 function markLines(view, first, last) {
   const count = first > 0 ? Math.max(Math.min(last, view.state.doc.lines) - first + 1, 0) : 0;
@@ -134,6 +141,7 @@ export function createEditor(parent, hooks) {
     keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Tab", run: acceptCompletion }, indentWithTab]),
     keymap.of([...defaultKeymap, ...historyKeymap]),
     pointedLines,
+    EditorView.domEventHandlers({ beforeinput: replaceSelection }),
     EditorView.contentAttributes.of(() => ({ "aria-label": hooks.words().file, tabindex: "0" })),
     EditorView.updateListener.of(({ docChanged, view }) => {
       const name = openName;

@@ -61,7 +61,7 @@ function allSlots() {
 /** The work to go on with: this tab's own, or else the latest. */
 export function slotToResume() {
   const own = tabSlot();
-  return own && readText(own) !== undefined ? own : allSlots().find(({ saved }) => saved)?.slot;
+  return own && readText(own) !== undefined ? own : allSlots()[0]?.slot;
 }
 
 /** @param {number} serial @param {number | undefined} earlier The serial of the work that was open before. */

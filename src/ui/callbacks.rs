@@ -14,7 +14,8 @@ use wasm_bindgen_futures::future_to_promise;
 /// Of a longer jump forward, only the last steps are reported.
 const MOST_REPORTED: usize = 1000;
 
-type Callback = fn(String, String) -> JsValue;
+const NAMES: [&str; 10] =
+    ["press", "notify", "configure", "speak", "type", "edit", "suggest", "snapshot", "exec", "open"];
 
 thread_local! {
     /// The work and the position that were last reported.
@@ -25,38 +26,37 @@ fn as_json(value: &Value) -> JsValue {
     json::compact(value).into()
 }
 
-fn changing(change: impl FnOnce(&mut Page)) -> JsValue {
-    update(change);
+fn answer(name: &str, first: String, second: String) -> JsValue {
+    match name {
+        "press" => update(|page| press(page, &first)),
+        "notify" => update(|page| page.playground.notice = Some(Phrase::verbatim(&first))),
+        "configure" => update(|page| page.configure(page.layout.is_embedded, &first)),
+        "speak" => update(|page| speak(page, &first)),
+        "edit" => editor::edit(&first, &second),
+        "type" => return terminal::handle_key(first, second).into(),
+        "suggest" => return editor::suggest(first, second).into(),
+        "snapshot" => return as_json(&PAGE.with_borrow(snapshot)),
+        "exec" => return future_to_promise(exec(first)).into(),
+        _ => return future_to_promise(open(first)).into(),
+    }
     JsValue::UNDEFINED
 }
 
+async fn exec(line: String) -> Result<JsValue, JsValue> {
+    let reply = driver::exec(&line).await;
+    Ok(as_json(&map! {"output": reply.output, "status": reply.status}))
+}
+
+async fn open(request: String) -> Result<JsValue, JsValue> {
+    Ok(opening::open(json::parse(&request).unwrap_or_default()).await.into())
+}
+
 pub fn connect() {
-    let callbacks: [(&str, Callback); 10] = [
-        ("press", |action, _| changing(|page| press(page, &action))),
-        ("notify", |text, _| changing(|page| page.playground.notice = Some(Phrase::verbatim(&text)))),
-        ("configure", |panels, _| changing(|page| page.configure(page.layout.is_embedded, &panels))),
-        ("speak", |catalogue, _| changing(|page| speak(page, &catalogue))),
-        ("type", |key, text| terminal::handle_key(key, text).into()),
-        ("edit", |name, text| editor::edit(name, text).into()),
-        ("suggest", |before, after| editor::suggest(before, after).into()),
-        ("snapshot", |_, _| as_json(&PAGE.with_borrow(snapshot))),
-        ("exec", |line, _| {
-            let answer = async move {
-                let reply = driver::exec(&line).await;
-                Ok(as_json(&map! {"output": reply.output, "status": reply.status}))
-            };
-            future_to_promise(answer).into()
-        }),
-        ("open", |request, _| {
-            let request = json::parse(&request).unwrap_or_default();
-            future_to_promise(async { Ok(opening::open(request).await.into()) }).into()
-        }),
-    ];
-    for (name, callback) in callbacks {
-        let with_defaults = move |first: Option<String>, second: Option<String>| {
-            callback(first.unwrap_or_default(), second.unwrap_or_default())
+    for name in NAMES {
+        let callback = move |first: Option<String>, second: Option<String>| {
+            answer(name, first.unwrap_or_default(), second.unwrap_or_default())
         };
-        browser::register(name, Closure::<dyn Fn(_, _) -> JsValue>::new(with_defaults).into_js_value());
+        browser::register(name, Closure::<dyn Fn(_, _) -> JsValue>::new(callback).into_js_value());
     }
     let open_file =
         |name: String, bytes: Vec<u8>, purpose: String| opening::open_file(&name, &decode_bytes(&bytes), &purpose);

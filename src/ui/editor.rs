@@ -102,9 +102,8 @@ fn write(playground: &mut Playground, name: &str, text: &str) {
 }
 
 /// Called by the editor after each change.
-pub fn edit(name: String, text: String) -> String {
-    update(|page| write(&mut page.playground, &name, &text));
-    String::new()
+pub fn edit(name: &str, text: &str) {
+    update(|page| write(&mut page.playground, name, text));
 }
 
 /// Called by the editor for completions, which it gets as JSON.

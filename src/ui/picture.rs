@@ -102,7 +102,7 @@ fn actions(playground: &Playground, workload: &Object) -> Element {
     let image =
         workload.template().items_at("spec.containers").first().filter(|_| kind != Kind::Job).map(|container| {
             let (it, name) = (it.clone(), container.get("name").text());
-            field(&tr("image"), container.str_at("image"), move |page, image| {
+            field(&tr("Image"), container.str_at("image"), move |page, image| {
                 page.playground.run(&format!("kubectl set image {it} {}", quote(&format!("{name}={}", image.trim()))));
             })
         });

@@ -176,7 +176,9 @@ onPage("if the Wasm panics, the page says so and offers the work back", async (u
   await saved("not applied yet");
   // An exception that passes through the Wasm leaves the page borrowed, so the next use of it is a real panic.
   await page.evaluate(() => {
+    let calls = 0;
     performance.now = () => {
+      if (++calls === 1) return 0;
       delete performance.now;
       throw new Error("sabotage");
     };

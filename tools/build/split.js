@@ -8,9 +8,11 @@ import { reachable, segmentsOf, withOverlay, withStatics } from "./statics.js";
 
 const OLDEST_BINARYEN = 121;
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
-/** The rehearsal cannot reach these, or what they call of other crates. */
-const NEEDS_A_BROWSER =
-  /yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|kubestep::(ui::(driver|callbacks|widgets|App|start|redraw|update)|phrase::|main)/;
+/** The rehearsal cannot reach these, or what they call of other crates. wasm-bindgen's shims have numbers for names. */
+const NEEDS_A_BROWSER = [
+  /^\d+$|yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|hashbrown|indexmap|core::any|vtable\.shim/,
+  /kubestep::(ui::(driver|callbacks|widgets|App|start|redraw|update)|phrase::|main)|drop_in_place<kubestep::ui/,
+];
 
 /** @param {string} tool @param {string[]} words */
 const run = (tool, ...words) => execFileSync(tool, [...FEATURES, ...words], { encoding: "utf8", maxBuffer: 1 << 28 });
@@ -49,7 +51,9 @@ function browserCode(wasm) {
   )) {
     callees.set(caller, [...(callees.get(caller) ?? []), ...(callee ? [callee] : [])]);
   }
-  const found = new Set([...callees.keys()].filter((name) => NEEDS_A_BROWSER.test(name)));
+  // Generic code that is made for Yew, such as an iterator over its attributes, is known only by what it calls.
+  const servesYew = (/** @type {string} */ name) => !name.includes("kubestep::") && callees.get(name)?.some((it) => it.includes("yew::"));
+  const found = new Set([...callees.keys()].filter((name) => servesYew(name) || NEEDS_A_BROWSER.some((kind) => kind.test(name))));
   for (const name of found)
     for (const callee of callees.get(name) ?? []) if (!callee.includes("kubestep::")) found.add(callee);
   return found;
