@@ -133,6 +133,10 @@ kinds! {
 }
 
 impl Kind {
+    pub fn built_in(name: &str) -> Option<Kind> {
+        Kind::BUILT_IN.iter().copied().find(|kind| kind.name() == name)
+    }
+
     pub fn name(self) -> &'static str {
         self.names().kind
     }

@@ -3,6 +3,7 @@
 pub mod conditions;
 pub mod cron;
 mod definition;
+mod key;
 mod kind;
 pub mod node;
 mod object;
@@ -12,8 +13,9 @@ pub mod time;
 pub mod workload;
 
 pub use definition::Definition;
+pub use key::{Key, KeyRef};
 pub use kind::{Kind, Names, Scope, split_api_version};
-pub use object::{Key, Object};
+pub use object::Object;
 pub use pod::Pod;
 pub use selector::Selector;
 pub use time::{Duration, Time};

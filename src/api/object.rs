@@ -1,67 +1,12 @@
-//! A stored object, and the key that finds it.
+//! A stored object.
 
-use super::{Kind, Time, conditions};
+use super::pod::Vitals;
+use super::{Key, Kind, Time, conditions};
 use crate::map;
-use crate::value::{NULL, Text, Value};
-use std::cmp::Ordering;
-use std::fmt;
+use crate::value::{NULL, Text, Value, text};
+use std::cell::OnceCell;
 use std::ops::Deref;
 use std::rc::Rc;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Key(Rc<KeyParts>);
-
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct KeyParts {
-    pub kind: Kind,
-    /// Empty for kinds that have none.
-    pub namespace: Text,
-    pub name: Text,
-}
-
-impl Key {
-    pub fn new(kind: Kind, namespace: &str, name: &str) -> Key {
-        let namespace = crate::value::text::shared(if kind.is_namespaced() { namespace } else { "" });
-        Key(Rc::new(KeyParts { kind, namespace, name: name.into() }))
-    }
-
-    pub fn of(kind: Kind, object: &Value) -> Key {
-        Key::new(kind, object.str_at("metadata.namespace"), object.str_at("metadata.name"))
-    }
-
-    /// The key of another object in the same namespace.
-    #[must_use]
-    pub fn sibling(&self, kind: Kind, name: &str) -> Key {
-        Key::new(kind, &self.namespace, name)
-    }
-}
-
-impl Deref for Key {
-    type Target = KeyParts;
-
-    fn deref(&self) -> &KeyParts {
-        &self.0
-    }
-}
-
-impl Ord for Key {
-    fn cmp(&self, other: &Key) -> Ordering {
-        if Rc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
-    }
-}
-
-impl PartialOrd for Key {
-    fn partial_cmp(&self, other: &Key) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-/// `deployment.apps/web`, as kubectl prints it.
-impl fmt::Display for Key {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.kind.singular(), self.name)
-    }
-}
 
 /// One version of an object. It never changes: a write makes a new one.
 #[derive(Clone, Debug)]
@@ -74,23 +19,75 @@ struct Stored {
     value: Value,
     labels: Value,
     born: u64,
+    uid: Option<Text>,
+    node: Option<Text>,
+    controller: Controller,
     is_deleting: bool,
     is_ready: bool,
     is_finished: bool,
+    vitals: OnceCell<Box<Vitals>>,
+}
+
+#[derive(Clone, Debug)]
+struct Controller {
+    uid: Option<Text>,
+    /// If its kind is built in.
+    key: Option<Key>,
+}
+
+fn controller_among(references: &[Value]) -> &Value {
+    references.iter().find(|owner| owner.bool_at("controller")).unwrap_or(NULL)
+}
+
+fn text_in(value: &Value) -> Option<Text> {
+    value.is_str().then(|| value.text())
 }
 
 impl Object {
     /// `born` is the store's revision at the object's creation.
     pub fn new(key: Key, value: Value, born: u64) -> Object {
+        let reference = controller_among(value.items_at("metadata.ownerReferences"));
+        let kind = reference.entry("kind").and_then(|name| Kind::built_in(name.str()));
+        let controller = Controller {
+            uid: text_in(reference.get("uid")),
+            key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
+        };
+        Object::assemble(key, value, born, controller)
+    }
+
+    /// Its next version.
+    #[must_use]
+    pub fn revised(&self, value: Value) -> Object {
+        if self.at("metadata.ownerReferences") == value.at("metadata.ownerReferences") {
+            Object::assemble(self.key().clone(), value, self.born(), self.0.controller.clone())
+        } else {
+            Object::new(self.key().clone(), value, self.born())
+        }
+    }
+
+    fn assemble(key: Key, value: Value, born: u64, controller: Controller) -> Object {
+        let metadata = value.get("metadata");
         Object(Rc::new(Stored {
-            labels: value.at("metadata.labels").clone(),
-            is_deleting: value.has("metadata.deletionTimestamp"),
+            labels: metadata.get("labels").clone(),
+            uid: text_in(metadata.get("uid")),
+            node: text_in(value.at("spec.nodeName")),
+            is_deleting: metadata.has("deletionTimestamp"),
             is_ready: conditions::holds(&value, "Ready"),
-            is_finished: key.kind == Kind::Pod && ["Succeeded", "Failed"].contains(&value.str_at("status.phase")),
+            is_finished: key.kind == Kind::Pod && matches!(value.str_at("status.phase"), "Succeeded" | "Failed"),
+            vitals: OnceCell::new(),
+            controller,
             key,
             value,
             born,
         }))
+    }
+
+    pub(super) fn node(&self) -> &str {
+        self.0.node.as_deref().unwrap_or("")
+    }
+
+    pub(super) fn vitals(&self) -> &Vitals {
+        self.0.vitals.get_or_init(|| Box::new(Vitals::of(self)))
     }
 
     pub fn key(&self) -> &Key {
@@ -119,11 +116,11 @@ impl Object {
     }
 
     pub fn uid(&self) -> &str {
-        self.str_at("metadata.uid")
+        self.0.uid.as_deref().unwrap_or("")
     }
 
     pub fn created(&self) -> Time {
-        Time::of(self.at("metadata.creationTimestamp")).unwrap_or_default()
+        self.vitals().created
     }
 
     pub fn generation(&self) -> i64 {
@@ -185,17 +182,29 @@ impl Object {
 
     /// The reference to the one owner that manages it, or null.
     pub fn controller(&self) -> &Value {
-        self.owner_references().iter().find(|owner| owner.bool_at("controller")).unwrap_or(NULL)
+        controller_among(self.owner_references())
+    }
+
+    pub fn is_orphan(&self) -> bool {
+        self.0.controller.uid.is_none() && self.controller().is_null()
+    }
+
+    /// Empty if it has no controller.
+    pub fn controller_uid(&self) -> &str {
+        self.0.controller.uid.as_deref().unwrap_or("")
     }
 
     /// The key of its controller, if that is of this kind.
     pub fn controller_key(&self, kind: Kind) -> Option<Key> {
+        if !kind.is_custom() {
+            return self.0.controller.key.as_ref().filter(|key| key.kind == kind).cloned();
+        }
         let owner = self.controller();
         (owner.str_at("kind") == kind.name()).then(|| self.key().sibling(kind, owner.str_at("name")))
     }
 
     pub fn is_controlled_by(&self, owner: &Object) -> bool {
-        self.controller().str_at("uid") == owner.uid()
+        text::same(self.controller_uid().as_bytes(), owner.uid().as_bytes())
     }
 
     pub fn without_owner(&self, uid: &str) -> Value {

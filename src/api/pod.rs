@@ -5,6 +5,31 @@ use crate::value::Value;
 use crate::value::quantity::Quantity;
 use std::ops::Deref;
 
+const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
+
+/// What is asked of all an owner's pods at every scale-down, so each version of a pod works it out once.
+#[derive(Debug)]
+pub(super) struct Vitals {
+    pub created: Time,
+    ready_since: Option<Time>,
+    restarts: i64,
+    deletion_cost: i32,
+    is_running: bool,
+}
+
+impl Vitals {
+    pub fn of(pod: &Object) -> Vitals {
+        let restarts = Pod(pod).container_statuses().map(|status| status.int_at("restartCount"));
+        Vitals {
+            created: Time::of(pod.at("metadata.creationTimestamp")).unwrap_or_default(),
+            ready_since: Time::of(conditions::get(pod, "Ready").get("lastTransitionTime")).filter(|_| pod.is_ready()),
+            restarts: restarts.fold(0, i64::saturating_add),
+            deletion_cost: pod.annotation(DELETION_COST).parse().unwrap_or(0),
+            is_running: Pod(pod).phase() == "Running",
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Pod<'a>(pub &'a Object);
 
@@ -23,7 +48,7 @@ impl<'a> Pod<'a> {
 
     /// Empty until it is scheduled.
     pub fn node(self) -> &'a str {
-        self.0.str_at("spec.nodeName")
+        self.0.node()
     }
 
     /// Its node, or the one that its DaemonSet pinned it to.
@@ -46,7 +71,15 @@ impl<'a> Pod<'a> {
     }
 
     pub fn ready_since(self) -> Option<Time> {
-        Time::of(conditions::get(self.0, "Ready").get("lastTransitionTime")).filter(|_| self.is_ready())
+        self.0.vitals().ready_since
+    }
+
+    pub fn is_running(self) -> bool {
+        self.0.vitals().is_running
+    }
+
+    pub fn deletion_cost(self) -> i64 {
+        self.0.vitals().deletion_cost.into()
     }
 
     /// When it has been ready for `min_ready`, and so counts as available.
@@ -73,7 +106,7 @@ impl<'a> Pod<'a> {
     }
 
     pub fn restarts(self) -> i64 {
-        self.container_statuses().map(|status| status.int_at("restartCount")).sum()
+        self.0.vitals().restarts
     }
 
     /// The two numbers of the READY column.

@@ -2,8 +2,8 @@
 
 use crate::api::{Duration, Key, Kind, Object, Time};
 use crate::map;
+use crate::value::tree::Tree;
 use crate::value::{Text, sorted};
-use imbl::OrdMap;
 use std::rc::Rc;
 
 const LIFETIME: Duration = Duration::from_seconds(3600);
@@ -39,7 +39,7 @@ pub struct Event {
 #[derive(Clone, Default, PartialEq)]
 pub struct EventLog {
     /// By the birth of the object that they are about.
-    by_object: OrdMap<u64, Rc<Vec<Event>>>,
+    by_object: Tree<u64, Rc<Vec<Event>>>,
     serial: u64,
     swept: Time,
 }
@@ -87,7 +87,7 @@ impl EventLog {
             return;
         }
         self.swept = now;
-        for (born, events) in &self.by_object.clone() {
+        for (born, events) in self.by_object.clone().iter() {
             let kept: Vec<Event> = events.iter().filter(|event| event.is_live(now)).cloned().collect();
             if kept.is_empty() {
                 self.by_object.remove(born);
@@ -109,7 +109,7 @@ impl EventLog {
 
     /// Oldest first.
     pub fn all(&self, now: Time) -> Vec<&Event> {
-        let live = self.by_object.values().flat_map(|events| events.iter()).filter(|event| event.is_live(now));
+        let live = self.by_object.iter().flat_map(|(_, events)| events.iter()).filter(|event| event.is_live(now));
         sorted(live.collect(), &|a, b| a.serial.cmp(&b.serial))
     }
 

@@ -22,7 +22,7 @@ pub use validation::formats;
 use crate::api::{Definition, Key, Kind, Object, Time};
 use crate::value::Value;
 use crate::value::text::hash;
-use imbl::OrdMap;
+use crate::value::tree::Tree;
 
 pub type ApiResult<T = Object> = Result<T, ApiError>;
 
@@ -42,7 +42,7 @@ pub struct ApiServer {
     /// Warnings for the client of the current request.
     warnings: Vec<String>,
     /// How many names have been generated from each prefix.
-    name_counts: OrdMap<u64, u64>,
+    name_counts: Tree<u64, u64>,
     last_pod: admission::LastPod,
 }
 
@@ -55,7 +55,7 @@ impl Default for ApiServer {
             revision: 0,
             changes: Vec::new(),
             warnings: Vec::new(),
-            name_counts: OrdMap::new(),
+            name_counts: Tree::default(),
             last_pod: None,
         }
     }
@@ -207,7 +207,7 @@ impl ApiServer {
         }
         if deletion::is_due(old.kind(), &object) {
             self.remove(old);
-            return Object::new(old.key().clone(), object, old.born());
+            return old.revised(object);
         }
         self.commit(Some(old), old.key().clone(), object)
     }
@@ -215,7 +215,10 @@ impl ApiServer {
     fn commit(&mut self, old: Option<&Object>, key: Key, mut object: Value) -> Object {
         self.revision += 1;
         object.set("metadata.resourceVersion", self.revision.to_string());
-        let stored = Object::new(key, object, old.map_or(self.revision, Object::born));
+        let stored = match old {
+            Some(old) => old.revised(object),
+            None => Object::new(key, object, self.revision),
+        };
         self.publish(Change { before: old.cloned(), after: Some(stored.clone()) });
         stored
     }

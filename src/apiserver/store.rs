@@ -1,8 +1,9 @@
 //! Every object, with the indexes that controllers read by. Its maps are persistent, so a copy is a snapshot.
 
-use crate::api::{Definition, Key, Kind, Object, Pod, pod, split_api_version};
+use crate::api::{Definition, Key, KeyRef, Kind, Object, Pod, pod, split_api_version};
 use crate::value::text::hash;
-use imbl::OrdMap;
+use crate::value::tree::Tree;
+use std::rc::Rc;
 
 /// One write, as a watch delivers it. A created object has no `before`, a deleted one no `after`.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,8 +87,6 @@ pub enum Group<'a> {
     OnNode(&'a str),
 }
 
-const WHOLE_CLUSTER: u64 = 0;
-
 impl Group<'_> {
     fn id(self) -> u64 {
         match self {
@@ -100,17 +99,22 @@ impl Group<'_> {
 
 fn groups_of(object: &Object) -> Vec<u64> {
     let owners = object.owner_references().iter().map(|owner| Group::OwnedBy(owner.str_at("uid")));
-    let orphans = object.controller().is_null().then(|| Group::Orphans(object.kind(), object.namespace()));
+    let orphans = object.is_orphan().then(|| Group::Orphans(object.kind(), object.namespace()));
     let node = (object.kind() == Kind::Pod).then(|| Group::OnNode(Pod(object).node()));
     owners.chain(orphans).chain(node).map(Group::id).collect()
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Store {
-    objects: OrdMap<Key, Object>,
+    objects: Tree<Key, Object>,
     /// By group, then by age.
-    members: OrdMap<(u64, u64), Object>,
-    tallies: OrdMap<u64, Tally>,
+    members: Tree<(u64, u64), Object>,
+    tallies: Tree<u64, Tally>,
+    cluster_tally: Tally,
+    /// Finished ones too.
+    pod_count: usize,
+    /// By name, so that the scheduler can start anywhere among them.
+    nodes: Rc<Vec<Object>>,
 }
 
 impl Store {
@@ -139,29 +143,28 @@ impl Store {
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.get(&Key::new(kind, namespace, name))
+        self.objects.get(&KeyRef::new(kind, namespace, name))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {
-        self.objects.values()
+        self.objects.iter().map(|(_, object)| object)
     }
 
     /// The objects of a kind by name, in one namespace or, if that is empty, in all.
+    pub fn each<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
+        let start = KeyRef::new(kind, namespace, "");
+        self.objects.iter_from(&start).map_while(move |(key, object)| start.covers(key).then_some(object))
+    }
+
+    /// A copy of [`Store::each`].
     pub fn list(&self, kind: Kind, namespace: &str) -> Vec<Object> {
-        let start = Key::new(kind, namespace, "");
-        let is_inside =
-            |key: &Key| key.kind == kind && (start.namespace.is_empty() || key.namespace == start.namespace);
-        self.objects
-            .range(start.clone()..)
-            .take_while(|(key, _)| is_inside(key))
-            .map(|(_, object)| object.clone())
-            .collect()
+        self.each(kind, namespace).cloned().collect()
     }
 
     /// Oldest first.
     pub fn members(&self, group: Group) -> impl Iterator<Item = &Object> + use<'_> {
         let id = group.id();
-        self.members.range((id, 0)..=(id, u64::MAX)).map(|(_, object)| object)
+        self.members.iter_from(&(id, 0)).map_while(move |((group, _), object)| (*group == id).then_some(object))
     }
 
     /// The objects of a kind that `owner` owns, oldest first.
@@ -174,7 +177,15 @@ impl Store {
     }
 
     pub fn cluster_tally(&self) -> Tally {
-        self.tallies.get(&WHOLE_CLUSTER).copied().unwrap_or_default()
+        self.cluster_tally
+    }
+
+    pub fn pod_count(&self) -> usize {
+        self.pod_count
+    }
+
+    pub fn nodes(&self) -> &Rc<Vec<Object>> {
+        &self.nodes
     }
 
     pub fn apply(&mut self, change: &Change) {
@@ -186,21 +197,41 @@ impl Store {
             self.members.remove(&(*left, born));
         }
         if before != after {
-            self.count(&before.0, before.1, -1);
             self.count(&after.0, after.1, 1);
+            self.count(&before.0, before.1, -1);
         }
-        let Some(object) = &change.after else {
-            self.objects.remove(key);
-            return;
+        let replaced = match &change.after {
+            Some(object) => {
+                after.0.iter().for_each(|group| _ = self.members.insert((*group, born), object.clone()));
+                self.objects.insert(key.clone(), object.clone())
+            }
+            None => self.objects.remove(key),
         };
-        self.objects.insert(key.clone(), object.clone());
-        for group in after.0 {
-            self.members.insert((group, born), object.clone());
+        match key.kind {
+            Kind::Pod => {
+                self.pod_count = self.pod_count + usize::from(change.after.is_some()) - usize::from(replaced.is_some())
+            }
+            Kind::Node => self.place_node(key, change.after.clone()),
+            _ => {}
+        }
+    }
+
+    fn place_node(&mut self, key: &Key, node: Option<Object>) {
+        let nodes = Rc::make_mut(&mut self.nodes);
+        match (nodes.binary_search_by(|each| each.key().cmp(key)), node) {
+            (Ok(at), Some(node)) => nodes[at] = node,
+            (Ok(at), None) => _ = nodes.remove(at),
+            (Err(at), Some(node)) => nodes.insert(at, node),
+            (Err(_), None) => {}
         }
     }
 
     fn count(&mut self, groups: &[u64], pod: Tally, sign: i64) {
-        for group in groups.iter().chain([&WHOLE_CLUSTER]).filter(|_| pod.pods > 0) {
+        if pod.pods == 0 {
+            return;
+        }
+        self.cluster_tally.add(pod, sign);
+        for group in groups {
             let mut tally = self.tallies.get(group).copied().unwrap_or_default();
             tally.add(pod, sign);
             if tally.pods == 0 {

@@ -85,7 +85,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
 fn adjust_taints(cx: &mut Context, node: &Object) -> ApiResult<()> {
     let is_unreachable = conditions::get(node, "Ready").str_at("status") == "Unknown";
     // If every node is lost, the fault is more likely the control plane's own, so nothing is evicted.
-    let evicts = is_unreachable && cx.cache().list(Kind::Node, "").iter().any(Object::is_ready);
+    let evicts = is_unreachable && cx.cache().nodes().iter().any(Object::is_ready);
     let wanted = [
         (UNSCHEDULABLE, "NoSchedule", node.bool_at("spec.unschedulable")),
         (UNREACHABLE, "NoSchedule", is_unreachable),

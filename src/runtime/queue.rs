@@ -3,7 +3,8 @@
 use crate::api::{Key, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
-use imbl::OrdMap;
+use crate::value::tree::Tree;
+use std::rc::Rc;
 
 /// Why a key is in the queue.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,8 +46,8 @@ pub struct Item {
 /// Items in an order, at most one for each key.
 #[derive(Clone, Default, PartialEq)]
 pub struct Agenda {
-    items: OrdMap<Turn, Item>,
-    places: OrdMap<Key, Turn>,
+    items: Tree<Turn, Rc<Item>>,
+    places: Tree<Key, Turn>,
     by_patience: [usize; 3],
 }
 
@@ -60,19 +61,19 @@ impl Agenda {
     }
 
     pub fn first(&self) -> Option<&Item> {
-        self.items.get_min().map(|(_, item)| item)
+        self.items.first().map(Rc::as_ref)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Item> {
-        self.items.values()
+        self.items.iter().map(|(_, item)| &**item)
     }
 
     pub fn get(&self, key: &Key) -> Option<&Item> {
-        self.items.get(self.places.get(key)?)
+        self.items.get(self.places.get(key)?).map(Rc::as_ref)
     }
 
     pub fn get_mut(&mut self, key: &Key) -> Option<&mut Item> {
-        self.items.get_mut(self.places.get(key)?)
+        self.items.get_mut(self.places.get(key)?).map(Rc::make_mut)
     }
 
     pub fn has(&self, patience: Patience) -> bool {
@@ -81,20 +82,26 @@ impl Agenda {
 
     /// Takes the place of any item with the same key.
     pub fn insert(&mut self, place: Turn, item: Item) {
-        self.remove(&item.key);
+        if let Some(former) = self.places.insert(item.key.clone(), place) {
+            self.vacate(former);
+        }
         self.by_patience[item.patience as usize] += 1;
-        self.places.insert(item.key.clone(), place);
-        self.items.insert(place, item);
+        self.items.insert(place, Rc::new(item));
     }
 
-    pub fn remove(&mut self, key: &Key) -> Option<Item> {
-        let place = *self.places.get(key)?;
-        self.places.remove(key);
-        self.items.remove(&place).inspect(|item| self.by_patience[item.patience as usize] -= 1)
+    pub fn remove(&mut self, key: &Key) {
+        if let Some(place) = self.places.remove(key) {
+            self.vacate(place);
+        }
     }
 
     pub fn pop_if(&mut self, wanted: impl FnOnce(&Item) -> bool) -> Option<Item> {
         let key = self.first().filter(|first| wanted(first))?.key.clone();
-        self.remove(&key)
+        let place = self.places.remove(&key)?;
+        self.vacate(place).map(Rc::unwrap_or_clone)
+    }
+
+    fn vacate(&mut self, place: Turn) -> Option<Rc<Item>> {
+        self.items.remove(&place).inspect(|item| self.by_patience[item.patience as usize] -= 1)
     }
 }

@@ -11,7 +11,9 @@ const LONGEST_HOLD: Duration = Duration::from_seconds(2);
 
 pub struct Watch<'a> {
     pub(super) worker: &'a mut Worker,
-    pub(super) wake: Wake,
+    pub(super) change: &'a Change,
+    /// Stands in the place of the change as the cause of a wake-up.
+    pub(super) reason: Option<Wake>,
     /// Numbers the wake-ups of all controllers, which run in that order.
     pub(super) sequence: &'a mut u64,
     pub(super) seen: Vec<&'static str>,
@@ -23,7 +25,8 @@ pub struct Watch<'a> {
 impl Watch<'_> {
     fn item(&mut self, key: &Key, due: Time, patience: Patience) -> Item {
         *self.sequence += 1;
-        Item { key: key.clone(), wake: self.wake.clone(), merged: 0, turn: (0, *self.sequence), due, patience }
+        let wake = self.reason.clone().unwrap_or_else(|| Wake::Change(self.change.clone()));
+        Item { key: key.clone(), wake, merged: 0, turn: (0, *self.sequence), due, patience }
     }
 
     pub fn wake(&mut self, key: &Key) {
@@ -51,7 +54,7 @@ impl Watch<'_> {
 
     /// Names a better reason than the change itself for the wake-ups that follow.
     pub fn give_reason(&mut self, reason: Phrase) {
-        self.wake = Wake::Outside(reason);
+        self.reason = Some(Wake::Outside(reason));
     }
 
     pub fn settings(&self) -> Value {
@@ -100,19 +103,16 @@ impl Watch<'_> {
         }
         let [before, after] = [&change.before, &change.after].map(|side| side.as_ref()?.controller_key(owner));
         for key in before.iter().chain(after.iter().filter(|key| before.as_ref() != Some(key))) {
-            let mut memory = self.memory(key);
-            if memory.observe(change) {
-                self.worker.remember(key, memory);
-            }
+            self.worker.observe(key, change);
             if self.cache.get(key).is_some() {
                 self.wake(key);
             }
         }
         let is_news = || change.touches("metadata.labels") || change.touches("metadata.ownerReferences");
         if let Some(orphan) =
-            change.after.as_ref().filter(|it| it.controller().is_null() && !it.is_deleting() && is_news())
+            change.after.as_ref().filter(|it| it.is_orphan() && !it.is_deleting() && is_news())
         {
-            for suitor in self.cache.list(owner, orphan.namespace()) {
+            for suitor in self.cache.each(owner, orphan.namespace()) {
                 if Selector::of(suitor.at("spec.selector")).matches(orphan.labels()) {
                     self.wake(suitor.key());
                 }
@@ -122,6 +122,6 @@ impl Watch<'_> {
 
     /// Wakes every object of a kind in one namespace or, if that is empty, in all.
     pub fn all(&mut self, kind: Kind, namespace: &str) {
-        self.cache.list(kind, namespace).iter().for_each(|object| self.wake(object.key()));
+        self.cache.each(kind, namespace).for_each(|object| self.wake(object.key()));
     }
 }

@@ -6,7 +6,7 @@ use crate::api::{Duration, Key, Object, Time};
 use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::say;
 use crate::value::Value;
-use imbl::OrdMap;
+use crate::value::tree::Tree;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -32,14 +32,17 @@ impl Memory {
         self.unseen_creations.len() + self.unseen_deletions.len()
     }
 
-    /// Ticks off what `change` shows, and returns whether that was anything.
-    pub(super) fn observe(&mut self, change: &Change) -> bool {
-        let (before, born) = (self.unseen(), change.object().born());
-        self.unseen_creations.retain(|each| *each != born);
+    /// Ticks off what `change` shows.
+    fn observe(&mut self, change: &Change) {
+        let tick_off = |unseen: &mut Vec<u64>| {
+            if let Some(at) = unseen.iter().position(|each| *each == change.object().born()) {
+                unseen.remove(at);
+            }
+        };
+        tick_off(&mut self.unseen_creations);
         if change.after.as_ref().is_none_or(Object::is_deleting) {
-            self.unseen_deletions.retain(|each| *each != born);
+            tick_off(&mut self.unseen_deletions);
         }
-        self.unseen() < before
     }
 }
 
@@ -61,7 +64,7 @@ pub struct Worker {
     pub settings: Value,
     pub queue: Agenda,
     pub timers: Agenda,
-    memories: OrdMap<Key, Memory>,
+    memories: Tree<Key, Memory>,
     lag: Option<Lag>,
 }
 
@@ -99,8 +102,19 @@ impl Worker {
     pub(super) fn remember(&mut self, key: &Key, memory: Memory) {
         if memory != Memory::default() {
             self.memories.insert(key.clone(), memory);
-        } else if self.memories.contains_key(key) {
+        } else if self.memories.get(key).is_some() {
             self.memories.remove(key);
+        }
+    }
+
+    pub(super) fn observe(&mut self, key: &Key, change: &Change) {
+        if self.memories.get(key).is_some_and(|memory| memory.unseen() > 0)
+            && let Some(memory) = self.memories.get_mut(key)
+        {
+            memory.observe(change);
+            if *memory == Memory::default() {
+                self.memories.remove(key);
+            }
         }
     }
 
@@ -144,10 +158,11 @@ impl Worker {
     ) {
         let (handle, stale) = (self.controller.watch, self.lag.as_ref().map(|lag| lag.cache.clone()));
         let cache = stale.as_ref().unwrap_or(&api.store);
+        let Some(change) = changes.first() else { return };
         let mut watch =
-            Watch { worker: self, wake: Wake::Timer, sequence, seen: Vec::new(), cache, environment, now: api.now };
+            Watch { worker: self, change, reason: None, sequence, seen: Vec::new(), cache, environment, now: api.now };
         for change in changes {
-            watch.wake = reason.cloned().unwrap_or_else(|| Wake::Change(change.clone()));
+            (watch.change, watch.reason) = (change, reason.cloned());
             handle(&mut watch, change);
         }
     }

@@ -7,6 +7,7 @@ pub mod jsonpath;
 pub mod patch;
 pub mod quantity;
 pub mod text;
+pub mod tree;
 pub mod yaml;
 
 use std::fmt;
@@ -43,11 +44,12 @@ pub const NULL: &Value = &Value::Null;
 impl Value {
     #[doc(hidden)]
     pub fn from_fields(fields: &mut [(&str, Value)]) -> Value {
-        let mut map = Value::Map(Rc::new(Vec::with_capacity(fields.len())));
-        for (key, value) in fields {
-            map.put(key, std::mem::take(value));
+        let mut entries = Vec::with_capacity(fields.len());
+        for (key, value) in fields.iter_mut().filter(|(_, value)| !value.is_null()) {
+            let (Ok(at) | Err(at)) = position(&entries, key.as_bytes());
+            entries.insert(at, (text::shared(key), std::mem::take(value)));
         }
-        map
+        Value::Map(Rc::new(entries))
     }
 
     /// Of two entries with one key, the later wins.
@@ -76,23 +78,36 @@ impl Value {
 
     /// The entry under `key`, which tells an explicit null from an absent key.
     pub fn entry(&self, key: &str) -> Option<&Value> {
-        let entries = self.entries();
-        if entries.len() <= SCANNED_ENTRIES {
-            return entries.iter().find(|(each, _)| **each == *key).map(|(_, value)| value);
+        self.entry_named(key.as_bytes())
+    }
+
+    /// A quarter of all time is spent here and in [`Value::at`]. They use slice patterns, because a build for size
+    /// does not inline iterators.
+    #[inline(always)]
+    fn entry_named(&self, key: &[u8]) -> Option<&Value> {
+        let Value::Map(entries) = self else { return None };
+        let mut rest = entries.as_slice();
+        if rest.len() > SCANNED_ENTRIES {
+            return position(rest, key).ok().map(|at| &rest[at].1);
         }
-        position(entries, key).ok().map(|at| &entries[at].1)
+        while let [(each, value), later @ ..] = rest {
+            if text::same(each.as_bytes(), key) {
+                return Some(value);
+            }
+            rest = later;
+        }
+        None
     }
 
     /// Follows a dotted path of keys, such as `spec.replicas`.
     pub fn at(&self, path: &str) -> &Value {
-        let (mut value, mut start) = (self, 0);
-        for (index, byte) in path.bytes().enumerate() {
-            if byte == b'.' {
-                value = value.get(&path[start..index]);
-                start = index + 1;
-            }
+        let (mut value, mut path) = (self, path.as_bytes());
+        loop {
+            let (key, rest) = path.split_at(first_key_length(path));
+            let Some(inner) = value.entry_named(key) else { return NULL };
+            let [_dot, deeper @ ..] = rest else { return inner };
+            (value, path) = (inner, deeper);
         }
-        value.get(&path[start..])
     }
 
     pub fn has(&self, path: &str) -> bool {
@@ -218,7 +233,11 @@ impl Value {
     /// The entry under `key`, added as null if it is absent.
     pub fn slot(&mut self, key: &str) -> &mut Value {
         let entries = self.entries_mut();
-        let at = position(entries, key).unwrap_or_else(|at| {
+        let at = position(entries, key.as_bytes()).unwrap_or_else(|at| {
+            // Doubling would leave nearly half of each stored pod empty.
+            if entries.len() == entries.capacity() {
+                entries.reserve_exact(2 + entries.len() / 8);
+            }
             entries.insert(at, (text::shared(key), Value::Null));
             at
         });
@@ -226,7 +245,10 @@ impl Value {
     }
 
     pub fn slot_at(&mut self, path: &str) -> &mut Value {
-        path.split('.').fold(self, Value::slot)
+        match path.split_at(first_key_length(path.as_bytes())) {
+            (key, "") => self.slot(key),
+            (key, rest) => self.slot(key).slot_at(&rest[1..]),
+        }
     }
 
     /// The items of the list at `path`, to change in place. An absent list stays absent.
@@ -238,7 +260,7 @@ impl Value {
     pub fn put(&mut self, key: &str, value: Value) {
         if !value.is_null() {
             *self.slot(key) = value;
-        } else if let Ok(at) = position(self.entries(), key) {
+        } else if let Ok(at) = position(self.entries(), key.as_bytes()) {
             self.entries_mut().remove(at);
         }
     }
@@ -249,19 +271,21 @@ impl Value {
     }
 
     fn set_value(&mut self, path: &str, value: Value) {
-        // Leaving an equal value alone keeps the tree shared with its copies.
-        if *self.at(path) == value && !value.is_null() {
-            return;
+        if value.is_null() {
+            return self.remove(path);
         }
-        match path.rsplit_once('.') {
-            Some((parent, _)) if value.is_null() && !self.has(parent) => {}
-            Some((parent, key)) => self.slot_at(parent).put(key, value),
-            None => self.put(path, value),
+        // Leaving an equal value alone keeps the tree shared with its copies.
+        if *self.at(path) != value {
+            *self.slot_at(path) = value;
         }
     }
 
     pub fn remove(&mut self, path: &str) {
-        self.set_value(path, Value::Null);
+        match path.bytes().rposition(|byte| byte == b'.').map(|dot| (&path[..dot], &path[dot + 1..])) {
+            Some((parent, key)) if self.at(parent).entry(key).is_some() => self.slot_at(parent).put(key, Value::Null),
+            Some(_) => {}
+            None => self.put(path, Value::Null),
+        }
     }
 
     #[must_use]
@@ -279,8 +303,17 @@ impl Value {
     }
 }
 
-fn position(entries: &[(Text, Value)], key: &str) -> Result<usize, usize> {
-    entries.binary_search_by(|(each, _)| (**each).cmp(key))
+#[inline(always)]
+fn first_key_length(path: &[u8]) -> usize {
+    let mut length = 0;
+    while length < path.len() && path[length] != b'.' {
+        length += 1;
+    }
+    length
+}
+
+fn position(entries: &[(Text, Value)], key: &[u8]) -> Result<usize, usize> {
+    entries.binary_search_by(|(each, _)| text::compare(each.as_bytes(), key))
 }
 
 /// A stable sort. All callers share one copy of the algorithm, which is several kB of Wasm for each copy.
@@ -295,6 +328,19 @@ pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> std::cmp::Ordering) 
     order.into_iter().filter_map(|at| items[at].take()).collect()
 }
 
+fn are_same_entries(mut a: &[(Text, Value)], mut b: &[(Text, Value)]) -> bool {
+    if a.len() != b.len() {
+        return false;
+    }
+    while let ([(key, value), a_rest @ ..], [(other_key, other_value), b_rest @ ..]) = (a, b) {
+        if !text::same(key.as_bytes(), other_key.as_bytes()) || value != other_value {
+            return false;
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    true
+}
+
 impl PartialEq for Value {
     fn eq(&self, other: &Value) -> bool {
         match (self, other) {
@@ -302,9 +348,9 @@ impl PartialEq for Value {
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::Float(a), Value::Float(b)) => a == b,
-            (Value::Str(a), Value::Str(b)) => a == b,
+            (Value::Str(a), Value::Str(b)) => text::same(a.as_bytes(), b.as_bytes()),
             (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a == b,
-            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || are_same_entries(a, b),
             _ => false,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::Text;
 use std::cell::RefCell;
+use std::cmp::Ordering;
 
 const RECENT_SLOTS: usize = 2048;
 
@@ -14,10 +15,36 @@ pub fn shared(text: &str) -> Text {
     if text.len() > 32 {
         return text.into();
     }
-    RECENT.with_borrow_mut(|recent| match &mut recent[(hash(&[text]) % RECENT_SLOTS as u64) as usize] {
-        Some(known) if **known == *text => known.clone(),
+    let (mut rest, mut slot) = (text.as_bytes(), 0usize);
+    while let [byte, later @ ..] = rest {
+        (slot, rest) = (slot.wrapping_mul(33) ^ usize::from(*byte), later);
+    }
+    RECENT.with_borrow_mut(|recent| match &mut recent[slot % RECENT_SLOTS] {
+        Some(known) if same(known.as_bytes(), text.as_bytes()) => known.clone(),
         slot => slot.insert(text.into()).clone(),
     })
+}
+
+/// `a == b`, and at once for two views of one string.
+#[inline(always)]
+pub fn same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || compare(a, b) == Ordering::Equal)
+}
+
+/// `a.cmp(b)`, four bytes at a time. In Wasm the standard one takes a byte at a time.
+pub fn compare(mut a: &[u8], mut b: &[u8]) -> Ordering {
+    while let ([a0, a1, a2, a3, a_rest @ ..], [b0, b1, b2, b3, b_rest @ ..]) = (a, b)
+        && u32::from_ne_bytes([*a0, *a1, *a2, *a3]) == u32::from_ne_bytes([*b0, *b1, *b2, *b3])
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    while let ([first, a_rest @ ..], [second, b_rest @ ..]) = (a, b) {
+        if *first != *second {
+            return first.cmp(second);
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    a.len().cmp(&b.len())
 }
 
 /// The same on every platform and in every release: generated names depend on it.

@@ -5,17 +5,15 @@ use crate::phrase::Phrase;
 use crate::say;
 use crate::value::sorted;
 
-const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
-
 /// The rules in their order of precedence. For each, the pod with the lower number goes first.
 fn rank(pod: Pod, neighbours: usize, now: Time) -> [i64; 8] {
     // Ages count by their order of magnitude, so that pods of about one age are equals.
     let magnitude = |since: Time| i64::from(((now - since).0.max(1) as u64).saturating_mul(1_000_000).ilog2());
     [
         (!pod.node().is_empty()).into(),
-        (pod.phase() == "Running").into(),
+        pod.is_running().into(),
         pod.is_ready().into(),
-        pod.annotation(DELETION_COST).parse::<i32>().unwrap_or(0).into(),
+        pod.deletion_cost(),
         -(neighbours as i64),
         pod.ready_since().map_or(0, magnitude),
         -pod.restarts(),

@@ -67,11 +67,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 /// Why each node cannot take the pod now, or `None` if it can.
 pub fn verdicts(store: &Store, pod: &Object) -> Vec<(Object, Option<Refusal>)> {
     let candidate = Candidate::new(store, Pod(pod));
-    store
-        .list(Kind::Node, "")
-        .into_iter()
-        .map(|node| (node.clone(), candidate.refusals(&node).into_iter().next()))
-        .collect()
+store.nodes().iter().map(|node| (node.clone(), candidate.refusals(node).into_iter().next())).collect()
 }
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
@@ -83,7 +79,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.actual(say!("Pod {name} has no node", name));
     cx.desired(say!("Every pod on a node that has room for it"));
     let store = cx.cache().clone();
-    let nodes = store.list(Kind::Node, "");
+    let nodes = store.nodes().clone();
     if let Some(problem) = filter::unusable_claim(&store, Pod(&pod)) {
         cx.reason(say!("No node can help: {problem}.", problem));
         return give_up(cx, &pod, nodes.len(), &problem);

@@ -12,7 +12,7 @@ const MOST_SIBLINGS: i64 = 50;
 
 pub fn best(candidate: &Candidate, fitting: &[&Object]) -> Option<(Object, Phrase)> {
     let (store, pod) = (candidate.store, candidate.pod);
-    let family = Group::OwnedBy(pod.controller().str_at("uid"));
+    let family = Group::OwnedBy(pod.controller_uid());
     let siblings = (store.tally(family).pods <= MOST_SIBLINGS).then(|| store.members(family)).into_iter().flatten();
     let sibling_nodes: Vec<&str> = siblings.filter(|other| other.is_active()).map(|other| Pod(other).node()).collect();
     let wishes = pod.at("spec.affinity.nodeAffinity").get(PREFERRED).items();

@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use crate::api::node::{self, PREFERRED, REQUIRED};
-use crate::api::{Kind, Object, Pod, Selector};
+use crate::api::{Object, Pod, Selector};
 use crate::apiserver::{Group, Store};
 use crate::say;
 use crate::value::Value;
@@ -80,9 +80,9 @@ impl<'a> Topology<'a> {
         if spreads.is_empty() && !has_terms && !anyone_repels {
             return Topology(rules);
         }
-        let nodes = store.list(Kind::Node, "");
+        let nodes = store.nodes();
         let census = |term: &'a Value| {
-            Census::take(store, &nodes, term.str_at("topologyKey"), &|other| selects(&pod, term, other))
+            Census::take(store, nodes, term.str_at("topologyKey"), &|other| selects(&pod, term, other))
         };
         for spread in spreads {
             let eligible: Vec<Object> =
@@ -124,7 +124,7 @@ impl<'a> Topology<'a> {
                     let mut own = terms(other, "podAntiAffinity", REQUIRED).iter();
                     own.any(|term| term.str_at("topologyKey") == label && selects(other, term, &pod))
                 };
-                rules.push((Rule::Repelled, Census::take(store, &nodes, label, &repels)));
+                rules.push((Rule::Repelled, Census::take(store, nodes, label, &repels)));
             }
         }
         Topology(rules)

@@ -1,0 +1,99 @@
+//! What finds an object: its kind, namespace and name.
+
+use super::Kind;
+use crate::value::tree::Probe;
+use crate::value::{Text, Value, text};
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::Deref;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Key(Rc<KeyParts>);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct KeyParts {
+    pub kind: Kind,
+    /// Empty for kinds that have none.
+    pub namespace: Text,
+    pub name: Text,
+}
+
+impl Key {
+    pub fn new(kind: Kind, namespace: &str, name: &str) -> Key {
+        let namespace = text::shared(if kind.is_namespaced() { namespace } else { "" });
+        Key(Rc::new(KeyParts { kind, namespace, name: name.into() }))
+    }
+
+    pub fn of(kind: Kind, object: &Value) -> Key {
+        Key::new(kind, object.str_at("metadata.namespace"), object.str_at("metadata.name"))
+    }
+
+    /// The key of another object in the same namespace.
+    #[must_use]
+    pub fn sibling(&self, kind: Kind, name: &str) -> Key {
+        Key::new(kind, &self.namespace, name)
+    }
+}
+
+impl Deref for Key {
+    type Target = KeyParts;
+
+    fn deref(&self) -> &KeyParts {
+        &self.0
+    }
+}
+
+impl Ord for Key {
+    fn cmp(&self, other: &Key) -> Ordering {
+        if Rc::ptr_eq(&self.0, &other.0) {
+            return Ordering::Equal;
+        }
+        KeyRef { kind: self.kind, namespace: &self.namespace, name: &self.name }.compare(other)
+    }
+}
+
+/// A key's parts, borrowed for a look-up.
+pub struct KeyRef<'a> {
+    kind: Kind,
+    namespace: &'a str,
+    name: &'a str,
+}
+
+impl<'a> KeyRef<'a> {
+    pub fn new(kind: Kind, namespace: &'a str, name: &'a str) -> KeyRef<'a> {
+        KeyRef { kind, namespace: if kind.is_namespaced() { namespace } else { "" }, name }
+    }
+
+    /// Whether `key` is of this kind and, unless the namespace is empty, in it.
+    pub fn covers(&self, key: &Key) -> bool {
+        key.kind == self.kind
+            && (self.namespace.is_empty() || text::same(self.namespace.as_bytes(), key.namespace.as_bytes()))
+    }
+}
+
+impl Probe<Key> for KeyRef<'_> {
+    fn compare(&self, key: &Key) -> Ordering {
+        let (namespace, other_namespace) = (self.namespace.as_bytes(), key.namespace.as_bytes());
+        match self.kind.cmp(&key.kind) {
+            Ordering::Equal if text::same(namespace, other_namespace) => {
+                text::compare(self.name.as_bytes(), key.name.as_bytes())
+            }
+            Ordering::Equal => text::compare(namespace, other_namespace),
+            by_kind => by_kind,
+        }
+    }
+}
+
+impl PartialOrd for Key {
+    fn partial_cmp(&self, other: &Key) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+/// `deployment.apps/web`, as kubectl prints it.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind.singular(), self.name)
+    }
+}
