@@ -1,0 +1,28 @@
+// Creates 100 replicas and rolls them, in the page and in webernetes.
+
+import { PEER, timePeer } from "./peer.js";
+import { atLeast, atMost, median, milliseconds, times } from "./report.js";
+import { createAndRoll } from "./scripts.js";
+import { inTab } from "./tab.js";
+
+const REPLICAS = 100;
+const TABS = 7;
+
+/** @param {import("./tab.js").Site} site */
+export async function rollout(site) {
+  const peer = timePeer(REPLICAS);
+  const [first, later] = /** @type {number[][]} */ ([[], []]);
+  for (let run = 0; run < TABS; run++) {
+    await inTab(site, async ({ exec }) => {
+      first.push(await exec(createAndRoll(REPLICAS)));
+      await exec("kubectl delete deployment web && sim settle");
+      later.push(await exec(createAndRoll(REPLICAS)));
+    });
+  }
+  return [
+    atMost(PEER, peer, milliseconds),
+    atMost("kubestep, first run in a tab", median(first), milliseconds),
+    atMost("kubestep, second run", median(later), milliseconds),
+    atLeast("Faster, first run", peer / median(first), times, { must: 100, aim: 1000 }),
+  ];
+}
