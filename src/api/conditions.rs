@@ -2,7 +2,16 @@
 
 use super::Time;
 use crate::map;
-use crate::value::Value;
+use crate::value::text::digest;
+use crate::value::{NULL, Value, position_of};
+use std::cell::RefCell;
+
+const SINCE: &str = "lastTransitionTime";
+
+thread_local! {
+    /// Recent conditions by their digests. Pods that move together get the same few, and so share them.
+    static RECENT: RefCell<[(u64, Value); 32]> = RefCell::default();
+}
 
 /// The condition of this type on an object, or null.
 pub fn get<'a>(object: &'a Value, name: &str) -> &'a Value {
@@ -19,22 +28,45 @@ pub fn truth(holds: bool) -> &'static str {
 
 /// A condition that changed just now. An empty reason or message is left out.
 pub fn new(name: &str, status: &str, reason: &str, message: &str, now: Time) -> Value {
-    let [reason, message] = [reason, message].map(|text| Value::from(text).nonzero());
-    map! {"type": name, "status": status, "reason": reason, "message": message, "lastTransitionTime": now}
+    let id = [name, status, reason, message].into_iter().fold(now.0 as u64 / 1000, digest);
+    RECENT.with_borrow_mut(|recent| {
+        let (known, condition) = &mut recent[id as usize % recent.len()];
+        if std::mem::replace(known, id) != id {
+            let [reason, message] = [reason, message].map(|text| Value::from(text).nonzero());
+            *condition =
+                map! {"type": name, "status": status, "reason": reason, "message": message, "lastTransitionTime": now};
+        }
+        condition.clone()
+    })
 }
 
 /// Puts `condition` in the place of its type. The time of the transition stays while the status does.
-pub fn set(object: &mut Value, mut condition: Value) {
-    let current = get(object, condition.str_at("type"));
+pub fn set(object: &mut Value, condition: Value) {
+    if let Some((at, condition)) = revision(object.items_at("status.conditions"), condition) {
+        place(object.slot_at("status.conditions").items_mut(), at, condition);
+    }
+}
+
+/// [`set`], for the list itself.
+pub fn set_in(list: &mut Vec<Value>, condition: Value) {
+    if let Some((at, condition)) = revision(list, condition) {
+        place(list, at, condition);
+    }
+}
+
+/// What to write and over which condition, unless that would change nothing.
+fn revision(list: &[Value], mut condition: Value) -> Option<(Option<usize>, Value)> {
+    let at = position_of(list, "type", condition.str_at("type"));
+    let current = at.map_or(NULL, |at| &list[at]);
     if current.get("status") == condition.get("status") {
-        condition.set("lastTransitionTime", current.get("lastTransitionTime"));
+        condition.set(SINCE, current.get(SINCE));
     }
-    if *current == condition {
-        return;
-    }
-    let list = object.slot_at("status.conditions").items_mut();
-    match list.iter_mut().find(|each| each.get("type") == condition.get("type")) {
-        Some(slot) => *slot = condition,
+    (*current != condition).then_some((at, condition))
+}
+
+fn place(list: &mut Vec<Value>, at: Option<usize>, condition: Value) {
+    match at {
+        Some(at) => list[at] = condition,
         None => list.push(condition),
     }
 }

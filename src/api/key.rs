@@ -8,7 +8,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Eq)]
 pub struct Key(Rc<KeyParts>);
 
 #[derive(Debug, PartialEq, Eq)]
@@ -17,12 +17,19 @@ pub struct KeyParts {
     /// Empty for kinds that have none.
     pub namespace: Text,
     pub name: Text,
+    /// Stands for the key in indexes, where comparing names would be slow.
+    pub digest: u64,
 }
 
 impl Key {
     pub fn new(kind: Kind, namespace: &str, name: &str) -> Key {
-        let namespace = text::shared(if kind.is_namespaced() { namespace } else { "" });
-        Key(Rc::new(KeyParts { kind, namespace, name: name.into() }))
+        let parts = KeyRef::new(kind, namespace, name);
+        Key(Rc::new(KeyParts {
+            kind,
+            namespace: text::shared(parts.namespace),
+            name: name.into(),
+            digest: parts.digest(),
+        }))
     }
 
     pub fn of(kind: Kind, object: &Value) -> Key {
@@ -41,6 +48,12 @@ impl Deref for Key {
 
     fn deref(&self) -> &KeyParts {
         &self.0
+    }
+}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Key) -> bool {
+        self.digest == other.digest && self.cmp(other) == Ordering::Equal
     }
 }
 
@@ -63,6 +76,10 @@ pub struct KeyRef<'a> {
 impl<'a> KeyRef<'a> {
     pub fn new(kind: Kind, namespace: &'a str, name: &'a str) -> KeyRef<'a> {
         KeyRef { kind, namespace: if kind.is_namespaced() { namespace } else { "" }, name }
+    }
+
+    pub fn digest(&self) -> u64 {
+        text::digest(text::digest(self.kind.digest(), self.namespace), self.name)
     }
 
     /// Whether `key` is of this kind and, unless the namespace is empty, in it.

@@ -2,6 +2,7 @@
 
 use crate::phrase::{Arg, ToArg};
 use crate::schema::{Shape, Type};
+use crate::value::text::digest;
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,6 +136,11 @@ kinds! {
 impl Kind {
     pub fn built_in(name: &str) -> Option<Kind> {
         Kind::BUILT_IN.iter().copied().find(|kind| kind.name() == name)
+    }
+
+    pub fn digest(self) -> u64 {
+        let Kind::Custom(names) = self else { return digest(0, self.plural()) };
+        [names.kind, names.plural, names.api_version].into_iter().fold(names.scope as u64, digest)
     }
 
     pub fn name(self) -> &'static str {

@@ -1,6 +1,6 @@
 //! A stored object.
 
-use super::pod::Vitals;
+use super::pod::{Demands, Vitals};
 use super::{Key, Kind, Time, conditions};
 use crate::map;
 use crate::value::{NULL, Text, Value, text};
@@ -21,7 +21,8 @@ struct Stored {
     born: u64,
     uid: Option<Text>,
     node: Option<Text>,
-    controller: Controller,
+    family: Family,
+    demands: Demands,
     is_deleting: bool,
     is_ready: bool,
     is_finished: bool,
@@ -29,14 +30,20 @@ struct Stored {
 }
 
 #[derive(Clone, Debug)]
-struct Controller {
-    uid: Option<Text>,
+struct Family {
+    controller_uid: Option<Text>,
     /// If its kind is built in.
-    key: Option<Key>,
+    controller_key: Option<Key>,
+    likeness: u64,
 }
 
 fn controller_among(references: &[Value]) -> &Value {
     references.iter().find(|owner| owner.bool_at("controller")).unwrap_or(NULL)
+}
+
+fn likeness(controller_uid: &str, namespace: &str, labels: &Value) -> u64 {
+    let start = text::digest(text::digest(0, controller_uid), namespace);
+    labels.entries().iter().fold(start, |state, (key, value)| text::digest(text::digest(state, key), value.str()))
 }
 
 fn text_in(value: &Value) -> Option<Text> {
@@ -48,24 +55,30 @@ impl Object {
     pub fn new(key: Key, value: Value, born: u64) -> Object {
         let reference = controller_among(value.items_at("metadata.ownerReferences"));
         let kind = reference.entry("kind").and_then(|name| Kind::built_in(name.str()));
-        let controller = Controller {
-            uid: text_in(reference.get("uid")),
-            key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
+        let family = Family {
+            controller_uid: text_in(reference.get("uid")),
+            controller_key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
+            likeness: likeness(reference.str_at("uid"), &key.namespace, value.at("metadata.labels")),
         };
-        Object::assemble(key, value, born, controller)
+        let demands = Demands::of(key.kind, &value);
+        Object::assemble(key, value, born, family, demands)
     }
 
     /// Its next version.
     #[must_use]
     pub fn revised(&self, value: Value) -> Object {
-        if self.at("metadata.ownerReferences") == value.at("metadata.ownerReferences") {
-            Object::assemble(self.key().clone(), value, self.born(), self.0.controller.clone())
-        } else {
-            Object::new(self.key().clone(), value, self.born())
+        let (key, metadata) = (self.key().clone(), value.get("metadata"));
+        if metadata.get("ownerReferences") != self.at("metadata.ownerReferences")
+            || metadata.get("labels") != self.labels()
+        {
+            return Object::new(key, value, self.born());
         }
+        let demands =
+            if value.get("spec") == self.get("spec") { self.0.demands } else { Demands::of(key.kind, &value) };
+        Object::assemble(key, value, self.born(), self.0.family.clone(), demands)
     }
 
-    fn assemble(key: Key, value: Value, born: u64, controller: Controller) -> Object {
+    fn assemble(key: Key, value: Value, born: u64, family: Family, demands: Demands) -> Object {
         let metadata = value.get("metadata");
         Object(Rc::new(Stored {
             labels: metadata.get("labels").clone(),
@@ -75,7 +88,8 @@ impl Object {
             is_ready: conditions::holds(&value, "Ready"),
             is_finished: key.kind == Kind::Pod && matches!(value.str_at("status.phase"), "Succeeded" | "Failed"),
             vitals: OnceCell::new(),
-            controller,
+            family,
+            demands,
             key,
             value,
             born,
@@ -84,6 +98,10 @@ impl Object {
 
     pub(super) fn node(&self) -> &str {
         self.0.node.as_deref().unwrap_or("")
+    }
+
+    pub(super) fn demands(&self) -> Demands {
+        self.0.demands
     }
 
     pub(super) fn vitals(&self) -> &Vitals {
@@ -186,18 +204,23 @@ impl Object {
     }
 
     pub fn is_orphan(&self) -> bool {
-        self.0.controller.uid.is_none() && self.controller().is_null()
+        self.0.family.controller_uid.is_none() && self.controller().is_null()
     }
 
     /// Empty if it has no controller.
     pub fn controller_uid(&self) -> &str {
-        self.0.controller.uid.as_deref().unwrap_or("")
+        self.0.family.controller_uid.as_deref().unwrap_or("")
+    }
+
+    /// The key of its controller, if that is of a built-in kind.
+    pub fn built_in_controller(&self) -> Option<&Key> {
+        self.0.family.controller_key.as_ref()
     }
 
     /// The key of its controller, if that is of this kind.
     pub fn controller_key(&self, kind: Kind) -> Option<Key> {
         if !kind.is_custom() {
-            return self.0.controller.key.as_ref().filter(|key| key.kind == kind).cloned();
+            return self.built_in_controller().filter(|key| key.kind == kind).cloned();
         }
         let owner = self.controller();
         (owner.str_at("kind") == kind.name()).then(|| self.key().sibling(kind, owner.str_at("name")))
@@ -205,6 +228,16 @@ impl Object {
 
     pub fn is_controlled_by(&self, owner: &Object) -> bool {
         text::same(self.controller_uid().as_bytes(), owner.uid().as_bytes())
+    }
+
+    /// A digest of its controller, namespace and labels.
+    pub fn likeness(&self) -> u64 {
+        self.0.family.likeness
+    }
+
+    /// The likeness of a pod that is made from its template.
+    pub fn likeness_of_pods(&self) -> u64 {
+        likeness(self.uid(), self.namespace(), self.template().at("metadata.labels"))
     }
 
     pub fn without_owner(&self, uid: &str) -> Value {

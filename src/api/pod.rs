@@ -1,13 +1,37 @@
 //! What a pod's tree means.
 
-use super::{Duration, Object, Time, conditions};
-use crate::value::Value;
+use super::{Duration, Kind, Object, Time, conditions};
 use crate::value::quantity::Quantity;
+use crate::value::{Text, Value, text};
+use std::cell::OnceCell;
 use std::ops::Deref;
 
 const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
 
-/// What is asked of all an owner's pods at every scale-down, so each version of a pod works it out once.
+/// What a pod takes from its node.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demands {
+    pub milli_cpu: i64,
+    pub memory: i64,
+    /// It keeps other pods away by anti-affinity.
+    pub repels: bool,
+}
+
+impl Demands {
+    pub(super) fn of(kind: Kind, object: &Value) -> Demands {
+        if kind != Kind::Pod {
+            return Demands::default();
+        }
+        let spec = object.get("spec");
+        Demands {
+            milli_cpu: total(spec, "requests", "cpu").millis(),
+            memory: total(spec, "requests", "memory").units(),
+            repels: spec.has("affinity.podAntiAffinity"),
+        }
+    }
+}
+
+/// What is asked of all an owner's pods again and again, so each version of a pod works it out once.
 #[derive(Debug)]
 pub(super) struct Vitals {
     pub created: Time,
@@ -15,6 +39,7 @@ pub(super) struct Vitals {
     restarts: i64,
     deletion_cost: i32,
     is_running: bool,
+    summary: OnceCell<Text>,
 }
 
 impl Vitals {
@@ -26,6 +51,7 @@ impl Vitals {
             restarts: restarts.fold(0, i64::saturating_add),
             deletion_cost: pod.annotation(DELETION_COST).parse().unwrap_or(0),
             is_running: Pod(pod).phase() == "Running",
+            summary: OnceCell::new(),
         }
     }
 }
@@ -72,6 +98,10 @@ impl<'a> Pod<'a> {
 
     pub fn ready_since(self) -> Option<Time> {
         self.0.vitals().ready_since
+    }
+
+    pub fn demands(self) -> Demands {
+        self.0.demands()
     }
 
     pub fn is_running(self) -> bool {
@@ -122,6 +152,11 @@ impl<'a> Pod<'a> {
         )
     }
 
+    /// [`Pod::summary`], worked out once for each version of the pod.
+    pub fn cached_summary(self) -> &'a str {
+        self.0.vitals().summary.get_or_init(|| text::shared(&self.summary()))
+    }
+
     /// The STATUS column, which is a summary of the containers' states and not a field.
     pub fn summary(self) -> String {
         if self.is_deleting() && !self.is_finished() {
@@ -166,7 +201,7 @@ pub fn all_containers(spec: &Value) -> impl Iterator<Item = &Value> {
 }
 
 pub fn images(spec: &Value) -> String {
-    crate::value::text::join(spec.items_at("containers").iter().map(|container| container.str_at("image")), ",")
+    text::join(spec.items_at("containers").iter().map(|container| container.str_at("image")), ",")
 }
 
 /// A pod's `requests` or `limits` of one resource: its containers' sum, or its largest init container's if that is more.

@@ -7,7 +7,7 @@ use crate::map;
 use crate::value::text::hash;
 use crate::value::{Text, Value, json};
 
-/// Unfinished pods in the whole cluster. Kubernetes documents 150,000 as its maximum.
+/// Pods in the whole cluster, finished ones too. Kubernetes documents 150,000 as its maximum.
 pub const POD_LIMIT: i64 = 200_000;
 /// Pods that fit on no node. It stops a huge `replicas` long before memory runs out.
 pub const WAITING_POD_LIMIT: i64 = 5_000;
@@ -56,10 +56,11 @@ impl ApiServer {
     }
 
     fn admit_pod(&mut self, key: &Key, pod: &mut Value) -> ApiResult<()> {
-        if self.store.cluster_tally().pods >= POD_LIMIT {
+        let tally = self.store.cluster_tally();
+        if tally.pods + tally.finished >= POD_LIMIT {
             return Err(ApiError::forbidden(key, "kubestep simulates at most 200,000 pods"));
         }
-        if self.store.cluster_tally().unschedulable >= WAITING_POD_LIMIT {
+        if tally.unschedulable >= WAITING_POD_LIMIT {
             return Err(ApiError::forbidden(key, "kubestep simulates at most 5,000 pods that fit on no node"));
         }
         let given = pod.get("spec").clone();

@@ -39,7 +39,7 @@ pub struct Event {
 #[derive(Clone, Default, PartialEq)]
 pub struct EventLog {
     /// By the birth of the object that they are about.
-    by_object: Tree<u64, Rc<Vec<Event>>>,
+    by_object: Tree<u64, Rc<Vec<Rc<Event>>>>,
     serial: u64,
     swept: Time,
 }
@@ -48,12 +48,13 @@ impl EventLog {
     pub fn record(&mut self, about: &Object, source: &str, severity: Severity, reason: &str, message: &str, now: Time) {
         self.sweep(now);
         let mut events = self.by_object.remove(&about.born()).unwrap_or_default();
-        let is_kin = |event: &&Event| *event.source == *source && event.severity == severity;
-        let sent: i64 = events.iter().filter(is_kin).map(|event| event.count).sum();
-        let since = events.iter().filter(is_kin).map(|event| event.first).min().unwrap_or(now);
+        let is_kin = |event: &&Rc<Event>| *event.source == *source && event.severity == severity;
+        let (mut sent, mut since, mut similar) = (0, now, 0);
+        for event in events.iter().filter(is_kin) {
+            (sent, since) = (sent + event.count, since.min(event.first));
+            similar += usize::from(*event.reason == *reason && now - event.last < SIMILAR_WINDOW);
+        }
         if sent < BURST + (now - since).0 / REFILL.0 {
-            let is_similar = |event: &&Event| *event.reason == *reason && now - event.last < SIMILAR_WINDOW;
-            let similar = events.iter().filter(is_kin).filter(is_similar).count();
             let find = |is: &dyn Fn(&str) -> bool| {
                 events.iter().position(|e| is_kin(&e) && *e.reason == *reason && is(&e.message))
             };
@@ -63,9 +64,11 @@ impl EventLog {
                 }
                 repeated => (repeated, message.into()),
             };
-            let earlier = earlier.map(|at| Rc::make_mut(&mut events).remove(at));
+            let events = Rc::make_mut(&mut events);
+            let earlier = earlier.map(|at| events.remove(at));
             self.serial += 1;
-            Rc::make_mut(&mut events).push(Event {
+            events.reserve_exact(1);
+            events.push(Rc::new(Event {
                 severity,
                 reason: crate::value::text::shared(reason),
                 message,
@@ -76,7 +79,7 @@ impl EventLog {
                 about: about.key().clone(),
                 uid: about.at("metadata.uid").text(),
                 serial: self.serial,
-            });
+            }));
         }
         self.by_object.insert(about.born(), events);
     }
@@ -88,7 +91,7 @@ impl EventLog {
         }
         self.swept = now;
         for (born, events) in self.by_object.clone().iter() {
-            let kept: Vec<Event> = events.iter().filter(|event| event.is_live(now)).cloned().collect();
+            let kept: Vec<Rc<Event>> = events.iter().filter(|event| event.is_live(now)).cloned().collect();
             if kept.is_empty() {
                 self.by_object.remove(born);
             } else if kept.len() < events.len() {
@@ -102,15 +105,36 @@ impl EventLog {
         self.by_object
             .get(&object.born())
             .into_iter()
-            .flat_map(|all| all.iter())
+            .flat_map(|all| all.iter().map(Rc::as_ref))
             .filter(|event| event.is_live(now))
             .collect()
     }
 
     /// Oldest first.
     pub fn all(&self, now: Time) -> Vec<&Event> {
-        let live = self.by_object.iter().flat_map(|(_, events)| events.iter()).filter(|event| event.is_live(now));
-        sorted(live.collect(), &|a, b| a.serial.cmp(&b.serial))
+        self.since(0, now)
+    }
+
+    /// The last `count` of [`EventLog::all`], without sorting the rest.
+    pub fn latest(&self, count: usize, now: Time) -> Vec<&Event> {
+        // An event that repeats gives up its serial, so the latest serials may belong to too few.
+        let mut span = 4 * count as u64 + 1;
+        loop {
+            let mut events = self.since(self.serial.saturating_sub(span), now);
+            if events.len() >= count || span >= self.serial {
+                return events.split_off(events.len().saturating_sub(count));
+            }
+            span *= 16;
+        }
+    }
+
+    fn since(&self, serial: u64, now: Time) -> Vec<&Event> {
+        let mut found = Vec::new();
+        for (_, events) in self.by_object.iter() {
+            let newer = events.iter().rev().take_while(|event| event.serial > serial);
+            found.extend(newer.map(Rc::as_ref).filter(|event| event.is_live(now)));
+        }
+        sorted(found, &|a, b| a.serial.cmp(&b.serial))
     }
 
     /// Grows with every event.

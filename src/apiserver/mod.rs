@@ -10,13 +10,15 @@ pub mod names;
 pub mod quota;
 mod requests;
 mod store;
+mod tally;
 mod validation;
 
 pub use deletion::{DeleteOptions, Propagation};
 pub use error::{ApiError, Cause, Fault, Reason};
 pub use events::{Event, EventLog, Severity};
 pub use requests::{Patch, Strictness};
-pub use store::{Change, Group, Store, Tally};
+pub use store::{Change, Group, Store};
+pub use tally::Tally;
 pub use validation::formats;
 
 use crate::api::{Definition, Key, Kind, Object, Time};
@@ -105,7 +107,7 @@ impl ApiServer {
         object.set("apiVersion", kind.api_version());
         object.set("kind", kind.name());
         let metadata = object.slot("metadata");
-        SERVER_FIELDS.iter().for_each(|field| metadata.remove(field));
+        SERVER_FIELDS.iter().for_each(|field| metadata.put(field, Value::Null));
         metadata.set("uid", names::uid(self.revision + 1));
         metadata.set("creationTimestamp", self.now);
         metadata.set("generation", admission::counts_generations(kind).then_some(1));
@@ -131,11 +133,11 @@ impl ApiServer {
 
     fn generate_name(&mut self, prefix: &Key) -> Key {
         let seed = hash(&[&prefix.namespace, &prefix.name]);
-        let stem: String = prefix.name.chars().take(58).collect();
+        let stem = prefix.name.char_indices().nth(58).map_or(&*prefix.name, |(end, _)| &prefix.name[..end]);
         loop {
             let count = self.name_counts.get(&seed).map_or(0, |count| count + 1);
             self.name_counts.insert(seed, count);
-            let key = prefix.sibling(prefix.kind, &format!("{stem}{}", names::suffix(seed, count)));
+            let key = prefix.sibling(prefix.kind, &[stem, &names::suffix(seed, count)].concat());
             if self.store.get(&key).is_none() {
                 return key;
             }
@@ -193,8 +195,9 @@ impl ApiServer {
     /// The stored object, unless `sent` was read from an older version of it.
     fn current(&self, key: &Key, sent: &Value) -> ApiResult {
         let old = self.store.get(key).ok_or_else(|| ApiError::not_found(key))?;
-        let is_stale = |path: &str| !sent.at(path).is_zero() && sent.at(path) != old.at(path);
-        if is_stale("metadata.resourceVersion") || is_stale("metadata.uid") {
+        let (sent, stored) = (sent.get("metadata"), old.get("metadata"));
+        let is_stale = |field: &str| !sent.get(field).is_zero() && sent.get(field) != stored.get(field);
+        if sent != stored && (is_stale("resourceVersion") || is_stale("uid")) {
             return Err(ApiError::conflict(key));
         }
         Ok(old.clone())

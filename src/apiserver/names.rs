@@ -8,13 +8,17 @@ const ALPHABET: &[u8; 27] = b"bcdfghjklmnpqrstvwxz2456789";
 
 pub fn uid(serial: u64) -> String {
     let (high, low) = (scramble(serial), scramble(!serial));
-    let (version, variant) = (high & 0xfff | 0x4000, low >> 48 & 0x3fff | 0x8000);
-    format!(
-        "{:08x}-{:04x}-{version:04x}-{variant:04x}-{:012x}",
-        high >> 32,
-        high >> 16 & 0xffff,
-        low & 0xffff_ffff_ffff
-    )
+    // The version and the variant of a random UUID.
+    let (high, low) = (high & !0xf000 | 0x4000, low & !(0b11 << 62) | 0b10 << 62);
+    let mut uid = String::with_capacity(36);
+    for place in 0..32 {
+        if matches!(place, 8 | 12 | 16 | 20) {
+            uid.push('-');
+        }
+        let digit = (if place < 16 { high } else { low }) >> (60 - place % 16 * 4) & 0xf;
+        uid.push(b"0123456789abcdef"[digit as usize].into());
+    }
+    uid
 }
 
 /// Five letters. They depend on nothing but the arguments, so saved commands that name a pod keep finding it.

@@ -1,7 +1,8 @@
 //! Every object, with the indexes that controllers read by. Its maps are persistent, so a copy is a snapshot.
 
-use crate::api::{Definition, Key, KeyRef, Kind, Object, Pod, pod, split_api_version};
-use crate::value::text::hash;
+use super::Tally;
+use crate::api::{Definition, Key, KeyRef, Kind, Object, Pod, split_api_version};
+use crate::value::text::digest;
 use crate::value::tree::Tree;
 use std::rc::Rc;
 
@@ -32,50 +33,6 @@ impl Change {
     }
 }
 
-/// Running totals over the unfinished pods of one owner, one node or the cluster.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
-    pub pods: i64,
-    pub terminating: i64,
-    /// Ready and not terminating.
-    pub ready: i64,
-    pub milli_cpu: i64,
-    pub memory: i64,
-    /// Those that keep other pods away by anti-affinity.
-    pub repelling: i64,
-    /// Those that the scheduler has found no node for.
-    pub unschedulable: i64,
-}
-
-impl Tally {
-    fn of(pod: &Object) -> Tally {
-        if pod.kind() != Kind::Pod || pod.is_finished() {
-            return Tally::default();
-        }
-        let spec = Pod(pod).spec();
-        Tally {
-            pods: 1,
-            terminating: pod.is_deleting().into(),
-            ready: (pod.is_ready() && !pod.is_deleting()).into(),
-            milli_cpu: pod::total(spec, "requests", "cpu").millis(),
-            memory: pod::total(spec, "requests", "memory").units(),
-            repelling: spec.has("affinity.podAntiAffinity").into(),
-            unschedulable: (!spec.has("nodeName") && pod.has("status.conditions")).into(),
-        }
-    }
-
-    /// Wraps, so that absurd requests still cancel out when their pod goes.
-    fn add(&mut self, other: Tally, sign: i64) {
-        self.pods += other.pods * sign;
-        self.terminating += other.terminating * sign;
-        self.ready += other.ready * sign;
-        self.milli_cpu = self.milli_cpu.wrapping_add(other.milli_cpu.wrapping_mul(sign));
-        self.memory = self.memory.wrapping_add(other.memory.wrapping_mul(sign));
-        self.repelling += other.repelling * sign;
-        self.unschedulable += other.unschedulable * sign;
-    }
-}
-
 /// A set of objects that can be listed without a search.
 #[derive(Clone, Copy)]
 pub enum Group<'a> {
@@ -90,29 +47,36 @@ pub enum Group<'a> {
 impl Group<'_> {
     fn id(self) -> u64 {
         match self {
-            Group::OwnedBy(uid) => hash(&["owner", uid]),
-            Group::Orphans(kind, namespace) => hash(&[kind.plural(), namespace]),
-            Group::OnNode(node) => hash(&["node", node]),
+            Group::OwnedBy(uid) => digest(1, uid),
+            Group::Orphans(kind, namespace) => digest(kind.digest(), namespace),
+            Group::OnNode(node) => digest(2, node),
         }
     }
 }
 
 fn groups_of(object: &Object) -> Vec<u64> {
-    let owners = object.owner_references().iter().map(|owner| Group::OwnedBy(owner.str_at("uid")));
-    let orphans = object.is_orphan().then(|| Group::Orphans(object.kind(), object.namespace()));
-    let node = (object.kind() == Kind::Pod).then(|| Group::OnNode(Pod(object).node()));
-    owners.chain(orphans).chain(node).map(Group::id).collect()
+    let mut groups = Vec::new();
+    for owner in object.owner_references() {
+        groups.push(Group::OwnedBy(owner.str_at("uid")).id());
+    }
+    if object.is_orphan() {
+        groups.push(Group::Orphans(object.kind(), object.namespace()).id());
+    }
+    if object.kind() == Kind::Pod {
+        groups.push(Group::OnNode(Pod(object).node()).id());
+    }
+    groups
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Store {
-    objects: Tree<Key, Object>,
+    /// By the digest of the key.
+    objects: Tree<u64, Object>,
+    keys: Tree<Key, ()>,
     /// By group, then by age.
     members: Tree<(u64, u64), Object>,
     tallies: Tree<u64, Tally>,
     cluster_tally: Tally,
-    /// Finished ones too.
-    pod_count: usize,
     /// By name, so that the scheduler can start anywhere among them.
     nodes: Rc<Vec<Object>>,
 }
@@ -135,25 +99,25 @@ impl Store {
     /// The kind with this name in the group of `api_version`, whatever the version.
     pub fn kind_in_group(&self, api_version: &str, name: &str) -> Option<Kind> {
         let is_it = |kind: &Kind| kind.name() == name && kind.group() == split_api_version(api_version).0;
-        Kind::BUILT_IN.iter().copied().find(is_it).or_else(|| self.kinds().into_iter().find(is_it))
+        Kind::built_in(name).filter(is_it).or_else(|| self.kinds().into_iter().find(is_it))
     }
 
     pub fn get(&self, key: &Key) -> Option<&Object> {
-        self.objects.get(key)
+        self.objects.get(&key.digest)
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.objects.get(&KeyRef::new(kind, namespace, name))
+        self.objects.get(&KeyRef::new(kind, namespace, name).digest())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {
-        self.objects.iter().map(|(_, object)| object)
+        self.keys.iter().filter_map(|(key, ())| self.get(key))
     }
 
     /// The objects of a kind by name, in one namespace or, if that is empty, in all.
     pub fn each<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
         let start = KeyRef::new(kind, namespace, "");
-        self.objects.iter_from(&start).map_while(move |(key, object)| start.covers(key).then_some(object))
+        self.keys.iter_from(&start).map_while(move |(key, ())| self.get(Some(key).filter(|key| start.covers(key))?))
     }
 
     /// A copy of [`Store::each`].
@@ -169,7 +133,13 @@ impl Store {
 
     /// The objects of a kind that `owner` owns, oldest first.
     pub fn owned(&self, owner: &Object, kind: Kind) -> Vec<Object> {
-        self.members(Group::OwnedBy(owner.uid())).filter(|object| object.kind() == kind).cloned().collect()
+        let mut owned = Vec::new();
+        for object in self.members(Group::OwnedBy(owner.uid())) {
+            if object.kind() == kind {
+                owned.push(object.clone());
+            }
+        }
+        owned
     }
 
     pub fn tally(&self, group: Group) -> Tally {
@@ -178,10 +148,6 @@ impl Store {
 
     pub fn cluster_tally(&self) -> Tally {
         self.cluster_tally
-    }
-
-    pub fn pod_count(&self) -> usize {
-        self.pod_count
     }
 
     pub fn nodes(&self) -> &Rc<Vec<Object>> {
@@ -200,19 +166,20 @@ impl Store {
             self.count(&after.0, after.1, 1);
             self.count(&before.0, before.1, -1);
         }
-        let replaced = match &change.after {
+        match &change.after {
             Some(object) => {
                 after.0.iter().for_each(|group| _ = self.members.insert((*group, born), object.clone()));
-                self.objects.insert(key.clone(), object.clone())
+                if self.objects.insert(key.digest, object.clone()).is_none() {
+                    self.keys.insert(key.clone(), ());
+                }
             }
-            None => self.objects.remove(key),
-        };
-        match key.kind {
-            Kind::Pod => {
-                self.pod_count = self.pod_count + usize::from(change.after.is_some()) - usize::from(replaced.is_some())
+            None => {
+                self.objects.remove(&key.digest);
+                self.keys.remove(key);
             }
-            Kind::Node => self.place_node(key, change.after.clone()),
-            _ => {}
+        }
+        if key.kind == Kind::Node {
+            self.place_node(key, change.after.clone());
         }
     }
 
@@ -227,14 +194,14 @@ impl Store {
     }
 
     fn count(&mut self, groups: &[u64], pod: Tally, sign: i64) {
-        if pod.pods == 0 {
+        if pod.is_empty() {
             return;
         }
         self.cluster_tally.add(pod, sign);
         for group in groups {
             let mut tally = self.tallies.get(group).copied().unwrap_or_default();
             tally.add(pod, sign);
-            if tally.pods == 0 {
+            if tally.is_empty() {
                 self.tallies.remove(group)
             } else {
                 self.tallies.insert(*group, tally)

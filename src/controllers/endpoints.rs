@@ -24,7 +24,7 @@ fn selects(service: &Object, pod: &Object) -> bool {
 
 /// What a Service cares about in a pod.
 fn standing(pod: &Object) -> Option<(bool, bool, &Value)> {
-    (pod.has("status.podIP") && !pod.is_finished()).then(|| (pod.is_ready(), pod.is_deleting(), pod.labels()))
+    (!pod.is_finished() && pod.has("status.podIP")).then(|| (pod.is_ready(), pod.is_deleting(), pod.labels()))
 }
 
 fn watch(watch: &mut Watch, change: &Change) {
@@ -52,14 +52,15 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         legacy.iter().try_for_each(|endpoints| cx.delete(endpoints).map(drop))?;
         return cx.gone(key);
     };
+    let selector = Selector::of_labels(service.at("spec.selector"));
     let mut pods = cx.cache().list(Kind::Pod, &key.namespace);
-    pods.retain(|pod| standing(pod).is_some() && selects(&service, pod));
+    pods.retain(|pod| service.has("spec.selector") && selector.matches(pod.labels()) && standing(pod).is_some());
     let pods = crate::value::sorted(pods, &|a, b| a.born().cmp(&b.born()));
     let slices = cx.cache().owned(&service, Kind::EndpointSlice);
     let was_ready =
         slices.iter().flat_map(|slice| slice.items_at("endpoints")).filter(|it| it.bool_at("conditions.ready")).count();
     let (name, ready) = (service.name(), pods.iter().filter(|pod| takes_traffic(&service, pod)).count());
-    let selector = Selector::of_labels(service.at("spec.selector")).to_string();
+    let selector = selector.to_string();
     cx.actual(say!("{was_ready:ready endpoint} listed", was_ready));
     cx.desired(say!("{ready:ready pod} with {selector}", ready, selector));
     cx.reason(say!("Only a pod that is ready and not terminating gets traffic."));

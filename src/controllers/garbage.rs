@@ -32,8 +32,8 @@ fn owner_of<'a>(store: &'a Store, dependent: &Object, reference: &Value) -> Opti
 
 /// Whether the reference no longer keeps its holder alive. One to a kind that does not exist cannot be judged.
 fn is_dangling(store: &Store, dependent: &Object, reference: &Value) -> bool {
-    let is_known = store.kind_in_group(reference.str_at("apiVersion"), reference.str_at("kind")).is_some();
-    is_known && owner_of(store, dependent, reference).is_none_or(is_waiting)
+    let is_known = || store.kind_in_group(reference.str_at("apiVersion"), reference.str_at("kind")).is_some();
+    owner_of(store, dependent, reference).map_or_else(is_known, is_waiting)
 }
 
 fn watch(watch: &mut Watch, change: &Change) {

@@ -17,11 +17,8 @@ pub const CONTROLLER: Controller = Controller {
         if is_charge && change.kind().is_namespaced() {
             let limits =
                 |(line, _): &(_, Value)| quota::charged_kind(crate::value::Text::as_ref(line)) == Some(change.kind());
-            let quotas = watch.cache.list(Kind::ResourceQuota, change.object().namespace());
-            quotas
-                .iter()
-                .filter(|it| it.at("spec.hard").entries().iter().any(limits))
-                .for_each(|it| watch.wake(it.key()));
+            let quotas = watch.cache.each(Kind::ResourceQuota, change.object().namespace());
+            quotas.filter(|it| it.at("spec.hard").entries().iter().any(limits)).for_each(|it| watch.wake(it.key()));
         }
     },
     reconcile,

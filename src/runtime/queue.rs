@@ -47,7 +47,8 @@ pub struct Item {
 #[derive(Clone, Default, PartialEq)]
 pub struct Agenda {
     items: Tree<Turn, Rc<Item>>,
-    places: Tree<Key, Turn>,
+    /// By the digest of the key.
+    places: Tree<u64, Turn>,
     by_patience: [usize; 3],
 }
 
@@ -69,11 +70,11 @@ impl Agenda {
     }
 
     pub fn get(&self, key: &Key) -> Option<&Item> {
-        self.items.get(self.places.get(key)?).map(Rc::as_ref)
+        self.items.get(self.places.get(&key.digest)?).map(Rc::as_ref)
     }
 
     pub fn get_mut(&mut self, key: &Key) -> Option<&mut Item> {
-        self.items.get_mut(self.places.get(key)?).map(Rc::make_mut)
+        self.items.get_mut(self.places.get(&key.digest)?).map(Rc::make_mut)
     }
 
     pub fn has(&self, patience: Patience) -> bool {
@@ -82,7 +83,7 @@ impl Agenda {
 
     /// Takes the place of any item with the same key.
     pub fn insert(&mut self, place: Turn, item: Item) {
-        if let Some(former) = self.places.insert(item.key.clone(), place) {
+        if let Some(former) = self.places.insert(item.key.digest, place) {
             self.vacate(former);
         }
         self.by_patience[item.patience as usize] += 1;
@@ -90,14 +91,14 @@ impl Agenda {
     }
 
     pub fn remove(&mut self, key: &Key) {
-        if let Some(place) = self.places.remove(key) {
+        if let Some(place) = self.places.remove(&key.digest) {
             self.vacate(place);
         }
     }
 
     pub fn pop_if(&mut self, wanted: impl FnOnce(&Item) -> bool) -> Option<Item> {
-        let key = self.first().filter(|first| wanted(first))?.key.clone();
-        let place = self.places.remove(&key)?;
+        let digest = self.first().filter(|first| wanted(first))?.key.digest;
+        let place = self.places.remove(&digest)?;
         self.vacate(place).map(Rc::unwrap_or_clone)
     }
 

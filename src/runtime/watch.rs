@@ -101,22 +101,28 @@ impl Watch<'_> {
         if change.kind() != child {
             return;
         }
-        let [before, after] = [&change.before, &change.after].map(|side| side.as_ref()?.controller_key(owner));
-        for key in before.iter().chain(after.iter().filter(|key| before.as_ref() != Some(key))) {
-            self.worker.observe(key, change);
-            if self.cache.get(key).is_some() {
-                self.wake(key);
-            }
+        let before = change.before.as_ref().and_then(|side| side.controller_key(owner));
+        let after = change.after.as_ref().and_then(|side| side.controller_key(owner));
+        if let Some(key) = &before {
+            self.wake_owner(key, change);
+        }
+        if let Some(key) = after.as_ref().filter(|_| after != before) {
+            self.wake_owner(key, change);
         }
         let is_news = || change.touches("metadata.labels") || change.touches("metadata.ownerReferences");
-        if let Some(orphan) =
-            change.after.as_ref().filter(|it| it.is_orphan() && !it.is_deleting() && is_news())
-        {
+        if let Some(orphan) = change.after.as_ref().filter(|it| it.is_orphan() && !it.is_deleting() && is_news()) {
             for suitor in self.cache.each(owner, orphan.namespace()) {
                 if Selector::of(suitor.at("spec.selector")).matches(orphan.labels()) {
                     self.wake(suitor.key());
                 }
             }
+        }
+    }
+
+    fn wake_owner(&mut self, owner: &Key, change: &Change) {
+        self.worker.observe(owner, change);
+        if self.cache.get(owner).is_some() {
+            self.wake(owner);
         }
     }
 

@@ -64,7 +64,8 @@ pub struct Worker {
     pub settings: Value,
     pub queue: Agenda,
     pub timers: Agenda,
-    memories: Tree<Key, Memory>,
+    /// By the digest of the key.
+    memories: Tree<u64, Memory>,
     lag: Option<Lag>,
 }
 
@@ -96,24 +97,24 @@ impl Worker {
     }
 
     pub fn memory(&self, key: &Key) -> Memory {
-        self.memories.get(key).cloned().unwrap_or_default()
+        self.memories.get(&key.digest).cloned().unwrap_or_default()
     }
 
     pub(super) fn remember(&mut self, key: &Key, memory: Memory) {
         if memory != Memory::default() {
-            self.memories.insert(key.clone(), memory);
-        } else if self.memories.get(key).is_some() {
-            self.memories.remove(key);
+            self.memories.insert(key.digest, memory);
+        } else {
+            self.memories.remove(&key.digest);
         }
     }
 
     pub(super) fn observe(&mut self, key: &Key, change: &Change) {
-        if self.memories.get(key).is_some_and(|memory| memory.unseen() > 0)
-            && let Some(memory) = self.memories.get_mut(key)
+        if self.memories.get(&key.digest).is_some_and(|memory| memory.unseen() > 0)
+            && let Some(memory) = self.memories.get_mut(&key.digest)
         {
             memory.observe(change);
             if *memory == Memory::default() {
-                self.memories.remove(key);
+                self.memories.remove(&key.digest);
             }
         }
     }
@@ -178,6 +179,20 @@ impl Worker {
 
     pub fn next_delivery(&self) -> Option<Time> {
         self.lag.as_ref()?.on_the_way.front().map(|(due, _)| *due)
+    }
+
+    /// Whether it has neither a queued key nor a timer, as most have most of the time.
+    pub fn is_idle(&self) -> bool {
+        self.queue.is_empty() && self.timers.is_empty()
+    }
+
+    /// The time of its next reconcile or delivery.
+    pub fn next_due(&self) -> Option<Time> {
+        if self.is_paused || self.is_idle() {
+            return self.next_delivery();
+        }
+        let own = [self.queue.first(), self.timers.first()].into_iter().flatten().map(|item| item.due);
+        own.chain(self.next_delivery()).min()
     }
 
     pub fn set_delay(&mut self, delay: Duration, api: &ApiServer, environment: &Environment, sequence: &mut u64) {

@@ -33,11 +33,11 @@ pub struct Band {
 
 /// The top-level workload that an object belongs to.
 fn workload_of<'a>(store: &'a Store, object: &Object) -> Option<&'a Object> {
-    let owners = [Kind::ReplicaSet, Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
-    let mut top = owners.contains(&object.kind()).then(|| store.get(object.key())).flatten();
+    let is_workload =
+        |key: &&Key| matches!(key.kind, Kind::ReplicaSet | Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet);
+    let mut top = Some(object.key()).filter(is_workload).and_then(|key| store.get(key));
     for _ in 0..2 {
-        let child = top.unwrap_or(object);
-        top = owners.iter().find_map(|kind| store.get(&child.controller_key(*kind)?)).or(top);
+        top = top.unwrap_or(object).built_in_controller().filter(is_workload).and_then(|key| store.get(key)).or(top);
     }
     top
 }
@@ -66,7 +66,7 @@ pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
             _ => continue,
         };
         for workload in affected.iter().filter_map(|each| workload_of(store, each)) {
-            if workloads.iter().all(|known| known.born() != workload.born()) {
+            if workloads.iter().rev().all(|known| known.born() != workload.born()) {
                 workloads.push(workload);
             }
         }
@@ -94,7 +94,7 @@ impl Sample {
             desired: workload.at("spec.replicas").int().unwrap_or(workload.int_at("status.desiredNumberScheduled")),
             ceiling: limits.map(|limits| limits.ceiling()),
             floor: limits.map(|limits| limits.floor()),
-            is_exposed: store.list(Kind::Service, workload.namespace()).iter().any(selects),
+            is_exposed: store.each(Kind::Service, workload.namespace()).any(selects),
             bands,
         }
     }

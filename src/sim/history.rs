@@ -11,8 +11,11 @@ use std::rc::Rc;
 /// The work, in steps and writes, between two checkpoints to begin with. It doubles whenever there are too many.
 const FIRST_SPACING: usize = 64;
 const MOST_CHECKPOINTS: usize = 400;
-/// Beyond this, the oldest steps are forgotten.
+/// Beyond any of these, the oldest steps are forgotten. Checkpoints keep old versions of objects alive, and that of a
+/// command cannot be thinned out.
 const MOST_BEATS: usize = 150_000;
+const MOST_WRITES: u64 = 1_000_000;
+const MOST_COMMANDS: usize = 10_000;
 
 /// What the timeline keeps of each step.
 #[derive(Clone)]
@@ -57,7 +60,7 @@ pub struct Sim {
     beats: Vec<Beat>,
     checkpoints: Vec<Checkpoint>,
     spacing: usize,
-        work_since_checkpoint: usize,
+    work_since_checkpoint: usize,
     /// The earliest position whose recorded future was replaced, since [`Sim::take_fork`].
     fork: Option<usize>,
 }
@@ -79,7 +82,7 @@ impl Sim {
             beats: Vec::new(),
             checkpoints,
             spacing: FIRST_SPACING,
-                        work_since_checkpoint: 0,
+            work_since_checkpoint: 0,
             fork: None,
         }
     }
@@ -179,7 +182,7 @@ impl Sim {
         }
     }
 
-        /// The earliest position whose recorded future has been replaced since the last call.
+    /// The earliest position whose recorded future has been replaced since the last call.
     pub fn take_fork(&mut self) -> Option<usize> {
         self.fork.take()
     }
@@ -212,13 +215,24 @@ impl Sim {
     }
 
     fn economise(&mut self) {
-        if self.beats.len() > MOST_BEATS {
-            let kept = self.checkpoints.partition_point(|each| each.position < self.start() + MOST_BEATS / 4);
+        let mut commands = self.checkpoints.iter().filter(|checkpoint| checkpoint.is_command).count();
+        // Whether the history from this checkpoint on fills no more than so many quarters of each limit.
+        let fits = |first: &Checkpoint, commands: usize, quarters: usize| {
+            self.position - first.position <= MOST_BEATS / 4 * quarters
+                && self.world.api.revision() - first.world.api.revision() <= MOST_WRITES / 4 * quarters as u64
+                && commands <= MOST_COMMANDS / 4 * quarters
+        };
+        if !fits(&self.checkpoints[0], commands, 4) {
+            let mut kept = 0;
+            while !fits(&self.checkpoints[kept], commands, 3) {
+                commands -= usize::from(self.checkpoints[kept].is_command);
+                kept += 1;
+            }
             self.beats.drain(..self.checkpoints[kept].position - self.start());
             self.checkpoints.drain(..kept);
             self.checkpoints[0].is_command = true;
         }
-        if self.checkpoints.iter().filter(|checkpoint| !checkpoint.is_command).count() > MOST_CHECKPOINTS {
+        if self.checkpoints.len() - commands > MOST_CHECKPOINTS {
             let mut keeps = false;
             self.checkpoints.retain(|checkpoint| {
                 keeps ^= !checkpoint.is_command;

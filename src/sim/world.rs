@@ -110,12 +110,7 @@ impl World {
 
     /// When the next step would happen, if there is one within the horizon.
     pub fn next_time(&self, horizon: Horizon) -> Option<Time> {
-        let heads = self
-            .running()
-            .flat_map(|worker| [worker.queue.first(), worker.timers.first()])
-            .flatten()
-            .map(|item| item.due);
-        let next = heads.chain(self.workers.iter().filter_map(Worker::next_delivery)).min()?.max(self.now());
+        let next = self.workers.iter().filter_map(Worker::next_due).min()?.max(self.now());
         let is_wanted = match horizon {
             Horizon::Time(limit) => next <= limit,
             Horizon::Patience(patience) => {
@@ -140,12 +135,15 @@ impl World {
             let count = late.catch_up(time, api, environment, sequence).len();
             return Some(Trace { time, jumped, act: Act::Delivery(late.controller, count), writes: Vec::new() });
         }
-        let mut running: Vec<&mut Worker> = workers.iter_mut().filter(|worker| !worker.is_paused).collect();
-        running.iter_mut().for_each(|worker| worker.fire_timers(time, sequence));
-        let place =
-            |worker: &Worker| worker.queue.first().map(|first| (worker.controller.pace == Pace::Last, first.turn));
-        let worker =
-            running.into_iter().filter(|worker| !worker.queue.is_empty()).min_by_key(|worker| place(worker))?;
+        let place = |worker: &Worker| Some((worker.controller.pace == Pace::Last, worker.queue.first()?.turn));
+        let mut first: Option<&mut Worker> = None;
+        for worker in workers.iter_mut().filter(|worker| !worker.is_paused && !worker.is_idle()) {
+            worker.fire_timers(time, sequence);
+            if !worker.queue.is_empty() && first.as_ref().is_none_or(|first| place(worker) < place(first)) {
+                first = Some(worker);
+            }
+        }
+        let worker = first?;
         let run = worker.run(api, environment, sequence)?;
         let (controller, has_crashed) = (worker.controller, run.has_crashed);
         let writes = self.deliver(Some(controller.name));
@@ -160,12 +158,20 @@ impl World {
     pub(super) fn deliver(&mut self, writer: Option<&str>) -> Vec<Change> {
         let changes = self.api.take_changes();
         self.api.take_warnings();
-        for is_writers_turn in [false, true].into_iter().filter(|_| !changes.is_empty()) {
-            for worker in
-                self.workers.iter_mut().filter(|worker| (Some(worker.controller.name) == writer) == is_writers_turn)
-            {
-                worker.hear(&changes, &self.api, &self.environment, &mut self.sequence);
+        if changes.is_empty() {
+            return changes;
+        }
+        let World { api, environment, workers, sequence, .. } = self;
+        let mut last = None;
+        for worker in workers {
+            if Some(worker.controller.name) == writer {
+                last = Some(worker);
+            } else {
+                worker.hear(&changes, api, environment, sequence);
             }
+        }
+        if let Some(writer) = last {
+            writer.hear(&changes, api, environment, sequence);
         }
         changes
     }

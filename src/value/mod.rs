@@ -4,14 +4,18 @@ pub mod base64;
 pub mod diff;
 pub mod json;
 pub mod jsonpath;
+mod order;
 pub mod patch;
 pub mod quantity;
+mod recent;
 pub mod text;
 pub mod tree;
 pub mod yaml;
 
 use std::fmt;
 use std::rc::Rc;
+
+pub use order::{least, sorted};
 
 pub type Text = Rc<str>;
 
@@ -159,7 +163,7 @@ impl Value {
 
     /// The first item of this list whose `field` is `wanted`, or null.
     pub fn find(&self, field: &str, wanted: &str) -> &Value {
-        self.items().iter().find(|item| item.str_at(field) == wanted).unwrap_or(NULL)
+        position_of(self.items(), field, wanted).map_or(NULL, |at| &self.items()[at])
     }
 
     /// Whether this list holds the string `wanted`.
@@ -303,6 +307,15 @@ impl Value {
     }
 }
 
+/// The index of the first item whose `field` is `wanted`.
+pub fn position_of(items: &[Value], field: &str, wanted: &str) -> Option<usize> {
+    let mut at = 0;
+    while at < items.len() && !text::same(items[at].str_at(field).as_bytes(), wanted.as_bytes()) {
+        at += 1;
+    }
+    (at < items.len()).then_some(at)
+}
+
 #[inline(always)]
 fn first_key_length(path: &[u8]) -> usize {
     let mut length = 0;
@@ -314,18 +327,6 @@ fn first_key_length(path: &[u8]) -> usize {
 
 fn position(entries: &[(Text, Value)], key: &[u8]) -> Result<usize, usize> {
     entries.binary_search_by(|(each, _)| text::compare(each.as_bytes(), key))
-}
-
-/// A stable sort. All callers share one copy of the algorithm, which is several kB of Wasm for each copy.
-pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> std::cmp::Ordering) -> Vec<T> {
-    fn order(count: usize, compare: &dyn Fn(usize, usize) -> std::cmp::Ordering) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..count).collect();
-        order.sort_unstable_by(|a, b| compare(*a, *b).then(a.cmp(b)));
-        order
-    }
-    let order = order(items.len(), &|a, b| compare(&items[a], &items[b]));
-    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
-    order.into_iter().filter_map(|at| items[at].take()).collect()
 }
 
 fn are_same_entries(mut a: &[(Text, Value)], mut b: &[(Text, Value)]) -> bool {

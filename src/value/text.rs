@@ -15,10 +15,7 @@ pub fn shared(text: &str) -> Text {
     if text.len() > 32 {
         return text.into();
     }
-    let (mut rest, mut slot) = (text.as_bytes(), 0usize);
-    while let [byte, later @ ..] = rest {
-        (slot, rest) = (slot.wrapping_mul(33) ^ usize::from(*byte), later);
-    }
+    let slot = digest(0, text) as usize;
     RECENT.with_borrow_mut(|recent| match &mut recent[slot % RECENT_SLOTS] {
         Some(known) if same(known.as_bytes(), text.as_bytes()) => known.clone(),
         slot => slot.insert(text.into()).clone(),
@@ -45,6 +42,19 @@ pub fn compare(mut a: &[u8], mut b: &[u8]) -> Ordering {
         (a, b) = (a_rest, b_rest);
     }
     a.len().cmp(&b.len())
+}
+
+/// A quick hash, to stand for `text` in an index. Nothing that is printed may depend on it.
+pub fn digest(seed: u64, text: &str) -> u64 {
+    let (mut rest, mut state) = (text.as_bytes(), scramble(seed));
+    while let [a, b, c, d, e, f, g, h, later @ ..] = rest {
+        (state, rest) = (scramble(state ^ u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h])), later);
+    }
+    let mut tail = 1;
+    while let [byte, later @ ..] = rest {
+        (tail, rest) = (tail << 8 | u64::from(*byte), later);
+    }
+    scramble(state ^ tail)
 }
 
 /// The same on every platform and in every release: generated names depend on it.

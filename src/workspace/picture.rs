@@ -2,7 +2,7 @@
 
 use super::waiting;
 use crate::api::workload::{REVISION_HASH, min_ready};
-use crate::api::{Kind, Object, Pod, ReplicaSet, pod};
+use crate::api::{Duration, Kind, Object, Pod, ReplicaSet, Time, pod};
 use crate::apiserver::{Change, Group};
 use crate::controllers::{autoscaler, revisions};
 use crate::phrase::{Arg, Phrase};
@@ -80,13 +80,16 @@ impl State {
     }
 
     pub fn of(world: &World, pod: &Object, holder: Option<&Object>) -> State {
-        let (pod, wait) = (Pod(pod), holder.map(min_ready).unwrap_or_default());
+        State::at(world.now(), Pod(pod), holder.map(min_ready).unwrap_or_default())
+    }
+
+    fn at(now: Time, pod: Pod, min_ready: Duration) -> State {
         match () {
             () if pod.is_deleting() => State::Terminating,
-            () if pod.is_available(wait, world.now()) => State::Available,
+            () if pod.is_available(min_ready, now) => State::Available,
             () if pod.is_ready() => State::Ready,
             () if pod.node().is_empty() => State::Pending,
-            () => match pod.summary().as_str() {
+            () => match pod.cached_summary() {
                 "Completed" | "Succeeded" => State::Completed,
                 "Running" | "NotReady" => State::Unready,
                 "Pending" => State::Pending,
@@ -127,17 +130,18 @@ pub fn draw(world: &World, fresh: &[Change]) -> Picture {
     let owning_kinds: Vec<Kind> =
         WORKLOADS.into_iter().chain(store.kinds().into_iter().filter(|kind| kind.is_custom())).collect();
     let has_owner = |object: &Object| {
-        owning_kinds.iter().any(|kind| {
-            object
-                .controller_key(*kind)
-                .and_then(|key| store.get(&key))
-                .is_some_and(|owner| object.is_controlled_by(owner))
-        })
+        !object.is_orphan()
+            && owning_kinds.iter().any(|kind| {
+                object
+                    .controller_key(*kind)
+                    .and_then(|key| store.get(&key))
+                    .is_some_and(|owner| object.is_controlled_by(owner))
+            })
     };
-    let tops = owning_kinds.iter().flat_map(|kind| store.list(*kind, "")).filter(|workload| !has_owner(workload));
-    let tops = sorted(tops.collect(), &|a, b| a.born().cmp(&b.born()));
+    let tops = owning_kinds.iter().flat_map(|kind| store.each(*kind, "")).filter(|workload| !has_owner(workload));
+    let tops = sorted(tops.cloned().collect(), &|a, b| a.born().cmp(&b.born()));
     // In a large cluster, only pods with no controller at all are looked for.
-    let candidates = match store.cluster_tally().pods {
+    let candidates = match store.cluster_tally().pods + store.cluster_tally().finished {
         ..=500 => store.list(Kind::Pod, ""),
         _ => store.members(Group::Orphans(Kind::Pod, "default")).cloned().collect(),
     };
@@ -163,13 +167,13 @@ pub fn draw(world: &World, fresh: &[Change]) -> Picture {
         .kinds()
         .into_iter()
         .filter(is_minor)
-        .flat_map(|kind| store.list(kind, ""))
+        .flat_map(|kind| store.each(kind, ""))
         .filter(|object| !is_furniture(object));
     Picture {
         hidden_cards: tops.len().saturating_sub(MOST_CARDS),
         cards: tops.into_iter().take(MOST_CARDS).map(|workload| painter.card(workload)).collect(),
         strays: (!strays.is_empty()).then(|| painter.row(None, None, strays, &|_| false)),
-        others: others.take(MOST_DRAWN_PODS).collect(),
+        others: others.take(MOST_DRAWN_PODS).cloned().collect(),
     }
 }
 
@@ -220,9 +224,8 @@ impl Painter<'_> {
     fn revision_rows(&self, workload: &Object) -> Vec<Row> {
         let store = self.world.store();
         let row = |revision: &Object| {
-            let is_its = |pod: &Object| {
-                pod.is_controlled_by(workload) && pod.label(REVISION_HASH) == revisions::pod_label(revision)
-            };
+            let label = revisions::pod_label(revision);
+            let is_its = |pod: &Object| pod.is_controlled_by(workload) && pod.label(REVISION_HASH) == label;
             let (pods, template) =
                 (store.owned(workload, Kind::Pod).into_iter().filter(is_its).collect(), revisions::template(revision));
             Row {
@@ -243,27 +246,25 @@ impl Painter<'_> {
         pods: Vec<Object>,
         was_here: &dyn Fn(&Object) -> bool,
     ) -> Row {
-        let mut pods: Vec<(Object, State)> =
-            pods.into_iter().map(|pod| (pod.clone(), State::of(self.world, &pod, holder))).collect();
-        let mut counts = Vec::new();
+        let (now, wait) = (self.world.now(), holder.map(min_ready).unwrap_or_default());
+        let (mut counts, mut drawn) = (Vec::new(), Vec::new());
         if pods.len() > MOST_DRAWN_PODS {
-            counts.extend(
-                State::ALL
-                    .map(|state| (state, pods.iter().filter(|(_, each)| *each == state).count()))
-                    .into_iter()
-                    .filter(|it| it.1 > 0),
-            );
-            pods.clear();
+            counts.extend(State::ALL.map(|state| (state, 0)));
+            for pod in &pods {
+                counts[State::at(now, Pod(pod), wait) as usize].1 += 1;
+            }
+            counts.retain(|(_, count)| *count > 0);
         } else {
+            drawn.extend(pods.iter().map(|pod| (pod.clone(), State::at(now, Pod(pod), wait))));
             let gone = self
                 .fresh
                 .iter()
                 .filter(|change| change.after.is_none() && change.kind() == Kind::Pod)
                 .map(Change::object);
-            pods.extend(gone.filter(|pod| was_here(pod)).take(MOST_DRAWN_PODS).map(|pod| (pod.clone(), State::Gone)));
+            drawn.extend(gone.filter(|pod| was_here(pod)).take(MOST_DRAWN_PODS).map(|pod| (pod.clone(), State::Gone)));
         }
         let place = |pod: &Object| (pod.label("apps.kubernetes.io/pod-index").parse::<i64>().unwrap_or(0), pod.born());
-        let pods = sorted(pods, &|a, b| place(&a.0).cmp(&place(&b.0)));
+        let pods = sorted(drawn, &|a, b| place(&a.0).cmp(&place(&b.0)));
         Row { object: object.cloned(), revision: 0, colour: 0, images: String::new(), is_current: false, pods, counts }
     }
 }

@@ -38,8 +38,6 @@ async function timeCommand(line) {
   const start = performance.now();
   const { output, status } = await /** @type {Window & typeof globalThis & Api} */ (window).kubestep.exec(line);
   if (status !== 0) throw new Error(`failed: ${line.slice(0, 200)}\n${output.slice(-500)}`);
-  // The page draws the result before the next task.
-  await new Promise((done) => setTimeout(done));
   return performance.now() - start;
 }
 

@@ -38,8 +38,11 @@ fn fate(job: &Object, pod: &Object) -> Option<&'static str> {
 }
 
 impl Ledger {
-    pub fn has_completed(&self, index: i64) -> bool {
-        self.done.iter().any(|(first, last)| (*first..=*last).contains(&index))
+    /// The gaps between the completed ranges, in order.
+    pub fn unfinished_indexes(&self, completions: i64) -> impl Iterator<Item = i64> {
+        let starts = [0].into_iter().chain(self.done.iter().map(|(_, last)| last + 1));
+        let ends = self.done.iter().map(|(first, _)| *first).chain([completions]);
+        starts.zip(ends).flat_map(move |(start, end)| start.max(0)..end.min(completions))
     }
 
     /// Counts the pods that have ended since the last time, and returns the Job with its new totals.
@@ -97,7 +100,7 @@ fn parse_ranges(text: &str) -> Vec<(i64, i64)> {
         let (first, last) = part.split_once('-').unwrap_or((part, part));
         Some((first.parse::<i32>().ok()?.into(), last.parse::<i32>().ok()?.into()))
     };
-    text.split(',').filter_map(range).collect()
+    text.split(',').filter_map(range).filter(|(first, last)| first <= last).collect()
 }
 
 fn merge_ranges(ranges: Vec<(i64, i64)>) -> Vec<(i64, i64)> {

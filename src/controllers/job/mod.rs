@@ -8,7 +8,7 @@ use crate::api::{Duration, Key, Kind, Object, Pod, Time, conditions};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Next, Pace, Watch};
 use crate::say;
-use crate::value::Value;
+use crate::value::{Value, sorted};
 use ledger::{INDEX, Ledger, TRACKING};
 
 const FIRST_BACKOFF: Duration = Duration::from_seconds(10);
@@ -251,10 +251,10 @@ fn staff(
     let mut plain = pods::from_template(job, job.template());
     plain.slot_at("metadata.finalizers").items_mut().push(TRACKING.into());
     let new_pods = if ledger::is_indexed(job) {
-        let is_open =
-            |index: &i64| !ledger.has_completed(*index) && active.iter().all(|pod| ledger::index(pod) != Some(*index));
-        (0..job.int_at("spec.completions"))
-            .filter(is_open)
+        let taken = sorted(active.iter().filter_map(ledger::index).collect(), &Ord::cmp);
+        ledger
+            .unfinished_indexes(job.int_at("spec.completions"))
+            .filter(|index| taken.binary_search(index).is_err())
             .take(missing)
             .map(|index| with_index(job, &plain, index))
             .collect()

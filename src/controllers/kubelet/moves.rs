@@ -53,7 +53,7 @@ pub fn carry_out(cx: &mut Context, pod: Pod, next: Move) -> ApiResult<()> {
         }
     }
     summarise(&mut changed, now);
-    cx.update_status(&pod, &changed).map(drop)
+    report(cx, pod, changed)
 }
 
 fn accept(pod: Pod, changed: &mut Value, now: Time) {
@@ -215,18 +215,26 @@ fn summarise(pod: &mut Value, now: Time) {
         _ => ("ContainersNotReady", format!("containers with unready status: [{unready}]")),
     };
     pod.set("status.phase", phase);
-    let scheduled = conditions::get(pod, "PodScheduled").clone();
-    conditions::remove(pod, "PodScheduled");
-    for (name, holds) in [("PodReadyToStartContainers", pod.has("status.podIP")), ("Initialized", is_initialised)] {
-        conditions::set(pod, conditions::new(name, conditions::truth(holds), "", "", now));
+    let (scheduled, has_address) = (conditions::get(pod, "PodScheduled").clone(), pod.has("status.podIP"));
+    let list = pod.slot_at("status.conditions").items_mut();
+    list.retain(|each| each.str_at("type") != "PodScheduled");
+    for (name, holds) in [("PodReadyToStartContainers", has_address), ("Initialized", is_initialised)] {
+        conditions::set_in(list, conditions::new(name, conditions::truth(holds), "", "", now));
     }
     for name in ["Ready", "ContainersReady"] {
-        conditions::set(pod, conditions::new(name, conditions::truth(unready.is_empty()), reason, &message, now));
+        conditions::set_in(list, conditions::new(name, conditions::truth(unready.is_empty()), reason, &message, now));
     }
-    conditions::set(
-        pod,
-        if scheduled.is_null() { conditions::new("PodScheduled", "True", "", "", now) } else { scheduled },
-    );
+    list.push(if scheduled.is_null() { conditions::new("PodScheduled", "True", "", "", now) } else { scheduled });
+}
+
+/// Pods that move together report the same conditions and container statuses, so they keep one copy of those.
+fn report(cx: &mut Context, pod: Pod, mut changed: Value) -> ApiResult<()> {
+    for path in ["status.conditions", "status.containerStatuses"] {
+        if changed.has(path) {
+            changed.slot_at(path).share();
+        }
+    }
+    cx.update_status(&pod, &changed).map(drop)
 }
 
 fn stop(cx: &mut Context, pod: Pod) -> ApiResult<()> {
@@ -245,7 +253,7 @@ fn stop(cx: &mut Context, pod: Pod) -> ApiResult<()> {
         cx.reason(say!("Its `preStop` hook sleeps for {sleep} first, as far as the grace period allows.", sleep));
     }
     cx.reason(say!("Once the containers have exited, the kubelet deletes the pod for good."));
-    cx.update_status(&pod, &changed)?;
+    report(cx, pod, changed)?;
     cx.delete_with(&pod, DeleteOptions { grace_seconds: Some(0), ..DeleteOptions::default() })?;
     cx.did(say!("Pod {name} has stopped.", name));
     Ok(())

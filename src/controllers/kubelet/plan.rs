@@ -105,9 +105,9 @@ pub fn next(pod: Pod, around: &Surroundings) -> Option<Plan> {
             changes.push((container.spec.get("name").clone(), change));
         }
     }
-    let (ready, all) = pod.ready_containers();
+    let are_all_ready = |(ready, all): (usize, usize)| ready == all;
     match first {
-        _ if ready == all && !pod.is_ready() => plan(Move::Reassure, around.now),
+        _ if !pod.is_ready() && are_all_ready(pod.ready_containers()) => plan(Move::Reassure, around.now),
         Some((due, patience)) => Some(Plan { next: Move::Containers(changes), due, patience }),
         None => None,
     }

@@ -1,14 +1,16 @@
 //! The ReplicaSet controller keeps a number of pods in being. It knows nothing of rollouts.
 
+mod headcount;
 pub mod victims;
 
-use super::{ownership, pods};
+use super::pods;
 use crate::api::workload::min_ready;
-use crate::api::{Key, Kind, Object, Selector, conditions};
+use crate::api::{Key, Kind, Object, conditions};
 use crate::apiserver::{ApiError, ApiResult};
 use crate::runtime::{Context, Controller, Next, Pace};
 use crate::say;
 use crate::value::Value;
+use headcount::{Headcount, active_pods_of};
 
 pub const CONTROLLER: Controller = Controller {
     name: "replicaset",
@@ -24,13 +26,11 @@ pub const CONTROLLER: Controller = Controller {
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     let Some(set) = cx.get(key) else { return cx.gone(key) };
-    let mut active = ownership::claim(cx, &set, Kind::Pod)?;
-    let terminating = pods::count(&active, |pod| pod.is_deleting());
-    active.retain(Object::is_active);
-    let (have, want) = (active.len() as i64, set.replicas());
-    cx.actual(say!("{have:pod}, {ready} ready", have, ready = pods::count(&active, |pod| pod.is_ready())));
-    if terminating > 0 {
-        cx.actual(say!("{terminating} more terminating, not counted", terminating));
+    let count = Headcount::take(cx, &set)?;
+    let (have, want) = (count.active, set.replicas());
+    cx.actual(say!("{have:pod}, {ready} ready", have, ready = count.ready));
+    if count.terminating > 0 {
+        cx.actual(say!("{terminating} more terminating, not counted", terminating = count.terminating));
     }
     cx.desired(say!("{want:pod}", want));
 
@@ -42,15 +42,15 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     } else if have == want {
         cx.remark(say!("It wants {want:pod} and has {have}: nothing to create or delete.", want, have));
     } else {
-        outcome = resize(cx, &set, &active);
+        outcome = resize(cx, &set, &count);
     }
-    report(cx, &set, &active, outcome.as_ref().err())?;
+    report(cx, &set, &count, outcome.as_ref().err())?;
     outcome?;
-    Ok(Next::at(pods::next_available(&active, min_ready(&set), cx.now())))
+    Ok(Next::at(count.next_available))
 }
 
-fn resize(cx: &mut Context, set: &Object, active: &[Object]) -> ApiResult<()> {
-    let (have, want) = (active.len() as i64, set.replicas());
+fn resize(cx: &mut Context, set: &Object, headcount: &Headcount) -> ApiResult<()> {
+    let (have, want) = (headcount.active, set.replicas());
     let gap = (want - have).abs();
     let count = gap.min(pods::BURST as i64) as usize;
     cx.reason(match want > have {
@@ -63,7 +63,8 @@ fn resize(cx: &mut Context, set: &Object, active: &[Object]) -> ApiResult<()> {
     if want > have {
         return pods::create_with_slow_start(cx, set, vec![pods::from_template(set, set.template()); count]);
     }
-    let (victims, why) = victims::choose(active, &relatives(cx, set, active), count, cx.now());
+    let active = headcount.active_pods(cx.cache(), set);
+    let (victims, why) = victims::choose(&active, &relatives(cx, set, &active), count, cx.now());
     why.into_iter().for_each(|why| cx.reason(why));
     pods::delete(cx, set, &victims)
 }
@@ -74,26 +75,23 @@ fn relatives(cx: &Context, set: &Object, own: &[Object]) -> Vec<Object> {
         return own.to_vec();
     };
     let sets = cx.cache().owned(&deployment, Kind::ReplicaSet);
-    sets.iter().flat_map(|sibling| cx.cache().owned(sibling, Kind::Pod)).filter(Object::is_active).collect()
+    sets.iter().flat_map(|sibling| active_pods_of(cx.cache(), sibling)).collect()
 }
 
 /// The status counts the pods as they were before this reconcile. Its own writes wake it again to count those.
-fn report(cx: &mut Context, set: &Object, active: &[Object], failure: Option<&ApiError>) -> ApiResult<()> {
-    let (wait, now, labels) = (min_ready(set), cx.now(), set.template().at("metadata.labels"));
-    let all_labels = Selector::of_labels(labels);
-    let ready = pods::count(active, |pod| pod.is_ready());
-    let available = pods::count(active, |pod| pod.is_available(wait, now));
-    let labelled = pods::count(active, |pod| pod.labels() == labels || all_labels.matches(pod.labels()));
+fn report(cx: &mut Context, set: &Object, count: &Headcount, failure: Option<&ApiError>) -> ApiResult<()> {
+    let Headcount { active, ready, available, fully_labelled, .. } = *count;
+    let (wait, now) = (min_ready(set), cx.now());
     let mut updated = set.value().clone();
-    updated.set("status.replicas", active.len());
-    updated.set("status.fullyLabeledReplicas", Value::from(labelled).nonzero());
+    updated.set("status.replicas", active);
+    updated.set("status.fullyLabeledReplicas", Value::from(fully_labelled).nonzero());
     updated.set("status.readyReplicas", Value::from(ready).nonzero());
     updated.set("status.availableReplicas", Value::from(available).nonzero());
     updated.set("status.observedGeneration", set.generation());
     match failure {
         Some(_) if conditions::holds(set, "ReplicaFailure") => {}
         Some(error) => {
-            let reason = if (active.len() as i64) < set.replicas() { "FailedCreate" } else { "FailedDelete" };
+            let reason = if active < set.replicas() { "FailedCreate" } else { "FailedDelete" };
             conditions::set(&mut updated, conditions::new("ReplicaFailure", "True", reason, &error.message, now));
         }
         None => conditions::remove(&mut updated, "ReplicaFailure"),
@@ -109,7 +107,7 @@ fn report(cx: &mut Context, set: &Object, active: &[Object], failure: Option<&Ap
     if updated != *set.value() && cx.memory.unseen() == 0 {
         cx.remark(say!(
             "Reported {count:pod}, {ready} ready, {available} available.",
-            count = active.len(),
+            count = active,
             ready,
             available
         ));

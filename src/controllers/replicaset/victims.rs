@@ -3,10 +3,12 @@
 use crate::api::{Object, Pod, Time};
 use crate::phrase::Phrase;
 use crate::say;
-use crate::value::sorted;
+use crate::value::least;
+use crate::value::text::digest;
+use crate::value::tree::Tree;
 
 /// The rules in their order of precedence. For each, the pod with the lower number goes first.
-fn rank(pod: Pod, neighbours: usize, now: Time) -> [i64; 8] {
+fn rank(pod: Pod, neighbours: u64, now: Time) -> [i64; 8] {
     // Ages count by their order of magnitude, so that pods of about one age are equals.
     let magnitude = |since: Time| i64::from(((now - since).0.max(1) as u64).saturating_mul(1_000_000).ilog2());
     [
@@ -40,11 +42,15 @@ pub fn choose(pods: &[Object], relatives: &[Object], count: usize, now: Time) ->
     if count >= pods.len() {
         return (pods.to_vec(), None);
     }
-    let nodes = sorted(relatives.iter().map(|pod| Pod(pod).node()).collect(), &Ord::cmp);
-    let neighbours =
-        |node: &str| nodes.partition_point(|each| *each <= node) - nodes.partition_point(|each| *each < node);
-    let ranked = pods.iter().rev().map(|pod| (rank(Pod(pod), neighbours(Pod(pod).node()), now), pod));
-    let ranked = sorted(ranked.collect(), &|a, b| a.0.cmp(&b.0));
+    let (mut crowding, place) = (Tree::<u64, u64>::default(), |pod: &Object| digest(0, Pod(pod).node()));
+    for node in relatives.iter().map(place) {
+        match crowding.get_mut(&node) {
+            Some(pods) => *pods += 1,
+            None => _ = crowding.insert(node, 1),
+        }
+    }
+    let ranked = pods.iter().rev().map(|pod| (rank(Pod(pod), *crowding.get(&place(pod)).unwrap_or(&0), now), pod));
+    let ranked = least(ranked, count + 1, &|a, b| a.0.cmp(&b.0));
     let deciding = (0..8).find(|rule| ranked[count.saturating_sub(1)].0[*rule] != ranked[count].0[*rule]);
     (ranked[..count].iter().map(|(_, pod)| (*pod).clone()).collect(), Some(explain(deciding)))
 }

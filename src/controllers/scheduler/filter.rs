@@ -28,6 +28,8 @@ pub struct Candidate<'a> {
     pub topology: Topology<'a>,
     requests: Vec<(&'a str, Quantity)>,
     host_ports: Vec<i64>,
+    /// It has a `nodeSelector` or an affinity.
+    is_choosy: bool,
 }
 
 fn host_ports(pod: &Value) -> Vec<i64> {
@@ -46,7 +48,8 @@ impl<'a> Candidate<'a> {
                 requests.push((resource, pod::total(pod.spec(), "requests", resource)));
             }
         }
-        Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(&pod) }
+        let is_choosy = pod.has("spec.nodeSelector") || pod.has("spec.affinity");
+        Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(&pod), is_choosy }
     }
 
     /// Empty if the node can take the pod. Only a lack of resources can give several.
@@ -59,6 +62,9 @@ impl<'a> Candidate<'a> {
     }
 
     fn forbidden(&self, node: &Object) -> Option<Refusal> {
+        if node.get("spec").is_zero() && !self.is_choosy && self.host_ports.is_empty() {
+            return None;
+        }
         let spec = self.pod.spec();
         if node.bool_at("spec.unschedulable")
             && !node::is_tolerated(spec, &map! {"key": UNSCHEDULABLE, "effect": "NoSchedule"})

@@ -42,6 +42,7 @@ fn watch(watch: &mut Watch, change: &Change) {
             }
             false
         }
+        _ if cache.cluster_tally().unschedulable == 0 => return,
         Kind::Pod => {
             change.after.is_none()
                 || object.is_finished()
@@ -67,7 +68,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 /// Why each node cannot take the pod now, or `None` if it can.
 pub fn verdicts(store: &Store, pod: &Object) -> Vec<(Object, Option<Refusal>)> {
     let candidate = Candidate::new(store, Pod(pod));
-store.nodes().iter().map(|node| (node.clone(), candidate.refusals(node).into_iter().next())).collect()
+    store.nodes().iter().map(|node| (node.clone(), candidate.refusals(node).into_iter().next())).collect()
 }
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
