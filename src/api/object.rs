@@ -83,7 +83,7 @@ impl Object {
         Object(Rc::new(Stored {
             labels: metadata.get("labels").clone(),
             uid: text_in(metadata.get("uid")),
-            node: text_in(value.at("spec.nodeName")),
+            node: if key.kind == Kind::Pod { text_in(value.at("spec.nodeName")) } else { None },
             is_deleting: metadata.has("deletionTimestamp"),
             is_ready: conditions::holds(&value, "Ready"),
             is_finished: key.kind == Kind::Pod && matches!(value.str_at("status.phase"), "Succeeded" | "Failed"),

@@ -104,7 +104,7 @@ impl ApiServer {
 
     /// Sets a new object's starting status, and the fields that depend on its name or on other objects.
     pub(super) fn prepare(&mut self, key: &Key, object: &mut Value) -> ApiResult<()> {
-        let status = match key.kind {
+        let mut status = match key.kind {
             Kind::Node => object.get("status").clone(),
             Kind::Pod => map! {"phase": "Pending", "qosClass": pod::quality_of_service(object.get("spec"))},
             Kind::Namespace => map! {"phase": "Active"},
@@ -125,6 +125,7 @@ impl ApiServer {
             kind if self.has_status(kind) => self.empty_status(kind),
             _ => object.get("status").clone(),
         };
+        status.share();
         object.set("status", status);
         match key.kind {
             Kind::Pod if object.has("spec.schedulingGates") => {

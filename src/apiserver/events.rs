@@ -3,7 +3,7 @@
 use crate::api::{Duration, Key, Kind, Object, Time};
 use crate::map;
 use crate::value::tree::Tree;
-use crate::value::{Text, sorted};
+use crate::value::{Text, sorted, text};
 use std::rc::Rc;
 
 const LIFETIME: Duration = Duration::from_seconds(3600);
@@ -62,7 +62,7 @@ impl EventLog {
                 None if similar >= MOST_SIMILAR => {
                     (find(&|earlier| earlier.starts_with(COMBINED)), format!("{COMBINED}{message}").into())
                 }
-                repeated => (repeated, message.into()),
+                repeated => (repeated, text::shared(message)),
             };
             let events = Rc::make_mut(&mut events);
             let earlier = earlier.map(|at| events.remove(at));
@@ -70,9 +70,9 @@ impl EventLog {
             events.reserve_exact(1);
             events.push(Rc::new(Event {
                 severity,
-                reason: crate::value::text::shared(reason),
+                reason: text::shared(reason),
                 message,
-                source: crate::value::text::shared(source),
+                source: text::shared(source),
                 count: earlier.as_ref().map_or(1, |earlier| earlier.count + 1),
                 first: earlier.map_or(now, |earlier| earlier.first),
                 last: now,

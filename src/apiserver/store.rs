@@ -70,11 +70,13 @@ fn groups_of(object: &Object) -> Vec<u64> {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Store {
-    /// By the digest of the key.
+    /// By birth. Pods that move together were born together, so a step changes few of this tree's nodes, and the
+    /// indexes below, which hold births, need no change at all.
     objects: Tree<u64, Object>,
-    keys: Tree<Key, ()>,
-    /// By group, then by age.
-    members: Tree<(u64, u64), Object>,
+    by_digest: Tree<u64, u64>,
+    by_key: Tree<Key, u64>,
+    /// By group, then by birth.
+    members: Tree<(u64, u64), ()>,
     tallies: Tree<u64, Tally>,
     cluster_tally: Tally,
     /// By name, so that the scheduler can start anywhere among them.
@@ -103,21 +105,21 @@ impl Store {
     }
 
     pub fn get(&self, key: &Key) -> Option<&Object> {
-        self.objects.get(&key.digest)
+        self.objects.get(self.by_digest.get(&key.digest)?)
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.objects.get(&KeyRef::new(kind, namespace, name).digest())
+        self.objects.get(self.by_digest.get(&KeyRef::new(kind, namespace, name).digest())?)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {
-        self.keys.iter().filter_map(|(key, ())| self.get(key))
+        self.by_key.iter().filter_map(|(_, born)| self.objects.get(born))
     }
 
     /// The objects of a kind by name, in one namespace or, if that is empty, in all.
     pub fn each<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
         let start = KeyRef::new(kind, namespace, "");
-        self.keys.iter_from(&start).map_while(move |(key, ())| self.get(Some(key).filter(|key| start.covers(key))?))
+        self.by_key.iter_from(&start).map_while(move |(key, born)| self.objects.get(start.covers(key).then_some(born)?))
     }
 
     /// A copy of [`Store::each`].
@@ -128,7 +130,9 @@ impl Store {
     /// Oldest first.
     pub fn members(&self, group: Group) -> impl Iterator<Item = &Object> + use<'_> {
         let id = group.id();
-        self.members.iter_from(&(id, 0)).map_while(move |((group, _), object)| (*group == id).then_some(object))
+        self.members
+            .iter_from(&(id, 0))
+            .map_while(move |((group, born), ())| self.objects.get((*group == id).then_some(born)?))
     }
 
     /// The objects of a kind that `owner` owns, oldest first.
@@ -155,32 +159,47 @@ impl Store {
     }
 
     pub fn apply(&mut self, change: &Change) {
-        let describe =
-            |side: &Option<Object>| side.as_ref().map(|it| (groups_of(it), Tally::of(it))).unwrap_or_default();
-        let (before, after) = (describe(&change.before), describe(&change.after));
         let (key, born) = (change.object().key(), change.object().born());
-        for left in before.0.iter().filter(|group| !after.0.contains(group)) {
-            self.members.remove(&(*left, born));
-        }
-        if before != after {
-            self.count(&after.0, after.1, 1);
-            self.count(&before.0, before.1, -1);
-        }
         match &change.after {
             Some(object) => {
-                after.0.iter().for_each(|group| _ = self.members.insert((*group, born), object.clone()));
-                if self.objects.insert(key.digest, object.clone()).is_none() {
-                    self.keys.insert(key.clone(), ());
+                if self.objects.insert(born, object.clone()).is_none() {
+                    self.by_digest.insert(key.digest, born);
+                    self.by_key.insert(key.clone(), born);
                 }
             }
             None => {
-                self.objects.remove(&key.digest);
-                self.keys.remove(key);
+                self.objects.remove(&born);
+                self.by_digest.remove(&key.digest);
+                self.by_key.remove(key);
             }
         }
+        self.regroup(change);
         if key.kind == Kind::Node {
             self.place_node(key, change.after.clone());
         }
+    }
+
+    fn regroup(&mut self, change: &Change) {
+        let tally = |side: &Option<Object>| side.as_ref().map(Tally::of).unwrap_or_default();
+        let (counted, counts) = (tally(&change.before), tally(&change.after));
+        if let (Some(before), Some(after)) = (&change.before, &change.after)
+            && Pod(before).node() == Pod(after).node()
+            && !change.touches("metadata.ownerReferences")
+        {
+            if counts != counted {
+                self.count(&groups_of(after), counts.plus(counted, -1), 1);
+            }
+            return;
+        }
+        let groups = |side: &Option<Object>| side.as_ref().map(groups_of).unwrap_or_default();
+        let (left, joined, born) = (groups(&change.before), groups(&change.after), change.object().born());
+        left.iter().filter(|group| !joined.contains(group)).for_each(|group| _ = self.members.remove(&(*group, born)));
+        joined
+            .iter()
+            .filter(|group| !left.contains(group))
+            .for_each(|group| _ = self.members.insert((*group, born), ()));
+        self.count(&joined, counts, 1);
+        self.count(&left, counted, -1);
     }
 
     fn place_node(&mut self, key: &Key, node: Option<Object>) {
@@ -193,14 +212,13 @@ impl Store {
         }
     }
 
-    fn count(&mut self, groups: &[u64], pod: Tally, sign: i64) {
-        if pod.is_empty() {
+    fn count(&mut self, groups: &[u64], difference: Tally, sign: i64) {
+        if difference == Tally::default() {
             return;
         }
-        self.cluster_tally.add(pod, sign);
+        self.cluster_tally = self.cluster_tally.plus(difference, sign);
         for group in groups {
-            let mut tally = self.tallies.get(group).copied().unwrap_or_default();
-            tally.add(pod, sign);
+            let tally = self.tallies.get(group).copied().unwrap_or_default().plus(difference, sign);
             if tally.is_empty() {
                 self.tallies.remove(group)
             } else {

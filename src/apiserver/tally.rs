@@ -50,15 +50,17 @@ impl Tally {
     }
 
     /// Wraps, so that absurd requests still cancel out when their pod goes.
-    pub(super) fn add(&mut self, other: Tally, sign: i64) {
-        self.pods += other.pods * sign;
-        self.terminating += other.terminating * sign;
-        self.ready += other.ready * sign;
-        self.milli_cpu = self.milli_cpu.wrapping_add(other.milli_cpu.wrapping_mul(sign));
-        self.memory = self.memory.wrapping_add(other.memory.wrapping_mul(sign));
-        self.repelling += other.repelling * sign;
-        self.unschedulable += other.unschedulable * sign;
-        self.finished += other.finished * sign;
-        self.likeness = self.likeness.wrapping_add(other.likeness.wrapping_mul(sign as u64));
+    pub(super) fn plus(self, other: Tally, sign: i64) -> Tally {
+        Tally {
+            pods: self.pods + other.pods * sign,
+            terminating: self.terminating + other.terminating * sign,
+            ready: self.ready + other.ready * sign,
+            milli_cpu: self.milli_cpu.wrapping_add(other.milli_cpu.wrapping_mul(sign)),
+            memory: self.memory.wrapping_add(other.memory.wrapping_mul(sign)),
+            repelling: self.repelling + other.repelling * sign,
+            unschedulable: self.unschedulable + other.unschedulable * sign,
+            finished: self.finished + other.finished * sign,
+            likeness: self.likeness.wrapping_add(other.likeness.wrapping_mul(sign as u64)),
+        }
     }
 }

@@ -14,7 +14,7 @@ const MOST_CHECKPOINTS: usize = 400;
 /// Beyond any of these, the oldest steps are forgotten. Checkpoints keep old versions of objects alive, and that of a
 /// command cannot be thinned out.
 const MOST_BEATS: usize = 150_000;
-const MOST_WRITES: u64 = 1_000_000;
+const MOST_WRITES: u64 = 400_000;
 const MOST_COMMANDS: usize = 10_000;
 
 /// What the timeline keeps of each step.

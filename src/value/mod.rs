@@ -240,7 +240,7 @@ impl Value {
         let at = position(entries, key.as_bytes()).unwrap_or_else(|at| {
             // Doubling would leave nearly half of each stored pod empty.
             if entries.len() == entries.capacity() {
-                entries.reserve_exact(2 + entries.len() / 8);
+                entries.reserve_exact(1 + entries.len() / 16);
             }
             entries.insert(at, (text::shared(key), Value::Null));
             at

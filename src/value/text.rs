@@ -25,7 +25,21 @@ pub fn shared(text: &str) -> Text {
 /// `a == b`, and at once for two views of one string.
 #[inline(always)]
 pub fn same(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || compare(a, b) == Ordering::Equal)
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || have_same_bytes(a, b))
+}
+
+/// For two of one length. The last word overlaps the one before it, so no bytes are left over.
+fn have_same_bytes(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn word(bytes: &[u8], at: usize) -> u32 {
+        if let [a, b, c, d, ..] = bytes[at..] { u32::from_ne_bytes([a, b, c, d]) } else { 0 }
+    }
+    let Some(last) = a.len().checked_sub(4) else { return compare(a, b) == Ordering::Equal };
+    let mut at = 0;
+    while at < last && word(a, at) == word(b, at) {
+        at += 4;
+    }
+    at >= last && word(a, last) == word(b, last)
 }
 
 /// `a.cmp(b)`, four bytes at a time. In Wasm the standard one takes a byte at a time.
@@ -123,7 +137,18 @@ pub fn indent_of(line: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::closest;
+    use super::{closest, compare, same};
+
+    #[test]
+    fn strings_compare_as_the_standard_library_has_it() {
+        let base = b"abcdefghijklmnopq";
+        let changed = |at: usize| [&base[..at], b"Z", &base[at + 1..]].concat();
+        let texts: Vec<Vec<u8>> =
+            (0..base.len()).flat_map(|at| (0..=base.len()).map(move |end| changed(at)[..end].to_vec())).collect();
+        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (a, b))) {
+            assert_eq!((compare(a, b), same(a, b)), (a.cmp(b), a == b));
+        }
+    }
 
     #[test]
     fn a_near_miss_is_corrected_and_a_far_one_is_not() {

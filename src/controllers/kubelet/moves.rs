@@ -227,12 +227,15 @@ fn summarise(pod: &mut Value, now: Time) {
     list.push(if scheduled.is_null() { conditions::new("PodScheduled", "True", "", "", now) } else { scheduled });
 }
 
-/// Pods that move together report the same conditions and container statuses, so they keep one copy of those.
+/// Pods that move together report the same but for their addresses, so they keep one copy of it.
 fn report(cx: &mut Context, pod: Pod, mut changed: Value) -> ApiResult<()> {
     for path in ["status.conditions", "status.containerStatuses"] {
         if changed.has(path) {
             changed.slot_at(path).share();
         }
+    }
+    if !changed.has("status.podIP") {
+        changed.slot("status").share();
     }
     cx.update_status(&pod, &changed).map(drop)
 }

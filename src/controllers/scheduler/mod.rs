@@ -109,6 +109,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.reason(why);
     let mut bound = pod.with("spec.nodeName", &node.key().name);
     conditions::set(&mut bound, conditions::new("PodScheduled", "True", "", "", cx.now()));
+    bound.slot("status").share();
     drop(store);
     cx.writer()?.bind(key, bound)?;
     cx.event(&pod, "Scheduled", &format!("Successfully assigned {}/{name} to {}", pod.namespace(), node.name()));
@@ -131,6 +132,7 @@ fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult
     };
     let mut marked = pod.value().clone();
     conditions::set(&mut marked, conditions::new("PodScheduled", "False", "Unschedulable", &message, cx.now()));
+    marked.slot("status").share();
     cx.warn(pod, "FailedScheduling", &message);
     cx.update_status(pod, &marked)?;
     let outcome = say!("No node can take {name}, so it stays Pending.", name = pod.name());
