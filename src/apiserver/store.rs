@@ -57,7 +57,10 @@ impl Group<'_> {
 fn groups_of(object: &Object) -> Vec<u64> {
     let mut groups = Vec::new();
     for owner in object.owner_references() {
-        groups.push(Group::OwnedBy(owner.str_at("uid")).id());
+        let group = Group::OwnedBy(owner.str_at("uid")).id();
+        if !groups.contains(&group) {
+            groups.push(group);
+        }
     }
     if object.is_orphan() {
         groups.push(Group::Orphans(object.kind(), object.namespace()).id());

@@ -1,7 +1,9 @@
 //! kubectl's JSONPath: `{.items[*].metadata.name}`, with ranges, slices, unions, filters and `..`.
 
 use super::Value;
+use super::fuel::Fuel;
 use std::cmp::Ordering;
+use std::fmt::Write;
 
 const MAX_NESTING: usize = 16;
 const MAX_RESULTS: usize = 2_000_000;
@@ -31,6 +33,17 @@ enum Step {
 enum Operand {
     Literal(Value),
     Path(Path),
+}
+
+struct Query<'a> {
+    root: &'a Value,
+    fuel: Fuel<'a>,
+}
+
+impl<'a> Query<'a> {
+    fn of(root: &'a Value) -> Query<'a> {
+        Query { root, fuel: Fuel::for_query_of(root) }
+    }
 }
 
 impl Template {
@@ -65,25 +78,27 @@ impl Template {
     }
 
     pub fn render(&self, root: &Value) -> Result<String, String> {
-        let (mut out, mut budget) = (String::new(), MAX_RESULTS);
-        render(&self.0, root, root, &mut out, &mut budget)?;
+        let mut out = String::new();
+        render(&self.0, &Query::of(root), root, &mut out)?;
         Ok(out)
     }
 }
 
-fn render(nodes: &[Node], root: &Value, here: &Value, out: &mut String, budget: &mut usize) -> Result<(), String> {
+fn render<'a>(nodes: &[Node], query: &Query<'a>, here: &'a Value, out: &mut String) -> Result<(), String> {
     for node in nodes {
-        *budget = budget.saturating_sub(1);
-        if *budget == 0 || out.len() > 64 << 20 {
-            return Err(format!("more than {MAX_RESULTS} results"));
-        }
         match node {
-            Node::Text(text) => out.push_str(text),
+            Node::Text(text) => {
+                query.fuel.spend(1 + text.len() / 8)?;
+                out.push_str(text);
+            }
             Node::Path(path) => {
-                out.push_str(&super::text::join(path.walk(root, here)?.iter().map(ToString::to_string), " "));
+                for (index, value) in path.walk(query, here)?.into_iter().enumerate() {
+                    query.fuel.spend_on(value)?;
+                    _ = write!(out, "{}{value}", if index == 0 { "" } else { " " });
+                }
             }
             Node::Range(path, body) => {
-                path.walk(root, here)?.into_iter().try_for_each(|item| render(body, root, item, out, budget))?;
+                path.walk(query, here)?.into_iter().try_for_each(|item| render(body, query, item, out))?;
             }
         }
     }
@@ -132,15 +147,19 @@ impl Path {
     }
 
     pub fn find<'a>(&self, root: &'a Value) -> Result<Vec<&'a Value>, String> {
-        self.walk(root, root)
+        let query = Query::of(root);
+        let found = self.walk(&query, root)?;
+        found.iter().try_for_each(|value| query.fuel.spend_on(value)).map(|()| found)
     }
 
-    fn walk<'a>(&self, root: &'a Value, here: &'a Value) -> Result<Vec<&'a Value>, String> {
+    fn walk<'a>(&self, query: &Query<'a>, here: &'a Value) -> Result<Vec<&'a Value>, String> {
         let mut found = vec![here];
         for step in &self.0 {
             let mut next = Vec::new();
             for value in found {
-                step.apply(root, value, &mut next)?;
+                let before = next.len();
+                step.apply(query, value, &mut next)?;
+                query.fuel.spend(1 + next.len() - before)?;
                 if next.len() > MAX_RESULTS {
                     return Err(format!("more than {MAX_RESULTS} results"));
                 }
@@ -152,13 +171,13 @@ impl Path {
 }
 
 impl Step {
-    fn apply<'a>(&self, root: &'a Value, value: &'a Value, found: &mut Vec<&'a Value>) -> Result<(), String> {
+    fn apply<'a>(&self, query: &Query<'a>, value: &'a Value, found: &mut Vec<&'a Value>) -> Result<(), String> {
         let (items, length) = (value.items(), value.items().len() as i64);
         let from_end = |index: i64| if index < 0 { index + length } else { index };
         match self {
-            Step::Root => found.push(root),
+            Step::Root => found.push(query.root),
             Step::Fields(names) => found.extend(names.iter().filter_map(|name| value.entry(name))),
-            Step::Children => found.extend(children(value)),
+            Step::Children => found.extend(value.children()),
             Step::Descendants => descend(value, found),
             Step::Indexes(indexes) => {
                 for index in indexes.iter().map(|index| from_end(*index)) {
@@ -171,12 +190,16 @@ impl Step {
                 found.extend(items.iter().take(end as usize).skip(start as usize).step_by(*stride));
             }
             Step::Filter(path, test) => {
+                let passes = |left: &Value, operator: &str, right: &Value| {
+                    query.fuel.spend_on(left).and(query.fuel.spend_on(right)).is_ok() && compare(left, operator, right)
+                };
                 for item in items {
-                    let Some(left) = path.walk(root, item).unwrap_or_default().first().copied() else { continue };
+                    query.fuel.spend(1)?;
+                    let Some(left) = path.walk(query, item).unwrap_or_default().first().copied() else { continue };
                     let holds = test.as_ref().is_none_or(|(operator, operand)| match operand {
-                        Operand::Literal(right) => compare(left, operator, right),
+                        Operand::Literal(right) => passes(left, operator, right),
                         Operand::Path(path) => {
-                            path.walk(root, item).unwrap_or_default().iter().any(|right| compare(left, operator, right))
+                            path.walk(query, item).unwrap_or_default().iter().any(|right| passes(left, operator, right))
                         }
                     });
                     found.extend(holds.then_some(item));
@@ -187,14 +210,10 @@ impl Step {
     }
 }
 
-fn children(value: &Value) -> impl Iterator<Item = &Value> {
-    value.items().iter().chain(value.entries().iter().map(|(_, child)| child))
-}
-
 fn descend<'a>(value: &'a Value, found: &mut Vec<&'a Value>) {
     if value.is_map() || value.is_list() {
         found.push(value);
-        children(value).for_each(|child| descend(child, found));
+        value.children().for_each(|child| descend(child, found));
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod base64;
 pub mod diff;
+pub mod fuel;
 pub mod json;
 pub mod jsonpath;
 mod order;
@@ -159,6 +160,11 @@ impl Value {
 
     pub fn entries(&self) -> &[(Text, Value)] {
         if let Value::Map(entries) = self { entries } else { &[] }
+    }
+
+    /// The items of a list, or the values of a map.
+    pub fn children(&self) -> impl Iterator<Item = &Value> {
+        self.items().iter().chain(self.entries().iter().map(|(_, child)| child))
     }
 
     /// The first item of this list whose `field` is `wanted`, or null.

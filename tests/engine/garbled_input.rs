@@ -1,5 +1,8 @@
 //! No input may panic. The recordings' own commands are cut, spliced and salted with awkward text.
 
+#[path = "../../fuzz/parsers.rs"]
+mod parsers;
+
 use crate::support::Dice;
 use crate::transcripts::recordings;
 use kubestep::shell::{File, Session, complete, transcript};
@@ -67,13 +70,44 @@ fn garble(dice: &mut Dice, text: &str) -> String {
     pieces.concat()
 }
 
+fn rounds() -> usize {
+    std::env::var("GARBLE_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap())
+}
+
+/// Cuts out a few letters, and puts awkward text or a piece of `donor` in their place.
+fn splice(dice: &mut Dice, text: &str, donor: &str) -> String {
+    let mut cut = |text: &str| {
+        let ends: Vec<usize> = text.char_indices().map(|(at, _)| at).chain([text.len()]).collect();
+        let first = dice.below(ends.len());
+        ends[first]..ends[(first + dice.below(6)).min(ends.len() - 1)]
+    };
+    let (hole, piece) = (cut(text), &donor[cut(donor)]);
+    let filling = if dice.below(2) == 0 { piece } else { dice.pick(AWKWARD) };
+    [&text[..hole.start], filling, &text[hole.end..]].concat()
+}
+
+#[test]
+fn each_parser_keeps_its_promises_on_the_fuzzers_seeds_and_on_splices_of_them() {
+    for (name, check) in parsers::ALL {
+        let file = std::fs::read_to_string(format!("fuzz/seeds/{name}.txt")).unwrap();
+        let seeds: Vec<&str> = file.trim_end().split("\n\n").collect();
+        for round in 0..rounds() * 300 {
+            let (dice, mut text) = (&mut Dice(round as u64), seeds[round % seeds.len()].to_string());
+            for _ in 0..round / seeds.len() % 4 {
+                let donor = dice.pick(&seeds);
+                text = splice(dice, &text, donor);
+            }
+            assert!(std::panic::catch_unwind(|| check(&text)).is_ok(), "{name}: {text:?}");
+        }
+    }
+}
+
 #[test]
 fn garbled_commands_and_manifests_are_refused_or_run_and_never_panic() {
-    let rounds = std::env::var("GARBLE_ROUNDS").map_or(2, |rounds| rounds.parse().unwrap());
     let paths = ["api", "cluster", "deployment", "operators", "workloads"].into_iter().flat_map(recordings);
     let texts: Vec<String> =
         paths.map(|path| std::fs::read_to_string(path).unwrap()).chain(vec![MORE_COMMANDS.into(); 20]).collect();
-    for (seed, text) in (0..).zip(texts.iter().cycle().take(rounds * texts.len())) {
+    for (seed, text) in (0..).zip(texts.iter().cycle().take(rounds() * texts.len())) {
         let (dice, mut session) = (&mut Dice(seed), Session::default());
         for entry in transcript::parse(text) {
             let line = garble(dice, &entry.command);

@@ -6,6 +6,7 @@ mod controllers;
 mod editor;
 mod garbled_input;
 mod layers;
+mod limits;
 mod operators;
 mod playground;
 mod properties;

@@ -108,6 +108,32 @@ fn back_then_forward_equals_a_straight_run() {
     }
 }
 
+#[test]
+fn a_replicaset_reports_what_a_count_of_its_pods_gives_however_they_are_meddled_with() {
+    for seed in 0..30 {
+        let (dice, mut session) = (&mut Dice(seed), session(&workload("ReplicaSet", "replicas: 4,", "", "")));
+        for _ in 0..8 {
+            run(&mut session, "sim settle");
+            let (set, pods) = (all(&session, Kind::ReplicaSet).remove(0), all(&session, Kind::Pod));
+            let own: Vec<&Object> = pods.iter().filter(|pod| pod.is_controlled_by(&set) && pod.is_active()).collect();
+            assert_eq!((own.len(), set.int_at("status.replicas")), (4, 4), "seed {seed}");
+            assert!(own.iter().all(|pod| pod.label("app") == "replicaset"), "seed {seed}");
+            let (pod, owner) = (pods[dice.below(pods.len())].name(), set.as_controller());
+            let owners = |list: String| {
+                format!("kubectl patch pod {pod} --type=merge -p '{{\"metadata\":{{\"ownerReferences\":[{list}]}}}}'")
+            };
+            session.exec(&match dice.below(6) {
+                0 => format!("kubectl label pod {pod} --overwrite app={}", dice.pick(&["other", "replicaset"])),
+                1 => format!("kubectl label pod {pod} extra=1"),
+                2 => owners(String::new()),
+                3 => owners(format!("{owner},{}", owner.with("controller", false))),
+                4 => owners(owner.with("controller", false).to_string()),
+                _ => format!("kubectl delete pod {pod} --wait=false"),
+            });
+        }
+    }
+}
+
 const BREAKABLE: [&str; 10] = [
     "deployment",
     "replicaset",

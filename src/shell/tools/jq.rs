@@ -2,6 +2,7 @@
 
 use super::Call;
 use crate::shell::io::Outcome;
+use crate::value::fuel::Fuel;
 use crate::value::json::{self, Style};
 use crate::value::text::join;
 use crate::value::{Text, Value, jsonpath, sorted};
@@ -42,8 +43,12 @@ pub fn run(call: &mut Call) -> Outcome<()> {
     let inputs = json::parse_stream_in_order(&call.input(1)?)
         .map_err(|why| call.fail(&format!("parse error: {why}")).status(2))?;
     let style = Style { indent: if call.args.is("compact-output") { 0 } else { 2 }, escape_markup: false };
-    for input in inputs {
-        for result in filter.apply(&input).map_err(|why| call.fail(&format!("error (at <stdin>): {why}")).status(5))? {
+    let inputs = Value::from(inputs);
+    let fuel = Fuel::for_query_of(&inputs);
+    for input in inputs.items() {
+        for result in
+            filter.apply(input, &fuel).map_err(|why| call.fail(&format!("error (at <stdin>): {why}")).status(5))?
+        {
             call.io.line(&if result.is_str() && call.args.is("raw-output") {
                 result.str().into()
             } else {
@@ -209,22 +214,32 @@ fn flat_map(values: Vec<Value>, each: &dyn Fn(&Value) -> Results) -> Results {
 }
 
 impl Filter {
-    fn apply(&self, input: &Value) -> Results {
+    fn apply(&self, input: &Value, fuel: &Fuel) -> Results {
+        let results = self.evaluate(input, fuel)?;
+        // `?` and `//` swallow errors, so this also finds out whether the fuel ran out below.
+        fuel.spend(1)?;
+        results.iter().try_for_each(|result| fuel.spend_on(result)).map(|()| results)
+    }
+
+    fn evaluate(&self, input: &Value, fuel: &Fuel) -> Results {
         let pairs = |left: &Filter, right: &Filter, combine: &dyn Fn(&Value, &Value) -> Result<Value, String>| {
-            flat_map(left.apply(input)?, &|a| right.apply(input)?.iter().map(|b| combine(a, b)).collect())
+            flat_map(left.apply(input, fuel)?, &|a| {
+                right.apply(input, fuel)?.iter().map(|b| fuel.spend_on(a).and_then(|()| combine(a, b))).collect()
+            })
         };
         match self {
             Filter::Identity => Ok(vec![input.clone()]),
             Filter::Literal(value) => Ok(vec![value.clone()]),
             Filter::Index(of, key) => pairs(of, key, &index),
-            Filter::Each(of) => flat_map(of.apply(input)?, &members),
-            Filter::Try(inner) => Ok(inner.apply(input).unwrap_or_default()),
-            Filter::Collect(inner) => Ok(vec![inner.apply(input)?.into()]),
-            Filter::Binary("|", left, right) => flat_map(left.apply(input)?, &|value| right.apply(value)),
-            Filter::Binary(",", left, right) => Ok([left.apply(input)?, right.apply(input)?].concat()),
+            Filter::Each(of) => flat_map(of.apply(input, fuel)?, &members),
+            Filter::Try(inner) => Ok(inner.apply(input, fuel).unwrap_or_default()),
+            Filter::Collect(inner) => Ok(vec![inner.apply(input, fuel)?.into()]),
+            Filter::Binary("|", left, right) => flat_map(left.apply(input, fuel)?, &|value| right.apply(value, fuel)),
+            Filter::Binary(",", left, right) => Ok([left.apply(input, fuel)?, right.apply(input, fuel)?].concat()),
             Filter::Binary("//", left, right) => {
-                let found: Vec<Value> = left.apply(input).unwrap_or_default().into_iter().filter(is_truthy).collect();
-                if found.is_empty() { right.apply(input) } else { Ok(found) }
+                let found: Vec<Value> =
+                    left.apply(input, fuel).unwrap_or_default().into_iter().filter(is_truthy).collect();
+                if found.is_empty() { right.apply(input, fuel) } else { Ok(found) }
             }
             Filter::Binary("and", left, right) => pairs(left, right, &|a, b| Ok((is_truthy(a) && is_truthy(b)).into())),
             Filter::Binary("or", left, right) => pairs(left, right, &|a, b| Ok((is_truthy(a) || is_truthy(b)).into())),
@@ -235,11 +250,12 @@ impl Filter {
             Filter::Object(entries) => entries.iter().try_fold(vec![map! {}], |partials, (key, value)| {
                 flat_map(partials, &|partial| {
                     pairs(key, value, &|key, value| {
+                        fuel.spend(partial.entries().len())?;
                         add(partial, &Value::in_given_order(vec![(key.text(), value.clone())]))
                     })
                 })
             }),
-            Filter::Call(name, argument) => function(name, argument, input),
+            Filter::Call(name, argument) => function(name, argument, input, fuel),
         }
     }
 }
@@ -270,14 +286,14 @@ fn add(a: &Value, b: &Value) -> Result<Value, String> {
     }
 }
 
-fn function(name: &str, argument: &Filter, input: &Value) -> Results {
-    let given = || Ok::<Value, String>(argument.apply(input)?.into_iter().next().unwrap_or_default());
+fn function(name: &str, argument: &Filter, input: &Value, fuel: &Fuel) -> Results {
+    let given = || Ok::<Value, String>(argument.apply(input, fuel)?.into_iter().next().unwrap_or_default());
     let as_entry = |(key, value): &(Text, Value)| map! {"key": key, "value": value};
     Ok(vec![match name {
         "select" => {
-            return Ok(argument.apply(input)?.iter().filter(|it| is_truthy(it)).map(|_| input.clone()).collect());
+            return Ok(argument.apply(input, fuel)?.iter().filter(|it| is_truthy(it)).map(|_| input.clone()).collect());
         }
-        "map" => flat_map(members(input)?, &|member| argument.apply(member))?.into(),
+        "map" => flat_map(members(input)?, &|member| argument.apply(member, fuel))?.into(),
         "length" => (input.str().chars().count() + input.items().len() + input.entries().len()).into(),
         "keys" if input.is_list() => Value::list(0..input.items().len()),
         "keys" => Value::list(sorted(input.entries().iter().map(|(key, _)| key).collect(), &Ord::cmp)),
@@ -285,26 +301,33 @@ fn function(name: &str, argument: &Filter, input: &Value) -> Results {
         "sort" | "sort_by" | "unique" => {
             let keyed = members(input)?
                 .into_iter()
-                .map(|member| (argument.apply(&member).unwrap_or_default().pop().unwrap_or_default(), member));
+                .map(|member| (argument.apply(&member, fuel).unwrap_or_default().pop().unwrap_or_default(), member));
             let mut keyed = sorted(keyed.collect(), &|a, b| jsonpath::order(&a.0, &b.0));
             keyed.dedup_by(|a, b| name == "unique" && a.0 == b.0);
             Value::list(keyed.into_iter().map(|(_, member)| member))
         }
         "first" => index(input, &0.into())?,
         "last" => index(input, &(-1).into())?,
-        "add" => members(input)?.iter().try_fold(Value::Null, |sum, member| add(&sum, member))?,
+        "add" => members(input)?.iter().try_fold(Value::Null, |sum, member| {
+            fuel.spend((sum.str().len() / 8 + sum.items().len() + sum.entries().len()) / 16)
+                .and_then(|()| add(&sum, member))
+        })?,
         "type" => input.type_name().replace("integer", "number").into(),
         "tostring" => input.to_string().into(),
         "to_entries" => Value::list(input.entries().iter().map(as_entry)),
         "has" => input.entry(given()?.str()).is_some().into(),
-        "join" => join(
-            members(input)?.iter().map(|it| if it.is_null() { String::new() } else { it.to_string() }),
-            given()?.str(),
-        )
-        .into(),
+        "join" => {
+            let (members, separator) = (members(input)?, given()?);
+            fuel.spend(members.len().saturating_mul(separator.str().len()) / 8)?;
+            let words = members.iter().map(|it| if it.is_null() { String::new() } else { it.to_string() });
+            join(words, separator.str()).into()
+        }
         "startswith" => input.str().starts_with(given()?.str()).into(),
         "endswith" => input.str().ends_with(given()?.str()).into(),
         _ if input.is_str() => input.str().contains(given()?.str()).into(),
-        _ => given()?.items().iter().all(|wanted| input.items().contains(wanted)).into(),
+        _ => {
+            let is_there = |wanted: &Value| fuel.spend_on(input).is_ok() && input.items().contains(wanted);
+            given()?.items().iter().all(is_there).into()
+        }
     }])
 }

@@ -5,6 +5,9 @@ use crate::value::{Text, Value};
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
 use std::fmt::{self, Write};
 
+/// Each mark holds its whole path, so long keys over many short ones would fill memory.
+const LONGEST_MARK: usize = 400;
+
 /// A key and its line, such as `spec.containers[0].image` on line 12.
 #[derive(Clone, Debug)]
 pub struct Mark {
@@ -46,8 +49,7 @@ impl Budget {
 pub fn check_size(value: &Value) -> Result<(), Limit> {
     fn count(value: &Value, depth: usize, budget: &mut Budget) -> Result<(), Limit> {
         budget.spend(depth, value.str().len())?;
-        let mut children = value.items().iter().chain(value.entries().iter().map(|(_, child)| child));
-        children.try_for_each(|child| count(child, depth + 1, budget))
+        value.children().try_for_each(|child| count(child, depth + 1, budget))
     }
     count(value, 0, &mut Budget::default())
 }
@@ -246,7 +248,11 @@ impl<'de> Visitor<'de> for &mut Reader<'_> {
             let key = self.key_text(&key)?;
             if let Some(offsets) = &mut self.offsets {
                 _ = write!(self.path, "{}{key}", if parent == 0 { "" } else { "." });
-                offsets.extend(self.last_offset.map(|offset| (self.path.clone(), offset)));
+                offsets.extend(
+                    self.last_offset
+                        .filter(|_| self.path.len() <= LONGEST_MARK)
+                        .map(|offset| (self.path.clone(), offset)),
+                );
             }
             let value = input.next_value_seed(&mut *self)?;
             self.path.truncate(parent);

@@ -1,0 +1,113 @@
+//! What must hold of each parser for any text, besides that it does not panic. The tests use these checks too.
+
+use kubestep::api::cron::Schedule;
+use kubestep::api::{Duration, Selector, Time};
+use kubestep::shell::{Job, Session, complete, quote, what_is_missing};
+use kubestep::value::jsonpath::{Path, Template};
+use kubestep::value::quantity::Quantity;
+use kubestep::value::{Value, json, yaml};
+
+pub type Check = fn(&str);
+
+/// Each has examples in `seeds/NAME.txt`, parted by blank lines.
+pub const ALL: [(&str, Check); 7] = [
+    ("cron", cron),
+    ("jq", jq),
+    ("jsonpath", jsonpath),
+    ("quantity", quantity),
+    ("selector", selector),
+    ("shell", shell),
+    ("yaml", yaml),
+];
+
+const DOCUMENT: &str = r#"{"kind":"List","items":[
+    {"metadata":{"name":"a","labels":{"x.y/z":"é"}},"spec":{"replicas":9223372036854775807,"ports":[80,443]}},
+    {"metadata":{"name":"b"},"spec":{"replicas":-1.5,"paused":true,"ports":[],"image":null}}]}"#;
+
+thread_local! {
+    static CLUSTER: Session = {
+        let mut session = Session::default();
+        session.exec("kubectl create deployment web --image=app:1 --replicas=2; sim settle");
+        session.desk.write("list.json", DOCUMENT);
+        session
+    };
+}
+
+fn cron(text: &str) {
+    let Ok(schedule) = Schedule::parse(text) else { return };
+    let Some(first) = schedule.next(Time::START) else { return };
+    assert!(first > Time::START && schedule.next(first).is_none_or(|second| second > first));
+    if matches!(schedule, Schedule::Fields { .. }) {
+        assert_eq!(schedule.next(first + Duration(-1)), Some(first));
+    }
+}
+
+fn jq(text: &str) {
+    let reply = CLUSTER.with(Session::clone).exec(&format!("jq -c -- {} list.json 2>/dev/null", quote(text)));
+    assert!([0, 3, 5].contains(&reply.status), "{reply:?}");
+    assert!(
+        reply.status != 0
+            || reply.output.lines().all(|line| line.starts_with(|first| "{[\"-0123456789tfn".contains(first)))
+    );
+}
+
+fn jsonpath(text: &str) {
+    let document = json::parse(DOCUMENT).unwrap();
+    let rendered = Template::parse(text).and_then(|template| template.render(&document));
+    assert!(text.contains('{') || rendered.as_deref() == Ok(text));
+    _ = Path::parse_relaxed(text).and_then(|path| path.find(&document));
+}
+
+fn quantity(text: &str) {
+    let Ok(quantity) = Quantity::parse(text) else { return };
+    for quantity in [quantity, quantity.rounded_to_millis()] {
+        let again = Quantity::parse(&quantity.to_string()).unwrap();
+        assert!(!again.exceeds(quantity) && !quantity.exceeds(again), "{quantity} reads back as {again}");
+    }
+    assert!(quantity.units() < 0 || !quantity.exceeds(quantity.plus(quantity)));
+}
+
+fn selector(text: &str) {
+    let Ok(selector) = Selector::parse(text) else { return };
+    let (printed, requirements) = (selector.to_string(), selector.requirements());
+    _ = Selector::of(&selector.to_value());
+    let mut words = requirements.iter().flat_map(|each| each.values.iter().chain([&each.key]));
+    if words.all(|word| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it))) {
+        let again = Selector::parse(&printed).unwrap();
+        let labels = requirements.iter().map(|each| (each.key.clone(), each.values.first().into()));
+        let labels = Value::from_entries(labels.collect());
+        assert_eq!((again.matches(&labels), again.to_string()), (selector.matches(&labels), printed));
+    }
+}
+
+fn shell(text: &str) {
+    let mut session = CLUSTER.with(Session::clone);
+    // The shell drops the carriage returns of a pasted line, even in quotes.
+    let word = format!("-{}", text.replace('\r', ""));
+    assert_eq!(session.exec(&format!("echo -n {}", quote(&word))).output, word);
+    what_is_missing(text);
+    complete(&session, text);
+    // A command may rightly wait for a simulated year, so it gets only a few steps.
+    let mut job = Job::new(text);
+    for _ in 0..10 {
+        match job.poll(&mut session) {
+            Some(status) => return assert!((0..=130).contains(&status)),
+            None => job.push(&mut session),
+        }
+    }
+}
+
+fn yaml(text: &str) {
+    yaml::suspects(text);
+    for document in yaml::parse(text).documents.iter().flat_map(yaml::Document::items) {
+        assert!(document.marks().iter().all(|mark| mark.line >= document.first_line));
+        // kubectl prints only maps.
+        let value = kubestep::map! {"value": document.value};
+        for printed in [yaml::write(&value), json::pretty(&value)] {
+            match yaml::parse_one(&printed) {
+                Ok(again) => assert_eq!(again, value, "printed as:\n{printed}"),
+                Err(error) => assert!(error.message.contains("limit"), "{}, printed as:\n{printed}", error.message),
+            }
+        }
+    }
+}
