@@ -64,7 +64,7 @@ fn quantity(text: &str) {
         let again = Quantity::parse(&quantity.to_string()).unwrap();
         assert!(!again.exceeds(quantity) && !quantity.exceeds(again), "{quantity} reads back as {again}");
     }
-    assert!(quantity.units() < 0 || !quantity.exceeds(quantity.plus(quantity)));
+    assert!(Quantity::default().exceeds(quantity) || !quantity.exceeds(quantity.plus(quantity)));
 }
 
 fn selector(text: &str) {

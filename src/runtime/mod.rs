@@ -43,7 +43,7 @@ impl Controller {
 
 impl PartialEq for Controller {
     fn eq(&self, other: &Controller) -> bool {
-        self.name == other.name
+        crate::value::text::same(self.name.as_bytes(), other.name.as_bytes())
     }
 }
 

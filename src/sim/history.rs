@@ -1,7 +1,8 @@
 //! Moving back and forth. A step is a function of the world, so a few copies of the world are enough to find any other.
 
+use super::series::Series;
 use super::{Act, Horizon, Sample, Trace, Weight, World, census};
-use crate::api::{Duration, Kind, Object, ReplicaSet, Time};
+use crate::api::{Duration, Key, Kind, Object, ReplicaSet, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::runtime::Controller;
@@ -58,6 +59,7 @@ pub struct Sim {
     trace: Option<Rc<Trace>>,
     /// The first of them is the one after the first checkpoint.
     beats: Vec<Beat>,
+    series: Series,
     checkpoints: Vec<Checkpoint>,
     spacing: usize,
     work_since_checkpoint: usize,
@@ -80,6 +82,7 @@ impl Sim {
             position: 0,
             trace: None,
             beats: Vec::new(),
+            series: Series::default(),
             checkpoints,
             spacing: FIRST_SPACING,
             work_since_checkpoint: 0,
@@ -130,6 +133,22 @@ impl Sim {
     /// Every remembered step, with the position that it leads to.
     pub fn beats(&self) -> impl DoubleEndedIterator<Item = (usize, &Beat)> {
         self.beats.iter().enumerate().map(|(index, beat)| (self.start() + index + 1, beat))
+    }
+
+    /// The positions at which a workload's census changed, in order.
+    pub fn changes_of(&self, workload: &Key) -> &[usize] {
+        self.series.of(workload)
+    }
+
+    /// The census that the step to `position` took of a workload.
+    pub fn sample(&self, position: usize, workload: &Key) -> Option<&Sample> {
+        self.beat(position)?.samples.iter().find(|sample| sample.workload == *workload)
+    }
+
+    /// The workload whose census was taken last, up to here.
+    pub fn last_sampled(&self) -> Option<&Key> {
+        let past = if self.series.is_empty() { &[] } else { &self.beats[..self.position - self.start()] };
+        past.iter().rev().find_map(|beat| beat.samples.last()).map(|sample| &sample.workload)
     }
 
     /// The position at which an object first existed, unless it is older than the history.
@@ -192,13 +211,21 @@ impl Sim {
             self.fork = Some(self.position.min(self.fork.unwrap_or(usize::MAX)));
             self.beats.truncate(self.position - self.start());
             self.checkpoints.retain(|checkpoint| checkpoint.position <= self.position);
+            self.series.keep_only(0..=self.position);
+        }
+        let samples = census::after(self.world.store(), &trace.writes, trace.time);
+        for sample in &samples {
+            let previous = self.changes_of(&sample.workload).last().and_then(|at| self.sample(*at, &sample.workload));
+            if previous != Some(sample) {
+                self.series.push(&sample.workload, self.position + 1);
+            }
         }
         self.beats.push(Beat {
             time: trace.time,
             controller: trace.controller(),
             weight: trace.weight(),
             headline: trace.headline(),
-            samples: census::after(self.world.store(), &trace.writes, trace.time).into(),
+            samples: samples.into(),
             resizes: trace.writes.iter().filter_map(Resize::of).collect(),
             revision: self.world.api.revision(),
         });
@@ -231,6 +258,7 @@ impl Sim {
             self.beats.drain(..self.checkpoints[kept].position - self.start());
             self.checkpoints.drain(..kept);
             self.checkpoints[0].is_command = true;
+            self.series.keep_only(self.start() + 1..=self.position);
         }
         if self.checkpoints.len() - commands > MOST_CHECKPOINTS {
             let mut keeps = false;

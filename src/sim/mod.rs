@@ -5,6 +5,7 @@ mod explain;
 mod faults;
 mod history;
 mod nodes;
+mod series;
 mod trace;
 mod world;
 

@@ -2,6 +2,7 @@
 
 use crate::api::{Key, Time};
 use crate::sim::{Band, Sample, Sim};
+use crate::value::sorted;
 
 const MOST_COLUMNS: usize = 160;
 
@@ -27,22 +28,17 @@ impl Sample {
 
 /// The chart of `preferred` or, if it has none, of the workload that changed last.
 pub fn chart<'a>(sim: &'a Sim, preferred: Option<&Key>) -> Option<Chart<'a>> {
-    let all = || {
-        sim.beats().flat_map(|(position, beat)| {
-            beat.samples.iter().map(move |sample| Column { position, time: beat.time, sample })
-        })
-    };
-    let past = || all().rev().filter(|column| column.position <= sim.position());
-    let workload =
-        &past().find(|column| Some(&column.sample.workload) == preferred).or_else(|| past().next())?.sample.workload;
-    let mut columns: Vec<Column> = all().filter(|column| column.sample.workload == *workload).collect();
-    columns.dedup_by(|later, earlier| later.sample == earlier.sample);
-    let now = columns.iter().rfind(|column| column.position <= sim.position())?.position;
-    let (stride, last, mut index) = (columns.len().div_ceil(MOST_COLUMNS), columns.len(), 0);
-    columns.retain(|column| {
-        index += 1;
-        index % stride == 0 || index == last || column.position == now
-    });
+    let has_past = |workload: &&Key| sim.changes_of(workload).first().is_some_and(|first| *first <= sim.position());
+    let workload = preferred.filter(has_past).or_else(|| sim.last_sampled())?;
+    let changes = sim.changes_of(workload);
+    let present = changes.partition_point(|position| *position <= sim.position()).checked_sub(1)?;
+    let (now, stride) = (changes[present], changes.len().div_ceil(MOST_COLUMNS));
+    let shown = (stride - 1..changes.len()).step_by(stride).chain([present, changes.len() - 1]);
+    let mut shown = sorted(shown.collect(), &Ord::cmp);
+    shown.dedup();
+    let column =
+        |position| Some(Column { position, time: sim.beat(position)?.time, sample: sim.sample(position, workload)? });
+    let columns: Vec<Column> = shown.into_iter().filter_map(|index| column(changes[index])).collect();
     let height = |sample: &Sample| {
         sample
             .total(|band| band.available + band.unavailable + band.terminating)

@@ -47,6 +47,12 @@ pub struct Row {
     pub counts: Vec<(State, usize)>,
 }
 
+impl Row {
+    fn new(object: Option<&Object>, pods: Vec<(Object, State)>, counts: Vec<(State, usize)>) -> Row {
+        Row { object: object.cloned(), revision: 0, colour: 0, images: String::new(), is_current: false, pods, counts }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
     Available,
@@ -99,6 +105,14 @@ impl State {
                 _ => State::Failing,
             },
         }
+    }
+
+    /// Adds up the pods in each state that has any.
+    fn count(pods: &mut dyn Iterator<Item = (State, usize)>) -> Vec<(State, usize)> {
+        let mut counts = State::ALL.map(|state| (state, 0)).to_vec();
+        pods.for_each(|(state, count)| counts[state as usize].1 += count);
+        counts.retain(|(_, count)| *count > 0);
+        counts
     }
 
     /// The words under a pod's name.
@@ -209,16 +223,35 @@ impl Painter<'_> {
     }
 
     fn holder_row(&self, workload: &Object, holder: &Object) -> Row {
-        let (pods, set) = (self.world.store().owned(holder, Kind::Pod), ReplicaSet(holder));
+        let (store, set) = (self.world.store(), ReplicaSet(holder));
+        let object = Some(holder).filter(|holder| *holder != workload);
+        let row = match self.tallied_counts(holder) {
+            Some(counts) => Row::new(object, Vec::new(), counts),
+            None => self.row(object, Some(holder), store.owned(holder, Kind::Pod), &|pod| pod.is_controlled_by(holder)),
+        };
         Row {
             revision: set.revision(),
             colour: set.first_revision(),
             images: pod::images(holder.template().get("spec")),
             is_current: workload.kind() == Kind::Deployment && set.has_template(workload.template()),
-            ..self.row(Some(holder).filter(|holder| *holder != workload), Some(holder), pods, &|pod| {
-                pod.is_controlled_by(holder)
-            })
+            ..row
         }
+    }
+
+    /// The counts of a crowd. The store's totals give most of them, so only the pods in between are looked at.
+    fn tallied_counts(&self, holder: &Object) -> Option<Vec<(State, usize)>> {
+        let (store, group) = (self.world.store(), Group::OwnedBy(holder.uid()));
+        let tally = store.tally(group);
+        let [all, ready, terminating] =
+            [tally.pods + tally.finished, tally.ready, tally.terminating].map(|it| it as usize);
+        if all <= MOST_DRAWN_PODS || min_ready(holder) > Duration::ZERO {
+            return None;
+        }
+        let is_between =
+            |pod: &&Object| pod.kind() == Kind::Pod && (pod.is_finished() || !pod.is_ready() && !pod.is_deleting());
+        let between = store.members(group).filter(is_between).take(all - ready - terminating);
+        let states = between.map(|pod| (State::at(self.world.now(), Pod(pod), Duration::ZERO), 1));
+        Some(State::count(&mut states.chain([(State::Available, ready), (State::Terminating, terminating)])))
     }
 
     fn revision_rows(&self, workload: &Object) -> Vec<Row> {
@@ -247,25 +280,16 @@ impl Painter<'_> {
         was_here: &dyn Fn(&Object) -> bool,
     ) -> Row {
         let (now, wait) = (self.world.now(), holder.map(min_ready).unwrap_or_default());
-        let (mut counts, mut drawn) = (Vec::new(), Vec::new());
+        let state = |pod: &Object| State::at(now, Pod(pod), wait);
         if pods.len() > MOST_DRAWN_PODS {
-            counts.extend(State::ALL.map(|state| (state, 0)));
-            for pod in &pods {
-                counts[State::at(now, Pod(pod), wait) as usize].1 += 1;
-            }
-            counts.retain(|(_, count)| *count > 0);
-        } else {
-            drawn.extend(pods.iter().map(|pod| (pod.clone(), State::at(now, Pod(pod), wait))));
-            let gone = self
-                .fresh
-                .iter()
-                .filter(|change| change.after.is_none() && change.kind() == Kind::Pod)
-                .map(Change::object);
-            drawn.extend(gone.filter(|pod| was_here(pod)).take(MOST_DRAWN_PODS).map(|pod| (pod.clone(), State::Gone)));
+            return Row::new(object, Vec::new(), State::count(&mut pods.iter().map(|pod| (state(pod), 1))));
         }
+        let mut drawn: Vec<(Object, State)> = pods.iter().map(|pod| (pod.clone(), state(pod))).collect();
+        let gone =
+            self.fresh.iter().filter(|change| change.after.is_none() && change.kind() == Kind::Pod).map(Change::object);
+        drawn.extend(gone.filter(|pod| was_here(pod)).take(MOST_DRAWN_PODS).map(|pod| (pod.clone(), State::Gone)));
         let place = |pod: &Object| (pod.label("apps.kubernetes.io/pod-index").parse::<i64>().unwrap_or(0), pod.born());
-        let pods = sorted(drawn, &|a, b| place(&a.0).cmp(&place(&b.0)));
-        Row { object: object.cloned(), revision: 0, colour: 0, images: String::new(), is_current: false, pods, counts }
+        Row::new(object, sorted(drawn, &|a, b| place(&a.0).cmp(&place(&b.0))), Vec::new())
     }
 }
 

@@ -4,6 +4,8 @@ use crate::support::{Dice, all, run, session, workload};
 use kubestep::api::{Deployment, Kind, Object, Pod, conditions};
 use kubestep::shell::Session;
 use kubestep::sim::Horizon;
+use kubestep::workspace::chart;
+use kubestep::workspace::picture::{self, State};
 
 fn random_deployment(dice: &mut Dice) -> Session {
     let surge = dice.pick(&["0", "1", "2", "10%", "25%", "60%", "100%"]);
@@ -131,6 +133,30 @@ fn a_replicaset_reports_what_a_count_of_its_pods_gives_however_they_are_meddled_
                 _ => format!("kubectl delete pod {pod} --wait=false"),
             });
         }
+    }
+}
+
+#[test]
+fn the_counts_of_a_crowd_and_the_chart_agree_with_the_pods_and_the_history() {
+    let dice = &mut Dice(1);
+    let mut session =
+        session("sim image app:bad missing; kubectl create deploy deployment --image=app:1 --replicas=90");
+    for turn in 0..60 {
+        session.exec(&format!("kubectl set image deploy/deployment *=app:{}", dice.pick(&["1", "2", "bad"])));
+        (0..dice.below(200)).for_each(|_| _ = session.sim.step(Horizon::EVENTFUL));
+        session.sim.seek(session.sim.position().saturating_sub(dice.below(20)));
+        let (sim, world) = (&session.sim, session.sim.world());
+        let picture = picture::draw(world, &[]);
+        for row in picture.cards.iter().flat_map(|card| &card.rows).filter(|row| row.pods.is_empty()) {
+            let pods = world.store().owned(row.object.as_ref().unwrap(), Kind::Pod);
+            let count = |state| pods.iter().filter(|pod| State::of(world, pod, None) == state).count();
+            assert!(row.counts.iter().all(|(state, pods)| count(*state) == *pods), "turn {turn}");
+            assert_eq!(row.counts.iter().map(|(_, pods)| pods).sum::<usize>(), pods.len(), "turn {turn}");
+        }
+        let chart = chart::chart(sim, None).unwrap();
+        let latest = |end: usize| (0..=end).rev().find_map(|position| sim.beat(position)?.samples.last());
+        assert_eq!(Some(chart.columns[chart.reached - 1].sample), latest(sim.position()), "turn {turn}");
+        assert_eq!(chart.columns.last().map(|column| column.sample), latest(sim.end()), "turn {turn}");
     }
 }
 

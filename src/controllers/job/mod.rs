@@ -229,7 +229,8 @@ fn staff(
     };
     cx.remark(say!("The right number of pods is active, {have}, so it waits.", have));
     if have > want {
-        let (surplus, _) = victims::choose(active, active, (have - want) as usize, cx.now());
+        let active: Vec<&Object> = active.iter().collect();
+        let (surplus, _) = victims::choose(&active, &active, (have - want) as usize, cx.now());
         for pod in &surplus {
             // Without the finalizer, the pod's end is not counted as a failure.
             cx.patch(pod.key(), &|latest| latest.without_finalizer(TRACKING))?;

@@ -60,13 +60,11 @@ impl Headcount {
     }
 
     /// Oldest first.
-    pub fn active_pods(&self, cache: &Store, set: &Object) -> Vec<Object> {
-        self.pods.clone().unwrap_or_else(|| active_pods_of(cache, set))
+    pub fn active_pods<'a>(&'a self, cache: &'a Store, set: &Object) -> Vec<&'a Object> {
+        self.pods.as_ref().map_or_else(|| active_pods_of(cache, set), |pods| pods.iter().collect())
     }
 }
 
-pub fn active_pods_of(cache: &Store, set: &Object) -> Vec<Object> {
-    let mut pods = cache.owned(set, Kind::Pod);
-    pods.retain(Object::is_active);
-    pods
+pub fn active_pods_of<'a>(cache: &'a Store, set: &Object) -> Vec<&'a Object> {
+    cache.members(Group::OwnedBy(set.uid())).filter(|pod| pod.kind() == Kind::Pod && pod.is_active()).collect()
 }

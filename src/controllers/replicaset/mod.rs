@@ -70,7 +70,7 @@ fn resize(cx: &mut Context, set: &Object, headcount: &Headcount) -> ApiResult<()
 }
 
 /// The pods of all the ReplicaSets of the same Deployment.
-fn relatives(cx: &Context, set: &Object, own: &[Object]) -> Vec<Object> {
+fn relatives<'a>(cx: &'a Context, set: &Object, own: &[&'a Object]) -> Vec<&'a Object> {
     let Some(deployment) = set.controller_key(Kind::Deployment).and_then(|key| cx.get(&key)) else {
         return own.to_vec();
     };

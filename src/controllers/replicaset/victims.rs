@@ -38,18 +38,18 @@ fn explain(rule: Option<usize>) -> Phrase {
 }
 
 /// The `count` pods to delete, and the rule that parted the last of them from the first to stay.
-pub fn choose(pods: &[Object], relatives: &[Object], count: usize, now: Time) -> (Vec<Object>, Option<Phrase>) {
+pub fn choose(pods: &[&Object], relatives: &[&Object], count: usize, now: Time) -> (Vec<Object>, Option<Phrase>) {
     if count >= pods.len() {
-        return (pods.to_vec(), None);
+        return (pods.iter().copied().cloned().collect(), None);
     }
     let (mut crowding, place) = (Tree::<u64, u64>::default(), |pod: &Object| digest(0, Pod(pod).node()));
-    for node in relatives.iter().map(place) {
+    for node in relatives.iter().copied().map(place) {
         match crowding.get_mut(&node) {
             Some(pods) => *pods += 1,
             None => _ = crowding.insert(node, 1),
         }
     }
-    let ranked = pods.iter().rev().map(|pod| (rank(Pod(pod), *crowding.get(&place(pod)).unwrap_or(&0), now), pod));
+    let ranked = pods.iter().rev().map(|&pod| (rank(Pod(pod), *crowding.get(&place(pod)).unwrap_or(&0), now), pod));
     let ranked = least(ranked, count + 1, &|a, b| a.0.cmp(&b.0));
     let deciding = (0..8).find(|rule| ranked[count.saturating_sub(1)].0[*rule] != ranked[count].0[*rule]);
     (ranked[..count].iter().map(|(_, pod)| (*pod).clone()).collect(), Some(explain(deciding)))
