@@ -3,15 +3,12 @@
 use super::Session;
 use super::io::{Io, Outcome};
 use crate::api::{Duration, Time};
-use crate::runtime::Pace;
-use crate::sim::{Horizon, Trace};
+use crate::sim::Horizon;
 
 /// With no timeout, a wait ends after this long, or sooner once nothing is left but retries.
 const LONGEST_WAIT: Duration = Duration::from_seconds(86_400);
 const LONGEST_WAIT_ON_RETRIES: Duration = Duration::from_seconds(1200);
 const MOST_STEPS: usize = 2_000_000;
-/// A hurried wait looks only at how it ends, so it takes up to this many light steps between polls.
-const STRIDE: usize = 16;
 
 /// How the page should run the cluster for a wait. Outside the page, all run at full speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,22 +61,8 @@ impl Wait {
         Wait::new(Manner::Hurried, Some(Horizon::Time(time)), |_, _, is_over| Ok(is_over))
     }
 
-    /// Steps the cluster on the command's behalf, or finds that there is no step to take.
+    /// Takes one step on the command's behalf, or finds that there is none to take.
     pub(super) fn push(&mut self, session: &mut Session, command: &str) {
-        let is_light = |trace: &Trace| {
-            trace.writes.len() <= STRIDE
-                && trace.run().is_some_and(|run| run.others == 0)
-                && trace.controller().is_some_and(|controller| controller.pace != Pace::Scripted)
-        };
-        for _ in 0..if self.manner == Manner::Hurried { STRIDE } else { 1 } {
-            self.step(session, command);
-            if self.is_exhausted || !session.sim.trace().is_some_and(|trace| is_light(trace)) {
-                break;
-            }
-        }
-    }
-
-    fn step(&mut self, session: &mut Session, command: &str) {
         let now = session.sim.world().now();
         let waited = now - *self.started.get_or_insert(now);
         let tick = self.period.map(|period| Horizon::Time(now + Duration(period.0 - waited.0.rem_euclid(period.0))));
