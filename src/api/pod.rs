@@ -1,9 +1,60 @@
 //! What a pod's tree means.
 
-use super::{Duration, Object, Time, conditions};
-use crate::value::Value;
+use super::{Duration, Kind, Object, Time, conditions};
 use crate::value::quantity::Quantity;
+use crate::value::{Text, Value, text};
+use std::cell::OnceCell;
 use std::ops::Deref;
+
+const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
+
+/// What a pod takes from its node.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Demands {
+    pub milli_cpu: i64,
+    pub memory: i64,
+    /// It keeps other pods away by anti-affinity.
+    pub repels: bool,
+}
+
+impl Demands {
+    pub(super) fn of(kind: Kind, object: &Value) -> Demands {
+        if kind != Kind::Pod {
+            return Demands::default();
+        }
+        let spec = object.get("spec");
+        Demands {
+            milli_cpu: total(spec, "requests", "cpu").millis(),
+            memory: total(spec, "requests", "memory").units(),
+            repels: spec.has("affinity.podAntiAffinity"),
+        }
+    }
+}
+
+/// What is asked of all an owner's pods again and again, so each version of a pod works it out once.
+#[derive(Debug)]
+pub(super) struct Vitals {
+    pub created: Time,
+    ready_since: Option<Time>,
+    restarts: i64,
+    deletion_cost: i32,
+    is_running: bool,
+    summary: OnceCell<Text>,
+}
+
+impl Vitals {
+    pub fn of(pod: &Object) -> Vitals {
+        let restarts = Pod(pod).container_statuses().map(|status| status.int_at("restartCount"));
+        Vitals {
+            created: Time::of(pod.at("metadata.creationTimestamp")).unwrap_or_default(),
+            ready_since: Time::of(conditions::get(pod, "Ready").get("lastTransitionTime")).filter(|_| pod.is_ready()),
+            restarts: restarts.fold(0, i64::saturating_add),
+            deletion_cost: pod.annotation(DELETION_COST).parse().unwrap_or(0),
+            is_running: Pod(pod).phase() == "Running",
+            summary: OnceCell::new(),
+        }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Pod<'a>(pub &'a Object);
@@ -23,7 +74,7 @@ impl<'a> Pod<'a> {
 
     /// Empty until it is scheduled.
     pub fn node(self) -> &'a str {
-        self.0.str_at("spec.nodeName")
+        self.0.node()
     }
 
     /// Its node, or the one that its DaemonSet pinned it to.
@@ -46,7 +97,19 @@ impl<'a> Pod<'a> {
     }
 
     pub fn ready_since(self) -> Option<Time> {
-        Time::of(conditions::get(self.0, "Ready").get("lastTransitionTime")).filter(|_| self.is_ready())
+        self.0.vitals().ready_since
+    }
+
+    pub fn demands(self) -> Demands {
+        self.0.demands()
+    }
+
+    pub fn is_running(self) -> bool {
+        self.0.vitals().is_running
+    }
+
+    pub fn deletion_cost(self) -> i64 {
+        self.0.vitals().deletion_cost.into()
     }
 
     /// When it has been ready for `min_ready`, and so counts as available.
@@ -73,7 +136,7 @@ impl<'a> Pod<'a> {
     }
 
     pub fn restarts(self) -> i64 {
-        self.container_statuses().map(|status| status.int_at("restartCount")).sum()
+        self.0.vitals().restarts
     }
 
     /// The two numbers of the READY column.
@@ -87,6 +150,11 @@ impl<'a> Pod<'a> {
             statuses.filter(|status| status.bool_at("ready")).count(),
             self.items_at("spec.containers").len() + sidecars.len(),
         )
+    }
+
+    /// [`Pod::summary`], worked out once for each version of the pod.
+    pub fn cached_summary(self) -> &'a str {
+        self.0.vitals().summary.get_or_init(|| text::shared(&self.summary()))
     }
 
     /// The STATUS column, which is a summary of the containers' states and not a field.
@@ -133,7 +201,7 @@ pub fn all_containers(spec: &Value) -> impl Iterator<Item = &Value> {
 }
 
 pub fn images(spec: &Value) -> String {
-    crate::value::text::join(spec.items_at("containers").iter().map(|container| container.str_at("image")), ",")
+    text::join(spec.items_at("containers").iter().map(|container| container.str_at("image")), ",")
 }
 
 /// A pod's `requests` or `limits` of one resource: its containers' sum, or its largest init container's if that is more.

@@ -10,19 +10,21 @@ pub mod names;
 pub mod quota;
 mod requests;
 mod store;
+mod tally;
 mod validation;
 
 pub use deletion::{DeleteOptions, Propagation};
 pub use error::{ApiError, Cause, Fault, Reason};
 pub use events::{Event, EventLog, Severity};
 pub use requests::{Patch, Strictness};
-pub use store::{Change, Group, Store, Tally};
+pub use store::{Change, Group, Store};
+pub use tally::Tally;
 pub use validation::formats;
 
 use crate::api::{Definition, Key, Kind, Object, Time};
 use crate::value::Value;
 use crate::value::text::hash;
-use imbl::OrdMap;
+use crate::value::tree::Tree;
 
 pub type ApiResult<T = Object> = Result<T, ApiError>;
 
@@ -42,7 +44,7 @@ pub struct ApiServer {
     /// Warnings for the client of the current request.
     warnings: Vec<String>,
     /// How many names have been generated from each prefix.
-    name_counts: OrdMap<u64, u64>,
+    name_counts: Tree<u64, u64>,
     last_pod: admission::LastPod,
 }
 
@@ -55,7 +57,7 @@ impl Default for ApiServer {
             revision: 0,
             changes: Vec::new(),
             warnings: Vec::new(),
-            name_counts: OrdMap::new(),
+            name_counts: Tree::default(),
             last_pod: None,
         }
     }
@@ -105,7 +107,7 @@ impl ApiServer {
         object.set("apiVersion", kind.api_version());
         object.set("kind", kind.name());
         let metadata = object.slot("metadata");
-        SERVER_FIELDS.iter().for_each(|field| metadata.remove(field));
+        SERVER_FIELDS.iter().for_each(|field| metadata.put(field, Value::Null));
         metadata.set("uid", names::uid(self.revision + 1));
         metadata.set("creationTimestamp", self.now);
         metadata.set("generation", admission::counts_generations(kind).then_some(1));
@@ -131,11 +133,11 @@ impl ApiServer {
 
     fn generate_name(&mut self, prefix: &Key) -> Key {
         let seed = hash(&[&prefix.namespace, &prefix.name]);
-        let stem: String = prefix.name.chars().take(58).collect();
+        let stem = prefix.name.char_indices().nth(58).map_or(&*prefix.name, |(end, _)| &prefix.name[..end]);
         loop {
             let count = self.name_counts.get(&seed).map_or(0, |count| count + 1);
             self.name_counts.insert(seed, count);
-            let key = prefix.sibling(prefix.kind, &format!("{stem}{}", names::suffix(seed, count)));
+            let key = prefix.sibling(prefix.kind, &[stem, &names::suffix(seed, count)].concat());
             if self.store.get(&key).is_none() {
                 return key;
             }
@@ -193,8 +195,9 @@ impl ApiServer {
     /// The stored object, unless `sent` was read from an older version of it.
     fn current(&self, key: &Key, sent: &Value) -> ApiResult {
         let old = self.store.get(key).ok_or_else(|| ApiError::not_found(key))?;
-        let is_stale = |path: &str| !sent.at(path).is_zero() && sent.at(path) != old.at(path);
-        if is_stale("metadata.resourceVersion") || is_stale("metadata.uid") {
+        let (sent, stored) = (sent.get("metadata"), old.get("metadata"));
+        let is_stale = |field: &str| !sent.get(field).is_zero() && sent.get(field) != stored.get(field);
+        if sent != stored && (is_stale("resourceVersion") || is_stale("uid")) {
             return Err(ApiError::conflict(key));
         }
         Ok(old.clone())
@@ -207,7 +210,7 @@ impl ApiServer {
         }
         if deletion::is_due(old.kind(), &object) {
             self.remove(old);
-            return Object::new(old.key().clone(), object, old.born());
+            return old.revised(object);
         }
         self.commit(Some(old), old.key().clone(), object)
     }
@@ -215,7 +218,10 @@ impl ApiServer {
     fn commit(&mut self, old: Option<&Object>, key: Key, mut object: Value) -> Object {
         self.revision += 1;
         object.set("metadata.resourceVersion", self.revision.to_string());
-        let stored = Object::new(key, object, old.map_or(self.revision, Object::born));
+        let stored = match old {
+            Some(old) => old.revised(object),
+            None => Object::new(key, object, self.revision),
+        };
         self.publish(Change { before: old.cloned(), after: Some(stored.clone()) });
         stored
     }

@@ -1,8 +1,10 @@
 //! Every object, with the indexes that controllers read by. Its maps are persistent, so a copy is a snapshot.
 
-use crate::api::{Definition, Key, Kind, Object, Pod, pod, split_api_version};
-use crate::value::text::hash;
-use imbl::OrdMap;
+use super::Tally;
+use crate::api::{Definition, Key, KeyRef, Kind, Object, Pod, split_api_version};
+use crate::value::text::digest;
+use crate::value::tree::Tree;
+use std::rc::Rc;
 
 /// One write, as a watch delivers it. A created object has no `before`, a deleted one no `after`.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,50 +33,6 @@ impl Change {
     }
 }
 
-/// Running totals over the unfinished pods of one owner, one node or the cluster.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
-    pub pods: i64,
-    pub terminating: i64,
-    /// Ready and not terminating.
-    pub ready: i64,
-    pub milli_cpu: i64,
-    pub memory: i64,
-    /// Those that keep other pods away by anti-affinity.
-    pub repelling: i64,
-    /// Those that the scheduler has found no node for.
-    pub unschedulable: i64,
-}
-
-impl Tally {
-    fn of(pod: &Object) -> Tally {
-        if pod.kind() != Kind::Pod || pod.is_finished() {
-            return Tally::default();
-        }
-        let spec = Pod(pod).spec();
-        Tally {
-            pods: 1,
-            terminating: pod.is_deleting().into(),
-            ready: (pod.is_ready() && !pod.is_deleting()).into(),
-            milli_cpu: pod::total(spec, "requests", "cpu").millis(),
-            memory: pod::total(spec, "requests", "memory").units(),
-            repelling: spec.has("affinity.podAntiAffinity").into(),
-            unschedulable: (!spec.has("nodeName") && pod.has("status.conditions")).into(),
-        }
-    }
-
-    /// Wraps, so that absurd requests still cancel out when their pod goes.
-    fn add(&mut self, other: Tally, sign: i64) {
-        self.pods += other.pods * sign;
-        self.terminating += other.terminating * sign;
-        self.ready += other.ready * sign;
-        self.milli_cpu = self.milli_cpu.wrapping_add(other.milli_cpu.wrapping_mul(sign));
-        self.memory = self.memory.wrapping_add(other.memory.wrapping_mul(sign));
-        self.repelling += other.repelling * sign;
-        self.unschedulable += other.unschedulable * sign;
-    }
-}
-
 /// A set of objects that can be listed without a search.
 #[derive(Clone, Copy)]
 pub enum Group<'a> {
@@ -86,31 +44,46 @@ pub enum Group<'a> {
     OnNode(&'a str),
 }
 
-const WHOLE_CLUSTER: u64 = 0;
-
 impl Group<'_> {
     fn id(self) -> u64 {
         match self {
-            Group::OwnedBy(uid) => hash(&["owner", uid]),
-            Group::Orphans(kind, namespace) => hash(&[kind.plural(), namespace]),
-            Group::OnNode(node) => hash(&["node", node]),
+            Group::OwnedBy(uid) => digest(1, uid),
+            Group::Orphans(kind, namespace) => digest(kind.digest(), namespace),
+            Group::OnNode(node) => digest(2, node),
         }
     }
 }
 
 fn groups_of(object: &Object) -> Vec<u64> {
-    let owners = object.owner_references().iter().map(|owner| Group::OwnedBy(owner.str_at("uid")));
-    let orphans = object.controller().is_null().then(|| Group::Orphans(object.kind(), object.namespace()));
-    let node = (object.kind() == Kind::Pod).then(|| Group::OnNode(Pod(object).node()));
-    owners.chain(orphans).chain(node).map(Group::id).collect()
+    let mut groups = Vec::new();
+    for owner in object.owner_references() {
+        let group = Group::OwnedBy(owner.str_at("uid")).id();
+        if !groups.contains(&group) {
+            groups.push(group);
+        }
+    }
+    if object.is_orphan() {
+        groups.push(Group::Orphans(object.kind(), object.namespace()).id());
+    }
+    if object.kind() == Kind::Pod {
+        groups.push(Group::OnNode(Pod(object).node()).id());
+    }
+    groups
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Store {
-    objects: OrdMap<Key, Object>,
-    /// By group, then by age.
-    members: OrdMap<(u64, u64), Object>,
-    tallies: OrdMap<u64, Tally>,
+    /// By birth. Pods that move together were born together, so a step changes few of this tree's nodes, and the
+    /// indexes below, which hold births, need no change at all.
+    objects: Tree<u64, Object>,
+    by_digest: Tree<u64, u64>,
+    by_key: Tree<Key, u64>,
+    /// By group, then by birth.
+    members: Tree<(u64, u64), ()>,
+    tallies: Tree<u64, Tally>,
+    cluster_tally: Tally,
+    /// By name, so that the scheduler can start anywhere among them.
+    nodes: Rc<Vec<Object>>,
 }
 
 impl Store {
@@ -131,42 +104,49 @@ impl Store {
     /// The kind with this name in the group of `api_version`, whatever the version.
     pub fn kind_in_group(&self, api_version: &str, name: &str) -> Option<Kind> {
         let is_it = |kind: &Kind| kind.name() == name && kind.group() == split_api_version(api_version).0;
-        Kind::BUILT_IN.iter().copied().find(is_it).or_else(|| self.kinds().into_iter().find(is_it))
+        Kind::built_in(name).filter(is_it).or_else(|| self.kinds().into_iter().find(is_it))
     }
 
     pub fn get(&self, key: &Key) -> Option<&Object> {
-        self.objects.get(key)
+        self.objects.get(self.by_digest.get(&key.digest)?)
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.get(&Key::new(kind, namespace, name))
+        self.objects.get(self.by_digest.get(&KeyRef::new(kind, namespace, name).digest())?)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {
-        self.objects.values()
+        self.by_key.iter().filter_map(|(_, born)| self.objects.get(born))
     }
 
     /// The objects of a kind by name, in one namespace or, if that is empty, in all.
+    pub fn each<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
+        let start = KeyRef::new(kind, namespace, "");
+        self.by_key.iter_from(&start).map_while(move |(key, born)| self.objects.get(start.covers(key).then_some(born)?))
+    }
+
+    /// A copy of [`Store::each`].
     pub fn list(&self, kind: Kind, namespace: &str) -> Vec<Object> {
-        let start = Key::new(kind, namespace, "");
-        let is_inside =
-            |key: &Key| key.kind == kind && (start.namespace.is_empty() || key.namespace == start.namespace);
-        self.objects
-            .range(start.clone()..)
-            .take_while(|(key, _)| is_inside(key))
-            .map(|(_, object)| object.clone())
-            .collect()
+        self.each(kind, namespace).cloned().collect()
     }
 
     /// Oldest first.
     pub fn members(&self, group: Group) -> impl Iterator<Item = &Object> + use<'_> {
         let id = group.id();
-        self.members.range((id, 0)..=(id, u64::MAX)).map(|(_, object)| object)
+        self.members
+            .iter_from(&(id, 0))
+            .map_while(move |((group, born), ())| self.objects.get((*group == id).then_some(born)?))
     }
 
     /// The objects of a kind that `owner` owns, oldest first.
     pub fn owned(&self, owner: &Object, kind: Kind) -> Vec<Object> {
-        self.members(Group::OwnedBy(owner.uid())).filter(|object| object.kind() == kind).cloned().collect()
+        let mut owned = Vec::new();
+        for object in self.members(Group::OwnedBy(owner.uid())) {
+            if object.kind() == kind {
+                owned.push(object.clone());
+            }
+        }
+        owned
     }
 
     pub fn tally(&self, group: Group) -> Tally {
@@ -174,36 +154,75 @@ impl Store {
     }
 
     pub fn cluster_tally(&self) -> Tally {
-        self.tallies.get(&WHOLE_CLUSTER).copied().unwrap_or_default()
+        self.cluster_tally
+    }
+
+    pub fn nodes(&self) -> &Rc<Vec<Object>> {
+        &self.nodes
     }
 
     pub fn apply(&mut self, change: &Change) {
-        let describe =
-            |side: &Option<Object>| side.as_ref().map(|it| (groups_of(it), Tally::of(it))).unwrap_or_default();
-        let (before, after) = (describe(&change.before), describe(&change.after));
         let (key, born) = (change.object().key(), change.object().born());
-        for left in before.0.iter().filter(|group| !after.0.contains(group)) {
-            self.members.remove(&(*left, born));
+        match &change.after {
+            Some(object) => {
+                if self.objects.insert(born, object.clone()).is_none() {
+                    self.by_digest.insert(key.digest, born);
+                    self.by_key.insert(key.clone(), born);
+                }
+            }
+            None => {
+                self.objects.remove(&born);
+                self.by_digest.remove(&key.digest);
+                self.by_key.remove(key);
+            }
         }
-        if before != after {
-            self.count(&before.0, before.1, -1);
-            self.count(&after.0, after.1, 1);
-        }
-        let Some(object) = &change.after else {
-            self.objects.remove(key);
-            return;
-        };
-        self.objects.insert(key.clone(), object.clone());
-        for group in after.0 {
-            self.members.insert((group, born), object.clone());
+        self.regroup(change);
+        if key.kind == Kind::Node {
+            self.place_node(key, change.after.clone());
         }
     }
 
-    fn count(&mut self, groups: &[u64], pod: Tally, sign: i64) {
-        for group in groups.iter().chain([&WHOLE_CLUSTER]).filter(|_| pod.pods > 0) {
-            let mut tally = self.tallies.get(group).copied().unwrap_or_default();
-            tally.add(pod, sign);
-            if tally.pods == 0 {
+    fn regroup(&mut self, change: &Change) {
+        let tally = |side: &Option<Object>| side.as_ref().map(Tally::of).unwrap_or_default();
+        let (counted, counts) = (tally(&change.before), tally(&change.after));
+        if let (Some(before), Some(after)) = (&change.before, &change.after)
+            && Pod(before).node() == Pod(after).node()
+            && !change.touches("metadata.ownerReferences")
+        {
+            if counts != counted {
+                self.count(&groups_of(after), counts.plus(counted, -1), 1);
+            }
+            return;
+        }
+        let groups = |side: &Option<Object>| side.as_ref().map(groups_of).unwrap_or_default();
+        let (left, joined, born) = (groups(&change.before), groups(&change.after), change.object().born());
+        left.iter().filter(|group| !joined.contains(group)).for_each(|group| _ = self.members.remove(&(*group, born)));
+        joined
+            .iter()
+            .filter(|group| !left.contains(group))
+            .for_each(|group| _ = self.members.insert((*group, born), ()));
+        self.count(&joined, counts, 1);
+        self.count(&left, counted, -1);
+    }
+
+    fn place_node(&mut self, key: &Key, node: Option<Object>) {
+        let nodes = Rc::make_mut(&mut self.nodes);
+        match (nodes.binary_search_by(|each| each.key().cmp(key)), node) {
+            (Ok(at), Some(node)) => nodes[at] = node,
+            (Ok(at), None) => _ = nodes.remove(at),
+            (Err(at), Some(node)) => nodes.insert(at, node),
+            (Err(_), None) => {}
+        }
+    }
+
+    fn count(&mut self, groups: &[u64], difference: Tally, sign: i64) {
+        if difference == Tally::default() {
+            return;
+        }
+        self.cluster_tally = self.cluster_tally.plus(difference, sign);
+        for group in groups {
+            let tally = self.tallies.get(group).copied().unwrap_or_default().plus(difference, sign);
+            if tally.is_empty() {
                 self.tallies.remove(group)
             } else {
                 self.tallies.insert(*group, tally)

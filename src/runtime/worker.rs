@@ -6,7 +6,7 @@ use crate::api::{Duration, Key, Object, Time};
 use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::say;
 use crate::value::Value;
-use imbl::OrdMap;
+use crate::value::tree::Tree;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -32,14 +32,17 @@ impl Memory {
         self.unseen_creations.len() + self.unseen_deletions.len()
     }
 
-    /// Ticks off what `change` shows, and returns whether that was anything.
-    pub(super) fn observe(&mut self, change: &Change) -> bool {
-        let (before, born) = (self.unseen(), change.object().born());
-        self.unseen_creations.retain(|each| *each != born);
+    /// Ticks off what `change` shows.
+    fn observe(&mut self, change: &Change) {
+        let tick_off = |unseen: &mut Vec<u64>| {
+            if let Some(at) = unseen.iter().position(|each| *each == change.object().born()) {
+                unseen.remove(at);
+            }
+        };
+        tick_off(&mut self.unseen_creations);
         if change.after.as_ref().is_none_or(Object::is_deleting) {
-            self.unseen_deletions.retain(|each| *each != born);
+            tick_off(&mut self.unseen_deletions);
         }
-        self.unseen() < before
     }
 }
 
@@ -61,7 +64,8 @@ pub struct Worker {
     pub settings: Value,
     pub queue: Agenda,
     pub timers: Agenda,
-    memories: OrdMap<Key, Memory>,
+    /// By the digest of the key.
+    memories: Tree<u64, Memory>,
     lag: Option<Lag>,
 }
 
@@ -93,14 +97,25 @@ impl Worker {
     }
 
     pub fn memory(&self, key: &Key) -> Memory {
-        self.memories.get(key).cloned().unwrap_or_default()
+        self.memories.get(&key.digest).cloned().unwrap_or_default()
     }
 
     pub(super) fn remember(&mut self, key: &Key, memory: Memory) {
         if memory != Memory::default() {
-            self.memories.insert(key.clone(), memory);
-        } else if self.memories.contains_key(key) {
-            self.memories.remove(key);
+            self.memories.insert(key.digest, memory);
+        } else {
+            self.memories.remove(&key.digest);
+        }
+    }
+
+    pub(super) fn observe(&mut self, key: &Key, change: &Change) {
+        if self.memories.get(&key.digest).is_some_and(|memory| memory.unseen() > 0)
+            && let Some(memory) = self.memories.get_mut(&key.digest)
+        {
+            memory.observe(change);
+            if *memory == Memory::default() {
+                self.memories.remove(&key.digest);
+            }
         }
     }
 
@@ -144,10 +159,11 @@ impl Worker {
     ) {
         let (handle, stale) = (self.controller.watch, self.lag.as_ref().map(|lag| lag.cache.clone()));
         let cache = stale.as_ref().unwrap_or(&api.store);
+        let Some(change) = changes.first() else { return };
         let mut watch =
-            Watch { worker: self, wake: Wake::Timer, sequence, seen: Vec::new(), cache, environment, now: api.now };
+            Watch { worker: self, change, reason: None, sequence, seen: Vec::new(), cache, environment, now: api.now };
         for change in changes {
-            watch.wake = reason.cloned().unwrap_or_else(|| Wake::Change(change.clone()));
+            (watch.change, watch.reason) = (change, reason.cloned());
             handle(&mut watch, change);
         }
     }
@@ -163,6 +179,20 @@ impl Worker {
 
     pub fn next_delivery(&self) -> Option<Time> {
         self.lag.as_ref()?.on_the_way.front().map(|(due, _)| *due)
+    }
+
+    /// Whether it has neither a queued key nor a timer, as most have most of the time.
+    pub fn is_idle(&self) -> bool {
+        self.queue.is_empty() && self.timers.is_empty()
+    }
+
+    /// The time of its next reconcile or delivery.
+    pub fn next_due(&self) -> Option<Time> {
+        if self.is_paused || self.is_idle() {
+            return self.next_delivery();
+        }
+        let own = [self.queue.first(), self.timers.first()].into_iter().flatten().map(|item| item.due);
+        own.chain(self.next_delivery()).min()
     }
 
     pub fn set_delay(&mut self, delay: Duration, api: &ApiServer, environment: &Environment, sequence: &mut u64) {

@@ -2,6 +2,7 @@
 
 use super::Text;
 use std::cell::RefCell;
+use std::cmp::Ordering;
 
 const RECENT_SLOTS: usize = 2048;
 
@@ -14,10 +15,60 @@ pub fn shared(text: &str) -> Text {
     if text.len() > 32 {
         return text.into();
     }
-    RECENT.with_borrow_mut(|recent| match &mut recent[(hash(&[text]) % RECENT_SLOTS as u64) as usize] {
-        Some(known) if **known == *text => known.clone(),
+    let slot = digest(0, text) as usize;
+    RECENT.with_borrow_mut(|recent| match &mut recent[slot % RECENT_SLOTS] {
+        Some(known) if same(known.as_bytes(), text.as_bytes()) => known.clone(),
         slot => slot.insert(text.into()).clone(),
     })
+}
+
+/// `a == b`, and at once for two views of one string.
+#[inline(always)]
+pub fn same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || have_same_bytes(a, b))
+}
+
+/// For two of one length. The last word overlaps the one before it, so no bytes are left over.
+fn have_same_bytes(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn word(bytes: &[u8], at: usize) -> u32 {
+        if let [a, b, c, d, ..] = bytes[at..] { u32::from_ne_bytes([a, b, c, d]) } else { 0 }
+    }
+    let Some(last) = a.len().checked_sub(4) else { return compare(a, b) == Ordering::Equal };
+    let mut at = 0;
+    while at < last && word(a, at) == word(b, at) {
+        at += 4;
+    }
+    at >= last && word(a, last) == word(b, last)
+}
+
+/// `a.cmp(b)`, four bytes at a time. In Wasm the standard one takes a byte at a time.
+pub fn compare(mut a: &[u8], mut b: &[u8]) -> Ordering {
+    while let ([a0, a1, a2, a3, a_rest @ ..], [b0, b1, b2, b3, b_rest @ ..]) = (a, b)
+        && u32::from_ne_bytes([*a0, *a1, *a2, *a3]) == u32::from_ne_bytes([*b0, *b1, *b2, *b3])
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    while let ([first, a_rest @ ..], [second, b_rest @ ..]) = (a, b) {
+        if *first != *second {
+            return first.cmp(second);
+        }
+        (a, b) = (a_rest, b_rest);
+    }
+    a.len().cmp(&b.len())
+}
+
+/// A quick hash, to stand for `text` in an index. Nothing that is printed may depend on it.
+pub fn digest(seed: u64, text: &str) -> u64 {
+    let (mut rest, mut state) = (text.as_bytes(), scramble(seed));
+    while let [a, b, c, d, e, f, g, h, later @ ..] = rest {
+        (state, rest) = (scramble(state ^ u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h])), later);
+    }
+    let mut tail = 1;
+    while let [byte, later @ ..] = rest {
+        (tail, rest) = (tail << 8 | u64::from(*byte), later);
+    }
+    scramble(state ^ tail)
 }
 
 /// The same on every platform and in every release: generated names depend on it.
@@ -86,7 +137,18 @@ pub fn indent_of(line: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::closest;
+    use super::{closest, compare, same};
+
+    #[test]
+    fn strings_compare_as_the_standard_library_has_it() {
+        let base = b"abcdefghijklmnopq";
+        let changed = |at: usize| [&base[..at], b"Z", &base[at + 1..]].concat();
+        let texts: Vec<Vec<u8>> =
+            (0..base.len()).flat_map(|at| (0..=base.len()).map(move |end| changed(at)[..end].to_vec())).collect();
+        for (a, b) in texts.iter().flat_map(|a| texts.iter().map(move |b| (a, b))) {
+            assert_eq!((compare(a, b), same(a, b)), (a.cmp(b), a == b));
+        }
+    }
 
     #[test]
     fn a_near_miss_is_corrected_and_a_far_one_is_not() {

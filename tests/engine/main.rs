@@ -8,6 +8,7 @@ mod editor;
 mod garbled_input;
 mod layers;
 mod lessons;
+mod limits;
 mod operators;
 mod playground;
 mod properties;

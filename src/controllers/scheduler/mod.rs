@@ -42,6 +42,7 @@ fn watch(watch: &mut Watch, change: &Change) {
             }
             false
         }
+        _ if cache.cluster_tally().unschedulable == 0 => return,
         Kind::Pod => {
             change.after.is_none()
                 || object.is_finished()
@@ -67,11 +68,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 /// Why each node cannot take the pod now, or `None` if it can.
 pub fn verdicts(store: &Store, pod: &Object) -> Vec<(Object, Option<Refusal>)> {
     let candidate = Candidate::new(store, Pod(pod));
-    store
-        .list(Kind::Node, "")
-        .into_iter()
-        .map(|node| (node.clone(), candidate.refusals(&node).into_iter().next()))
-        .collect()
+    store.nodes().iter().map(|node| (node.clone(), candidate.refusals(node).into_iter().next())).collect()
 }
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
@@ -83,7 +80,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.actual(say!("Pod {name} has no node", name));
     cx.desired(say!("Every pod on a node that has room for it"));
     let store = cx.cache().clone();
-    let nodes = store.list(Kind::Node, "");
+    let nodes = store.nodes().clone();
     if let Some(problem) = filter::unusable_claim(&store, Pod(&pod)) {
         cx.reason(say!("No node can help: {problem}.", problem));
         return give_up(cx, &pod, nodes.len(), &problem);
@@ -112,6 +109,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.reason(why);
     let mut bound = pod.with("spec.nodeName", &node.key().name);
     conditions::set(&mut bound, conditions::new("PodScheduled", "True", "", "", cx.now()));
+    bound.slot("status").share();
     drop(store);
     cx.writer()?.bind(key, bound)?;
     cx.event(&pod, "Scheduled", &format!("Successfully assigned {}/{name} to {}", pod.namespace(), node.name()));
@@ -134,6 +132,7 @@ fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult
     };
     let mut marked = pod.value().clone();
     conditions::set(&mut marked, conditions::new("PodScheduled", "False", "Unschedulable", &message, cx.now()));
+    marked.slot("status").share();
     cx.warn(pod, "FailedScheduling", &message);
     cx.update_status(pod, &marked)?;
     let outcome = say!("No node can take {name}, so it stays Pending.", name = pod.name());
