@@ -2,47 +2,40 @@
 
 use fancy_regex::Regex;
 use kubestep::shell::{Session, transcript};
+use serde_json::Value;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
+/// The recorder's `tools/real/comparison.py` reads the same table, and passes the same examples.
+static RULES: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(include_str!("../transcripts/masks.json")).unwrap());
 static MASKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-    let masks = [
-        (r"\b[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\b", "<uid>"),
-        (r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", "<time>"),
-        (r"\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d \+0000", "<time>"),
-        (r"\b10\.(96|244)\.\d+\.\d+\b", "<ip>"),
-        (r#"(resourceVersion"?: ?)"\d+""#, "$1<version>"),
-        (r#"(?<![^-= "])[4-9bcdf]{7,10}\b"#, "<hash>"),
-        (r"(?<=-)[bcdfghjklmnpqrstvwxz24-9]{5}\b", "<id>"),
-        (r"(?<=-)\d{8}\b", "<minute>"),
-        (r"\bErrImagePull\b", "ImagePullBackOff"),
-        (r#" in scheme "[^"]*""#, ""),
-    ];
-    masks.into_iter().map(|(pattern, mask)| (Regex::new(pattern).unwrap(), mask)).collect()
+    RULES["masks"].as_array().unwrap().iter().map(|pair| (regex(&pair[0]), pair[1].as_str().unwrap())).collect()
 });
-static AGE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?<!\S)(\d+[smhd](\d+[smh])?|<invalid>)(?=[\s)]|$)").unwrap());
-static AGE_HEADER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(AGE|Age|DURATION|LAST SEEN)\b").unwrap());
-static TABLE_ROW: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^(\S+ {3,}){3}").unwrap());
+static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+    ["skipped", "age", "age_header", "table_row", "generated_name", "event"].map(|name| regex(&RULES[name]))
+});
+
+fn regex(pattern: &Value) -> Regex {
+    Regex::new(pattern.as_str().unwrap()).unwrap()
+}
 
 fn comparable(output: &[String]) -> Vec<String> {
+    let [skipped, age, age_header, table_row, generated_name, event] = &*PATTERNS;
+    let has = |pattern: &Regex, line: &str| pattern.is_match(line).unwrap();
     let (mut lines, mut has_ages) = (Vec::new(), false);
-    for line in output.iter().filter(|line| !line.trim().is_empty() && !line.starts_with("hint: ")) {
+    for line in output.iter().filter(|line| !has(skipped, line)) {
         let mut line =
             MASKS.iter().fold(line.clone(), |line, (pattern, mask)| pattern.replace_all(&line, *mask).into());
-        if has_ages || TABLE_ROW.is_match(&line).unwrap() {
-            line = AGE.replace_all(&line, "<age>").into();
+        if has_ages || has(table_row, &line) {
+            line = age.replace_all(&line, "<age>").into();
         }
-        has_ages |= AGE_HEADER.is_match(&line).unwrap();
+        has_ages |= has(age_header, &line);
         let indent = &line[..line.len() - line.trim_start().len()];
         lines.push(format!("{indent}{}", line.split_whitespace().collect::<Vec<_>>().join(" ")));
     }
-    lines.retain(|line| !line.chars().all(|letter| "- ".contains(letter)));
     // Rows that are in the order of their generated names are in no order. Events are in the order of time.
-    let is_unordered = |line: &String| {
-        (line.contains("<hash>") || line.contains("<id>"))
-            && !["Normal", "Warning"].iter().any(|it| line.trim_start().starts_with(it))
-    };
+    let is_unordered = |line: &String| has(generated_name, line) && !has(event, line);
     lines.chunk_by_mut(|a, b| is_unordered(a) && is_unordered(b)).for_each(<[String]>::sort);
     lines
 }
@@ -68,6 +61,14 @@ fn replay_all(folder: &str) {
                 recorded.command
             );
         }
+    }
+}
+
+#[test]
+fn masking_agrees_with_the_recorder() {
+    let lines = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
+    for example in RULES["examples"].as_array().unwrap() {
+        assert_eq!(comparable(&lines(&example["printed"])), lines(&example["compared"]));
     }
 }
 

@@ -1,0 +1,1 @@
+"""Runs transcripts on a real Kubernetes control plane. docs/recording.md has the commands."""
