@@ -1,0 +1,1 @@
+"""Tests of the parts of tools/real that need no cluster."""
