@@ -66,7 +66,9 @@ impl History {
                 && pods.iter().all(|pod| pod.label(REVISION_HASH) != pod_label(revision))
         };
         let unused: Vec<&Object> = self.all.iter().filter(is_unused).collect();
-        for revision in &unused[..unused.len().saturating_sub(owner.int_at("spec.revisionHistoryLimit") as usize)] {
+        // A DaemonSet counts the old revisions that are still in use toward the limit; a StatefulSet does not.
+        let counted = if owner.kind() == Kind::DaemonSet { self.all.len() - 1 } else { unused.len() };
+        for revision in unused.iter().take(counted.saturating_sub(owner.int_at("spec.revisionHistoryLimit") as usize)) {
             cx.delete(revision)?;
             cx.did(say!(
                 "Deleted revision {number}, which is beyond `revisionHistoryLimit`.",

@@ -58,6 +58,9 @@ struct Daemons<'a> {
 fn watch(watch: &mut Watch, change: &Change) {
     watch.own(change, Kind::DaemonSet);
     watch.owned(change, Kind::Pod, Kind::DaemonSet);
+    if change.after.is_none() {
+        watch.owned(change, Kind::ControllerRevision, Kind::DaemonSet);
+    }
     if change.kind() != Kind::Node {
         return;
     }
@@ -180,7 +183,8 @@ impl Daemons<'_> {
         let mut moves = Moves::default();
         for Post { node, pods, should_run, may_stay } in &self.posts {
             let (name, mut kept) = (node.name(), Vec::<&Object>::new());
-            if *should_run && pods.is_empty() {
+            // Only a DaemonSet that surges may start a pod beside one that is still terminating.
+            if *should_run && pods.iter().all(|pod| pod.is_deleting() && self.surges()) {
                 cx.reason(say!("{name} is eligible and has no pod.", name));
                 moves.create_on.push(node.clone());
             }

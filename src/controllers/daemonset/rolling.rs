@@ -1,8 +1,8 @@
 //! A DaemonSet's rolling update: node by node, either deleting first or creating first.
 
 use super::{Daemons, Moves, Post};
-use crate::api::Object;
 use crate::api::workload::{Rounding, Share};
+use crate::api::{Object, Pod};
 use crate::runtime::Context;
 use crate::say;
 
@@ -11,7 +11,7 @@ pub(super) fn is_rolling(set: &Object) -> bool {
 }
 
 pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
-    let outdated = daemons.wanted().filter(|post| pod_of(daemons, post, false).is_some()).count();
+    let outdated = daemons.posts.iter().filter(|post| pod_of(daemons, post, false).is_some()).count();
     if outdated == 0 {
         return Moves::default();
     }
@@ -44,7 +44,8 @@ fn pod_of<'a>(daemons: &Daemons, post: &'a Post, new: bool) -> Option<&'a Object
 
 fn delete_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
     let (mut moves, mut healthy_old, mut unavailable) = (Moves::default(), Vec::new(), 0i64);
-    for post in daemons.wanted() {
+    // An old pod goes from a tainted node too, although no new one will take its place.
+    for post in daemons.posts.iter().filter(|post| post.should_run || !post.pods.is_empty()) {
         match (pod_of(daemons, post, false), pod_of(daemons, post, true)) {
             (Some(old), None) if daemons.is_available(cx, old) => healthy_old.push(old.clone()),
             (None, Some(new)) if daemons.is_available(cx, new) => {}
@@ -68,9 +69,11 @@ fn delete_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
 
 fn create_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
     let (mut moves, mut candidates, mut surging) = (Moves::default(), Vec::new(), 0i64);
-    for post in daemons.wanted() {
+    let mut stranded = Vec::new();
+    for post in &daemons.posts {
         match (pod_of(daemons, post, false), pod_of(daemons, post, true)) {
             (None, _) => {}
+            (Some(old), None) if !post.should_run => stranded.push(old),
             (Some(old), None) if daemons.is_available(cx, old) => candidates.push(post.node.clone()),
             (Some(_), None) => moves.create_on.push(post.node.clone()),
             (Some(old), Some(new)) if daemons.is_available(cx, new) || !old.is_ready() => {
@@ -83,5 +86,14 @@ fn create_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
     let spare = (limit - surging).max(0);
     cx.reason(say!("{surging:node} {surging|runs|run} two pods now, so {spare} more may.", surging, spare));
     moves.create_on.extend(candidates.into_iter().take(spare as usize));
+
+    // An old pod on a tainted node gets no successor. It goes when enough are available without it.
+    let is_serving = |pod: &&Object| !pod.is_deleting() && daemons.is_available(cx, pod);
+    let serving = daemons.posts.iter().flat_map(|post| &post.pods).filter(is_serving).count();
+    stranded.retain(is_serving);
+    for old in stranded.into_iter().take(serving.saturating_sub(daemons.wanted().count())) {
+        cx.reason(say!("The old pod on {node} is no longer needed.", node = Pod(old).node()));
+        moves.delete.push(old.clone());
+    }
     moves
 }

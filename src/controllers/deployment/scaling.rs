@@ -12,11 +12,17 @@ pub(super) fn follow_replicas(cx: &mut Context, rollout: &mut Rollout) -> ApiRes
     cx.remark(say!("The ReplicaSets have the right sizes for {replicas:replica} already.", replicas));
     if active.len() <= 1 {
         let Some(only) = active.first().copied().or(rollout.new).or(rollout.old().pop()) else { return Ok(()) };
-        if rollout.set(only).replicas() != replicas {
-            cx.reason(say!(
-                "A change of `replicas` makes no new revision: the one ReplicaSet in use takes the new size."
-            ));
+        if rollout.set(only).replicas() == replicas {
+            // A flaw of Kubernetes 1.34: with no resize the note is not renewed, so every reconcile ends here.
+            if rollout.was_rescaled() {
+                cx.remark(say!(
+                    "Revision {revision} has the right size, but is marked as sized for another `replicas`. No rollout can go on until `replicas` changes again.",
+                    revision = rollout.set(only).revision()
+                ));
+            }
+            return Ok(());
         }
+        cx.reason(say!("A change of `replicas` makes no new revision: the one ReplicaSet in use takes the new size."));
         return rollout.resize(cx, only, replicas);
     }
     let is_saturated = |new: &usize| {
