@@ -57,7 +57,7 @@ pub struct Sim {
     beats: Vec<Beat>,
     checkpoints: Vec<Checkpoint>,
     spacing: usize,
-        work_since_checkpoint: usize,
+    work_since_checkpoint: usize,
     /// The earliest position whose recorded future was replaced, since [`Sim::take_fork`].
     fork: Option<usize>,
 }
@@ -79,7 +79,7 @@ impl Sim {
             beats: Vec::new(),
             checkpoints,
             spacing: FIRST_SPACING,
-                        work_since_checkpoint: 0,
+            work_since_checkpoint: 0,
             fork: None,
         }
     }
@@ -179,7 +179,7 @@ impl Sim {
         }
     }
 
-        /// The earliest position whose recorded future has been replaced since the last call.
+    /// The earliest position whose recorded future has been replaced since the last call.
     pub fn take_fork(&mut self) -> Option<usize> {
         self.fork.take()
     }

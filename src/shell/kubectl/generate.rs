@@ -240,8 +240,11 @@ pub(super) fn autoscale(kubectl: &mut Kubectl) -> Outcome {
         let (kind, args) = (object.kind(), &kubectl.args);
         if !object.has("spec.replicas") {
             return Err(Failure::error(format!(
-                "cannot autoscale a {}: the server could not find the requested resource",
-                kind.qualify(kind.name())
+                "cannot autoscale a {}: could not find scale subresource for {}/{}, Resource={} in discovery information",
+                kind.name(),
+                kind.group(),
+                kind.version(),
+                kind.plural()
             )));
         }
         let percent =

@@ -47,7 +47,19 @@ impl Kubectl<'_> {
             ));
             return Err(failure.hint(say!("`kubectl rollout` knows only the built-in workloads.")));
         }
+        let says_so = matches!(self.verb.name, "rollout status" | "rollout restart");
+        if says_so && objects.is_empty() && self.failures.is_empty() {
+            self.io.error(&format!("No resources found in {} namespace.", self.namespace));
+        }
         Ok(objects)
+    }
+
+    /// The number after `--revision`, or 0.
+    fn revision(&self) -> Outcome<i64> {
+        match self.args.int("revision").unwrap_or(0) {
+            number @ ..0 => Err(Failure::error(format!("revision must be a positive integer: {number}"))),
+            number => Ok(number),
+        }
     }
 }
 
@@ -131,11 +143,10 @@ pub fn progress(workload: &Object) -> Result<(String, bool), String> {
 }
 
 pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
-    let mut pending = kubectl.workloads()?;
+    let (pinned, mut pending) = (kubectl.revision()?, kubectl.workloads()?);
     pending.iter().try_for_each(|workload| lacks("status viewer", workload, ""))?;
     pending.reverse();
-    let (follows, pinned, mut said) =
-        (kubectl.args.get("watch") != Some("false"), kubectl.args.int("revision").unwrap_or(0), String::new());
+    let (follows, mut said) = (kubectl.args.get("watch") != Some("false"), String::new());
     Ok(Flow::Wait(Wait::new(Manner::Paced, kubectl.deadline(), move |session, io, is_over| {
         while let Some(started) = pending.last() {
             let workload = session
@@ -175,7 +186,7 @@ pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
 }
 
 pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
-    let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("revision").unwrap_or(0));
+    let (wanted, workloads) = (kubectl.revision()?, kubectl.workloads()?);
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
         lacks("history viewer", workload, "\"")?;
         let mut all = revisions_of(kubectl.world, workload);
@@ -184,7 +195,10 @@ pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
             return Err(Failure::error("unable to find the specified revision"));
         }
         if !matches!(kubectl.format, Format::Table { .. }) {
-            return all.iter().try_for_each(|revision| kubectl.report(revision.holder.key(), &revision.holder, ""));
+            return all.iter().try_for_each(|Revision { template, holder, .. }| match holder.kind() {
+                Kind::ReplicaSet => kubectl.report(holder.key(), holder, ""),
+                _ => kubectl.report(workload.key(), &workload.with("spec.template", template), ""),
+            });
         }
         let text = match &all[..] {
             [] => "\nNo rollout history found.".into(),
@@ -227,7 +241,8 @@ pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
             })
         })?;
         if kubectl.dry_run == DryRun::Client {
-            return kubectl.report(workload.key(), workload, &describe::template(template));
+            let lead = if is_deployment { "" } else { "will roll back to " };
+            return kubectl.report(workload.key(), workload, &format!("{lead}{}", describe::template(template)));
         }
         if workload.bool_at("spec.paused") {
             return Err(Failure::error(

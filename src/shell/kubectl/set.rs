@@ -1,4 +1,4 @@
-//! `kubectl set`: images, variables and resources of containers.
+//! `kubectl set`: images, variables and resources of containers, and the account of pods.
 
 use super::generate::pairs;
 use super::{Kubectl, kind_named};
@@ -47,22 +47,28 @@ fn change_containers(
     if found { Ok(()) } else { Err(missing()) }
 }
 
-/// Like the real kubectl, it says nothing when nothing changes.
-fn send(kubectl: &mut Kubectl, object: &Object, changed: Value, done: &str) -> Outcome<()> {
+/// Like the real kubectl, it says nothing when nothing changes. `what` names the patch in a refusal.
+fn send(kubectl: &mut Kubectl, object: &Object, changed: Value, what: &str, done: &str) -> Outcome<()> {
     if changed == *object.value() && !kubectl.args.is("record") {
         kubectl.afterthoughts.push(say!("That is how {name} is already, so nothing changed.", name = object.name()));
         return Ok(());
     }
-    kubectl.send_and_report(object, changed, done)
+    patch_and_report(kubectl, object, changed, what, done)
+}
+
+fn patch_and_report(kubectl: &mut Kubectl, object: &Object, changed: Value, what: &str, done: &str) -> Outcome<()> {
+    let refusal = |error| Failure::error(format!("failed to patch {what} {error}"));
+    let updated = kubectl.send(object, changed).map_err(refusal)?;
+    kubectl.report(object.key(), &updated, done)
 }
 
 pub(super) fn image(kubectl: &mut Kubectl) -> Outcome {
     let (names, images) = kubectl.split_pairs();
-    if images.is_empty() {
+    let objects = kubectl.targets(&names)?;
+    if images.is_empty() && kubectl.failures.is_empty() {
         return Err(Failure::error("at least one image update is required"));
     }
     let images = pairs(images.iter().map(String::as_str).collect())?;
-    let objects = kubectl.targets(&names)?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
         let mut changed = object.value().clone();
         for (name, image) in images.entries() {
@@ -70,7 +76,7 @@ pub(super) fn image(kubectl: &mut Kubectl) -> Outcome {
                 container.set("image", image)
             })?;
         }
-        send(kubectl, object, changed, "image updated")
+        send(kubectl, object, changed, "image update to pod template:", "image updated")
     })
 }
 
@@ -137,7 +143,9 @@ pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
         )?;
         if let Some(held) = clash {
             return Err(Failure::error(format!(
-                "'{}' already has a value ({}), and --overwrite is false",
+                "{}/{} '{}' already has a value ({}), and --overwrite is false",
+                object.kind().plural(),
+                object.name(),
                 held.str_at("name"),
                 held.str_at("value")
             )));
@@ -146,7 +154,7 @@ pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
             kubectl.io.print(&listing);
             return Ok(());
         }
-        send(kubectl, object, changed, "env updated")
+        send(kubectl, object, changed, "env update to pod template:", "env updated")
     })
 }
 
@@ -164,6 +172,16 @@ pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
         change_containers(object, &mut changed, &["containers"], pattern, &mut |it| {
             it.set("resources", patch::merge(it.get("resources"), &wanted))
         })?;
-        send(kubectl, object, changed, "resource requirements updated")
+        send(kubectl, object, changed, "resources update to pod template", "resource requirements updated")
+    })
+}
+
+pub(super) fn service_account(kubectl: &mut Kubectl) -> Outcome {
+    let mut names = kubectl.args.positional.clone();
+    let account = names.pop().ok_or_else(|| Failure::error("serviceaccount is required"))?;
+    let objects = kubectl.targets(&names)?;
+    kubectl.for_each(&objects, &mut |kubectl, object| {
+        let changed = object.with(&format!("{}.serviceAccountName", pod_spec_path(object)?), account.as_str());
+        patch_and_report(kubectl, object, changed, "ServiceAccountName", "serviceaccount updated")
     })
 }

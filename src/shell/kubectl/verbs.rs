@@ -146,6 +146,12 @@ pub const VERBS: &[Verb] = &[
         set::resources,
     ),
     verb(
+        "set serviceaccount",
+        "KIND/NAME ACCOUNT: Change the account that pods run as.",
+        &["filename,f=", ALL, WRITE, RECORD],
+        set::service_account,
+    ),
+    verb(
         "delete",
         "KIND [NAME...]: Delete objects, and wait until they are gone.",
         &[PICK, ALL, FILTER, REMOVE, delete::FLAGS],
@@ -273,7 +279,7 @@ pub fn split_name(words: &[String]) -> (String, Vec<String>) {
             ("create ", "ns") => "namespace",
             ("create ", "pdb") => "poddisruptionbudget",
             ("create ", "resourcequota") => "quota",
-            ("create ", "sa") => "serviceaccount",
+            ("create " | "set ", "sa") => "serviceaccount",
             ("create ", "svc") => "service",
             (_, word) => word,
         };

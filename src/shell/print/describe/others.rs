@@ -45,14 +45,12 @@ pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
             }
         }
         _ => {
-            page.fields(object, "API Version=apiVersion,Kind=kind");
             let metadata = object
                 .get("metadata")
                 .entries()
                 .iter()
                 .filter(|(key, _)| !["name", "namespace", "labels", "annotations"].contains(&&**key));
-            let rest = object.with("apiVersion", Value::Null).with("kind", Value::Null);
-            outline(page, &rest.with("metadata", Value::from_entries(metadata.cloned().collect())), "");
+            outline(page, &object.with("metadata", Value::from_entries(metadata.cloned().collect())), "");
         }
     }
 }
