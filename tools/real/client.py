@@ -3,6 +3,7 @@
 import http.client
 import json
 import ssl
+import time
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +13,8 @@ from .running import Failure
 
 Json = dict[str, Any]
 LOOPBACK = "127.0.0.1"
+# The servers hang up on a connection after 90 idle seconds.
+MOST_IDLE_SECONDS = 30
 
 
 class Refused(Failure):
@@ -25,7 +28,7 @@ class Client:
         self.port = port
         self.trust = ssl.create_default_context(cafile=certificate)
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self.connection = self.connect()
+        self.connection, self.last_used = self.connect(), time.monotonic()
 
     def connect(self) -> http.client.HTTPSConnection:
         return http.client.HTTPSConnection(LOOPBACK, self.port, context=self.trust, timeout=60)
@@ -33,6 +36,9 @@ class Client:
     def text(self, method: str, path: str, body: Json | None = None) -> str:
         form = "strategic-merge-patch+json" if method == "PATCH" else "json"
         headers = self.headers | {"Content-Type": f"application/{form}"}
+        if time.monotonic() - self.last_used > MOST_IDLE_SECONDS:
+            self.connection.close()
+        self.last_used = time.monotonic()
         try:
             self.connection.request(method, path, None if body is None else json.dumps(body).encode(), headers)
             response = self.connection.getresponse()

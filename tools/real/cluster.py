@@ -46,6 +46,7 @@ class Cluster:
         for name in list(self.paused):
             self.set_paused(name, False)
         paths = [f"/apis/apps/v1/namespaces/default/{kind}" for kind in WORKLOADS] + ["/api/v1/namespaces/default/pods"]
+        paths.append("/api/v1/nodes")
         for _ in polls("the last scenario's objects to go"):
             for path in paths:
                 self.api.send("DELETE", path, {"gracePeriodSeconds": 0})

@@ -75,7 +75,8 @@ class ControlPlane:
     def check_alive(self) -> None:
         for program, process in self.processes.items():
             if process.poll() is not None:
-                raise Failure("\n".join([f"{program} has exited. Its log ends:", *self.log(program).splitlines()[-5:]]))
+                last_words = "\n".join(self.log(program).splitlines()[-5:])
+                raise Failure(f"{program} has exited with {process.returncode}. Its log ends:\n{last_words}")
 
     def wait_for(self, what: str, is_ready: Callable[[], bool]) -> None:
         for _ in polls(what):

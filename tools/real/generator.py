@@ -62,10 +62,11 @@ class Scenario(ABC):
         self.create()
         actions = [self.update] * 4 + [self.undo] * 3 + [self.hold_or_go_on] * 3 + self.own_actions()
         actions += [self.undo_to_revision, self.restart, self.mend_image, self.change_strategy, self.rare_action]
-        if self.chance(40):
+        # The first rollout is always held up, so that what follows begins in the middle of one.
+        if self.chance(50):
             self.hold_or_go_on()
-        self.update()
-        for _ in range(self.pick(range(3, 8))):
+        self.do(f"kubectl set image {self.target} main={self.next_image(broken_percent=30 if self.held else 100)}")
+        for _ in range(self.pick(range(4, 9))):
             self.pick(actions)()
         if self.held:
             self.release()
@@ -83,6 +84,8 @@ class Scenario(ABC):
         spec = self.first_spec() | {key: value for key, value in self.strategy().items() if self.chance(85)}
         if self.chance(25):
             spec["revisionHistoryLimit"] = self.pick([0, 1, 2])
+        if self.chance(10):
+            self.break_image(self.images[0])
         labels, containers = {"app": self.name}, [{"name": "main", "image": self.images[0]}]
         spec["selector"] = {"matchLabels": labels}
         spec["template"] = {"metadata": {"labels": labels}, "spec": {"containers": containers}}
@@ -90,15 +93,18 @@ class Scenario(ABC):
         fields = [f"  {key}: {json.dumps(value)}" for key, value in spec.items()]
         self.do("\n".join(["kubectl create -f - <<'EOF'", *head, *fields, "EOF"]))
 
-    def next_image(self) -> str:
+    def next_image(self, broken_percent: int = 50) -> str:
         if len(self.images) > 1 and self.chance(20):
             return self.pick(self.images)
         image = f"app:{len(self.images) + 1}"
         self.images.append(image)
-        if self.chance(50):
-            self.broken_images.append(image)
-            self.commands.append(f"sim image {image} {self.pick(['missing', 'unready'])}")
+        if self.chance(broken_percent):
+            self.break_image(image)
         return image
+
+    def break_image(self, image: str) -> None:
+        self.broken_images.append(image)
+        self.commands.append(f"sim image {image} {self.pick(['missing', 'unready'])}")
 
     def update(self) -> None:
         self.do(f"kubectl set image {self.target} main={self.next_image()}")
@@ -262,6 +268,8 @@ class DaemonSet(Scenario):
         self.nodes = self.pick([1, 2, 3, 3, 4, 5, 7])
         self.commands.append(f"sim nodes {self.nodes}")
         super().create()
+        if self.chance(20):
+            self.do("kubectl taint node node-1 busy=yes:NoSchedule")
 
     def first_spec(self) -> dict[str, object]:
         return {}
@@ -276,7 +284,10 @@ class DaemonSet(Scenario):
         return {"updateStrategy": {"type": "RollingUpdate", "rollingUpdate": rolling}}
 
     def own_actions(self) -> list[Action]:
-        return [self.add_nodes] * 2 + [self.change_strategy]
+        return [self.add_nodes] * 2 + [self.change_strategy, self.narrow]
+
+    def narrow(self) -> None:
+        self.patch({"template": {"spec": {"nodeSelector": {"kubernetes.io/hostname": f"node-{self.pick([1, 2])}"}}}})
 
     def add_nodes(self) -> None:
         # None is taken away: which nodes a rollout has reached is chance, on a real cluster.
