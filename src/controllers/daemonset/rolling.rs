@@ -87,11 +87,11 @@ fn create_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
     cx.reason(say!("{surging:node} {surging|runs|run} two pods now, so {spare} more may.", surging, spare));
     moves.create_on.extend(candidates.into_iter().take(spare as usize));
 
-    // An old pod on a tainted node gets no successor. It goes when enough are available without it.
+    // An old pod on a tainted node gets no successor. It stays only while it serves, and too few others do.
     let is_serving = |pod: &&Object| !pod.is_deleting() && daemons.is_available(cx, pod);
     let serving = daemons.posts.iter().flat_map(|post| &post.pods).filter(is_serving).count();
-    stranded.retain(is_serving);
-    for old in stranded.into_iter().take(serving.saturating_sub(daemons.wanted().count())) {
+    let (useful, useless): (Vec<_>, Vec<_>) = stranded.into_iter().partition(is_serving);
+    for old in useful.into_iter().take(serving.saturating_sub(daemons.wanted().count())).chain(useless) {
         cx.reason(say!("The old pod on {node} is no longer needed.", node = Pod(old).node()));
         moves.delete.push(old.clone());
     }
