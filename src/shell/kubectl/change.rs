@@ -6,6 +6,7 @@ use crate::apiserver::{ApiError, Patch, Reason, Strictness, formats};
 use crate::say;
 use crate::shell::advice::with_line;
 use crate::shell::io::{Failure, Flow, Io, Outcome};
+use crate::shell::print::Format;
 use crate::shell::wait::{Manner, Wait};
 use crate::shell::{Editing, File, Session};
 use crate::value::{json, patch as merge_patch, yaml};
@@ -47,6 +48,10 @@ pub(super) fn patch(kubectl: &mut Kubectl) -> Outcome {
         let done = if patched == *object { "patched (no change)" } else { "patched" };
         if args.is("record") && kubectl.world.store().get(object.key()).is_some() {
             patched = kubectl.send(&patched, patched.value().clone())?;
+        }
+        if args.text("subresource") == "scale" && matches!(kubectl.format, Format::Table { .. }) {
+            kubectl.io.line(&format!("scale.autoscaling/{} {done}{}", object.name(), kubectl.dry_run_note()));
+            return Ok(());
         }
         kubectl.report(object.key(), &patched, done)
     })

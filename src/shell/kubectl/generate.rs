@@ -3,9 +3,11 @@
 use super::{DryRun, Kubectl};
 use crate::api::{Key, Kind, Object, Selector};
 use crate::apiserver::defaults::cpu_target;
+use crate::apiserver::names;
 use crate::map;
 use crate::shell::io::{Failure, Outcome};
 use crate::shell::tools::read;
+use crate::value::text::hash;
 use crate::value::{Value, base64, json, patch};
 
 pub const RUN_FLAGS: &str =
@@ -83,9 +85,16 @@ pub(super) fn deployment(kubectl: &mut Kubectl) -> Outcome {
     let labels = map! {"app": kubectl.new_name()?};
     let container = |image: &str| {
         let name = image.rsplit('/').next().and_then(|last| last.split([':', '@']).next()).unwrap_or(image);
-        map! {"name": name.to_ascii_lowercase().replace(['_', '.'], "-"), "image": image, "command": kubectl.command()}
+        let mut name = name.to_ascii_lowercase();
+        if name.contains(['_', '.']) {
+            name = format!("{}-{}", name.replace(['_', '.'], "-"), names::suffix(hash(&[image]), 0));
+        }
+        map! {"name": name, "image": image, "command": kubectl.command()}
     };
     let mut containers: Vec<Value> = kubectl.args.list("image").into_iter().map(container).collect();
+    if containers.len() > 1 && !kubectl.args.trailing.is_empty() {
+        return Err(Failure::error("cannot specify multiple --image options and command"));
+    }
     containers.iter_mut().take(1).for_each(|first| first.set("ports", ports(kubectl.args.int("port"))));
     let template = map! {"metadata": map! {"labels": &labels}, "spec": map! {"containers": containers}};
     let spec = map! {"replicas": kubectl.args.int("replicas").unwrap_or(1), "selector": map! {"matchLabels": &labels}, "template": template};
@@ -202,7 +211,7 @@ pub(super) fn expose(kubectl: &mut Kubectl) -> Outcome {
         let declared = declared.map(|port| (port.int_at("containerPort") + port.int_at("port"), port.str_at("protocol")));
         let numbers: Vec<(i64, &str)> = args.int("port").map_or_else(|| declared.collect(), |port| vec![(port, "TCP")]);
         if numbers.is_empty() && args.text("cluster-ip") != "None" {
-            return Err(kubectl.usage("couldn't find port via --port flag or introspection"));
+            return Err(Failure::error("couldn't find port via --port flag or introspection"));
         }
         let port = |(index, (number, protocol)): (usize, &(i64, &str))| {
             let (name, target) = ((numbers.len() > 1).then(|| format!("port-{}", index + 1)), args.get("target-port").map(int_or_string));

@@ -63,14 +63,20 @@ impl Kubectl<'_> {
     }
 }
 
-fn lacks(what: &str, object: &Object, quote: &str) -> Outcome<()> {
-    let failure = || {
-        Failure::error(format!(
-            "no {what} has been implemented for {quote}{}{quote}",
-            object.kind().qualify(object.kind().name())
-        ))
-    };
-    if ROLLING_KINDS.contains(&object.kind()) { Ok(()) } else { Err(failure()) }
+fn lacks(what: &str, object: &Object) -> Outcome<()> {
+    let kind = object.kind();
+    if ROLLING_KINDS.contains(&kind) {
+        return Ok(());
+    }
+    let (group, name, qualified) = (kind.group(), kind.name(), kind.qualify(kind.name()));
+    Err(Failure::error(match what {
+        "status viewer" => format!("no {what} has been implemented for {qualified}"),
+        _ if kind.pod_spec_path().is_some() => format!("no {what} has been implemented for \"{qualified}\""),
+        _ => format!(
+            "error retrieving {} for \"{qualified}\", no visitor method exists for {{{group} {name}}}",
+            what.trim_end_matches(" viewer")
+        ),
+    }))
 }
 
 /// What `rollout status` says of a workload now, and whether that is its last word.
@@ -144,7 +150,7 @@ pub fn progress(workload: &Object) -> Result<(String, bool), String> {
 
 pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
     let (pinned, mut pending) = (kubectl.revision()?, kubectl.workloads()?);
-    pending.iter().try_for_each(|workload| lacks("status viewer", workload, ""))?;
+    pending.iter().try_for_each(|workload| lacks("status viewer", workload))?;
     pending.reverse();
     let (follows, mut said) = (kubectl.args.get("watch") != Some("false"), String::new());
     Ok(Flow::Wait(Wait::new(Manner::Paced, kubectl.deadline(), move |session, io, is_over| {
@@ -188,7 +194,7 @@ pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
 pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
     let (wanted, workloads) = (kubectl.revision()?, kubectl.workloads()?);
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        lacks("history viewer", workload, "\"")?;
+        lacks("history viewer", workload)?;
         let mut all = revisions_of(kubectl.world, workload);
         all.retain(|revision| wanted == 0 || revision.number == wanted);
         if all.is_empty() && wanted != 0 {
@@ -229,7 +235,7 @@ pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
 pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
     let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("to-revision").unwrap_or(0));
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        lacks("rollbacker", workload, "\"")?;
+        lacks("rollbacker", workload)?;
         let (all, is_deployment) = (revisions_of(kubectl.world, workload), workload.kind() == Kind::Deployment);
         let found =
             if wanted == 0 { all.iter().nth_back(1) } else { all.iter().find(|revision| revision.number == wanted) };
@@ -268,8 +274,12 @@ pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
     })
 }
 
-fn refusal(workload: &Object, why: &str) -> Failure {
-    Failure::error(format!("{} \"{}\" {why}", workload.kind().resource(), workload.name()))
+/// Unlike other failures, each of these keeps its `error: ` when it is one of several.
+fn refuse(kubectl: &mut Kubectl, workload: &Object, why: &str) -> Outcome<()> {
+    let failure = Failure::error(format!("{} \"{}\" {why}", workload.kind().resource(), workload.name()));
+    let among_others = Some(failure.message.clone());
+    kubectl.failures.push((failure, among_others));
+    Ok(())
 }
 
 /// `pause` and `resume`.
@@ -278,9 +288,9 @@ pub(super) fn pause(kubectl: &mut Kubectl) -> Outcome {
     let (doing, pointless, done) =
         if pauses { ("pausing", "is already paused", "paused") } else { ("resuming", "is not paused", "resumed") };
     kubectl.for_each(&workloads, &mut |kubectl, workload| match workload.kind() {
-        Kind::Deployment if Deployment(workload).is_paused() == pauses => Err(refusal(workload, pointless)),
+        Kind::Deployment if Deployment(workload).is_paused() == pauses => refuse(kubectl, workload, pointless),
         Kind::Deployment => kubectl.send_and_report(workload, workload.with("spec.paused", pauses), done),
-        _ => Err(refusal(workload, &format!("{doing} is not supported"))),
+        _ => refuse(kubectl, workload, &format!("{doing} is not supported")),
     })
 }
 
@@ -288,10 +298,10 @@ pub(super) fn restart(kubectl: &mut Kubectl) -> Outcome {
     let workloads = kubectl.workloads()?;
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
         if !ROLLING_KINDS.contains(&workload.kind()) {
-            return Err(refusal(workload, "restarting is not supported"));
+            return refuse(kubectl, workload, "restarting is not supported");
         }
         if workload.bool_at("spec.paused") {
-            return Err(refusal(workload, "can't restart paused deployment (run rollout resume first)"));
+            return refuse(kubectl, workload, "can't restart paused deployment (run rollout resume first)");
         }
         let stamp = map! {"metadata": map! {"annotations": map! {"kubectl.kubernetes.io/restartedAt": kubectl.world.now()}}};
         let template = crate::value::patch::merge(workload.template(), &stamp);

@@ -79,14 +79,22 @@ impl Query {
         if let Some(unknown) =
             fields.requirements().iter().find(|it| !self.kinds.iter().all(|kind| is_selectable(*kind, &it.key)))
         {
-            return Err(self.refusal(&format!("field label not supported: {}", unknown.key)));
+            let (kind, path) = (self.kinds[0], &unknown.key);
+            return Err(self.refusal(&match kind {
+                Kind::Job => format!("field label \"{path}\" not supported for Job"),
+                _ if kind.is_custom() || !own_fields(kind).is_empty() => format!("field label not supported: {path}"),
+                _ => {
+                    format!("\"{path}\" is not a known field selector: only \"metadata.name\", \"metadata.namespace\"")
+                }
+            }));
         }
-        let field =
-            |object: &Object, path: &str| match object.at(if path == "source" { "source.component" } else { path }) {
-                value if value.is_null() && path == "spec.unschedulable" => "false".into(),
-                value if value.is_null() => String::new(),
-                value => value.to_string(),
-            };
+        let field = |object: &Object, path: &str| match path {
+            "source" => object.str_at("source.component").into(),
+            "status.successful" => object.int_at("status.succeeded").to_string(),
+            "spec.unschedulable" => object.bool_at(path).to_string(),
+            _ if object.at(path).is_null() => String::new(),
+            _ => object.at(path).to_string(),
+        };
         let mut objects: Vec<Object> = match self.keys[..] {
             [] => self.kinds.iter().flat_map(|kind| api.list(*kind, &self.namespace)).collect(),
             _ => self.keys.iter().filter_map(|key| api.get(key).ok()).collect(),
@@ -110,8 +118,9 @@ impl Query {
     }
 }
 
-fn is_selectable(kind: Kind, path: &str) -> bool {
-    let own = match kind {
+/// The fields that a selector may name, beside the name and the namespace.
+fn own_fields(kind: Kind) -> &'static str {
+    match kind {
         Kind::Pod => {
             "spec.nodeName spec.restartPolicy spec.schedulerName spec.serviceAccountName status.phase status.podIP"
         }
@@ -120,9 +129,13 @@ fn is_selectable(kind: Kind, path: &str) -> bool {
         Kind::Namespace => "status.phase",
         Kind::Secret => "type",
         Kind::Service => "spec.clusterIP spec.type",
-        Kind::ReplicaSet => "status.replicas",
+        Kind::Job => "status.successful",
         _ => "",
-    };
+    }
+}
+
+fn is_selectable(kind: Kind, path: &str) -> bool {
+    let own = own_fields(kind);
     let is_involved = kind == Kind::Event && path.starts_with("involvedObject.");
     is_involved || ["metadata.name", "metadata.namespace"].into_iter().chain(own.split(' ')).any(|each| each == path)
 }
@@ -186,7 +199,14 @@ impl Kubectl<'_> {
 
     /// The objects of a query. Each that was named and does not exist is a failure.
     pub(super) fn fetch(&mut self, query: &Query) -> Outcome<Vec<Object>> {
-        let missing = query.keys.iter().filter_map(|key| self.world.api.get(key).err());
+        let api = &self.world.api;
+        // When kubectl cannot read an object, it checks the namespace. `delete` does not read first.
+        let lacking_namespace = |key: &Key| match key.kind.is_namespaced() && self.verb.name != "delete" {
+            true => api.get(&Key::new(Kind::Namespace, "", &key.namespace)).err(),
+            false => None,
+        };
+        let missing =
+            query.keys.iter().filter_map(|key| api.get(key).err().map(|error| lacking_namespace(key).unwrap_or(error)));
         for error in missing.filter(|_| !self.args.is("ignore-not-found")).collect::<Vec<_>>() {
             let file = self.args.get("filename").filter(|_| self.verb.name == "delete");
             let doing =

@@ -3,7 +3,9 @@
 use super::generate::pairs;
 use super::{Kubectl, kind_named};
 use crate::api::{Key, Kind, Object};
+use crate::phrase::Phrase;
 use crate::shell::io::{Failure, Outcome};
+use crate::value::quantity::Quantity;
 use crate::value::text::join;
 use crate::value::{Value, patch};
 use crate::{map, say};
@@ -22,14 +24,14 @@ fn pod_spec_path(object: &Object) -> Outcome<String> {
     object.kind().pod_spec_path().ok_or_else(unfit)
 }
 
-/// Changes the containers in `lists` whose names fit the pattern.
+/// Changes the containers in `lists` whose names fit the pattern. If none does, returns a hint that names them all.
 fn change_containers(
     object: &Object,
     changed: &mut Value,
     lists: &[&str],
     pattern: &str,
     change: &mut dyn FnMut(&mut Value),
-) -> Outcome<()> {
+) -> Outcome<Option<Phrase>> {
     let (spec, mut names, mut found) = (changed.slot_at(&pod_spec_path(object)?), Vec::new(), false);
     for list in lists {
         for container in spec.each_at(list) {
@@ -40,11 +42,7 @@ fn change_containers(
             }
         }
     }
-    let missing = || {
-        Failure::error(format!("unable to find container named \"{pattern}\""))
-            .hint(say!("Its containers are {all}.", all = join(&names, ", ")))
-    };
-    if found { Ok(()) } else { Err(missing()) }
+    Ok((!found).then(|| say!("Its containers are {all}.", all = join(&names, ", "))))
 }
 
 /// Like the real kubectl, it says nothing when nothing changes. `what` names the patch in a refusal.
@@ -70,26 +68,65 @@ pub(super) fn image(kubectl: &mut Kubectl) -> Outcome {
     }
     let images = pairs(images.iter().map(String::as_str).collect())?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
-        let mut changed = object.value().clone();
+        let (mut changed, mut has_found) = (object.value().clone(), false);
         for (name, image) in images.entries() {
-            change_containers(object, &mut changed, &["initContainers", "containers"], name, &mut |container| {
-                container.set("image", image)
-            })?;
+            let lists = ["initContainers", "containers"];
+            match change_containers(object, &mut changed, &lists, name, &mut |it| it.set("image", image))? {
+                Some(all) => {
+                    kubectl.defer(Failure::error(format!("unable to find container named \"{name}\"")).hint(all))
+                }
+                None => has_found = true,
+            }
+        }
+        if !has_found {
+            return Ok(());
         }
         send(kubectl, object, changed, "image update to pod template:", "image updated")
     })
 }
 
 /// The variables that `--from` makes of a ConfigMap's or a Secret's keys.
-fn variables_from(kubectl: &Kubectl, source: &str) -> Outcome<Vec<Value>> {
+fn variables_from(kubectl: &mut Kubectl, source: &str) -> Outcome<Vec<Value>> {
     let (kind, name) = source.split_once('/').ok_or_else(|| Failure::error("--from must be in resource/name form"))?;
     let source = kubectl.world.api.get(&Key::new(kind_named(kubectl.world, kind)?, &kubectl.namespace, name))?;
     let reference = if source.kind() == Kind::Secret { "valueFrom.secretKeyRef" } else { "valueFrom.configMapKeyRef" };
-    let variable = |key: &str| {
+    let mut variable = |key: &str| {
         let upper = key.to_ascii_uppercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+        if upper != key {
+            kubectl.io.error(&format!("Warning: key {key} transferred to {upper}"));
+        }
         map! {"name": upper}.with(reference, map! {"name": name, "key": key})
     };
     Ok(source.get("data").entries().iter().map(|(key, _)| variable(key)).collect())
+}
+
+/// kubectl's rule, which is stricter than the API server's.
+fn check_variable_name(name: &str) -> Outcome<()> {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "-._".contains(letter);
+    if name.chars().all(is_allowed) && name.starts_with(|first: char| !first.is_ascii_digit()) {
+        return Ok(());
+    }
+    Err(Failure::error(format!(
+        "\"{name}\" is not a valid key name: a valid environment variable name must consist of alphabetic characters, \
+         digits, '_', '-', or '.', and must not start with a digit (e.g. 'my.env-name',  or 'MY_ENV.NAME',  or \
+         'MyEnvName1', regex used for validation is '[-._a-zA-Z][-._a-zA-Z0-9]*')"
+    )))
+}
+
+/// A variable's line in `--list`.
+fn listed(variable: &Value) -> String {
+    let name = variable.str_at("name");
+    let Some((source, from)) = variable.get("valueFrom").entries().first() else {
+        return format!("{name}={}\n", variable.str_at("value"));
+    };
+    let [holder, key, container, resource] = ["name", "key", "containerName", "resource"].map(|it| from.str_at(it));
+    let origin = match &**source {
+        "configMapKeyRef" => format!("configmap {holder}, key {key}"),
+        "secretKeyRef" => format!("secret {holder}, key {key}"),
+        "fieldRef" => format!("field path {}", from.str_at("fieldPath")),
+        _ => format!("resource field {container}{}{resource}", if container.is_empty() { "" } else { "/" }),
+    };
+    format!("# {name} from {origin}\n")
 }
 
 pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
@@ -102,6 +139,7 @@ pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
         .filter_map(|word| word.split_once('='))
         .map(|(name, value)| map! {"name": name, "value": value})
         .collect();
+    added.iter().try_for_each(|variable| check_variable_name(variable.str_at("name")))?;
     if let Some(source) = args.get("from") {
         added.extend(variables_from(kubectl, source)?);
     }
@@ -111,36 +149,30 @@ pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
     let objects = kubectl.targets(&names)?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
         let (mut changed, mut listing, mut clash) = (object.value().clone(), String::new(), None);
-        change_containers(
-            object,
-            &mut changed,
-            &["containers"],
-            args.get("containers").unwrap_or("*"),
-            &mut |container| {
-                let mut env = container.items_at("env").to_vec();
-                env.retain(|variable| !removed.contains(&variable.str_at("name")));
-                for variable in &added {
-                    match env.iter_mut().find(|each| each.get("name") == variable.get("name")) {
-                        Some(held) if args.get("overwrite") == Some("false") && held != variable => {
-                            clash = Some(held.clone())
-                        }
-                        Some(held) => *held = variable.clone(),
-                        None => env.push(variable.clone()),
+        let pattern = args.get("containers").unwrap_or("*");
+        let unmatched = change_containers(object, &mut changed, &["containers"], pattern, &mut |container| {
+            let mut env = container.items_at("env").to_vec();
+            env.retain(|variable| !removed.contains(&variable.str_at("name")));
+            for variable in &added {
+                match env.iter_mut().find(|each| each.get("name") == variable.get("name")) {
+                    Some(held) if args.get("overwrite") == Some("false") && held != variable => {
+                        clash = Some(held.clone())
                     }
+                    Some(held) => *held = variable.clone(),
+                    None => env.push(variable.clone()),
                 }
-                listing +=
-                    &format!("# {} {}, container {}\n", object.kind().name(), object.name(), container.str_at("name"));
-                listing.extend(env.iter().map(|variable| match variable.get("valueFrom").entries().first() {
-                    Some((_, from)) => format!(
-                        "# {} from {}\n",
-                        variable.str_at("name"),
-                        join(from.entries().iter().rev().map(|it| it.1.to_string()), ", ")
-                    ),
-                    None => format!("{}={}\n", variable.str_at("name"), variable.str_at("value")),
-                }));
-                container.set("env", Value::from(env).nonzero());
-            },
-        )?;
+            }
+            listing +=
+                &format!("# {} {}, container {}\n", object.kind().name(), object.name(), container.str_at("name"));
+            listing.extend(env.iter().map(listed));
+            container.set("env", Value::from(env).nonzero());
+        })?;
+        if let Some(all) = unmatched {
+            let (kind, name) = (object.kind().name(), object.name());
+            kubectl.io.error(&format!("Warning: {kind}/{name} does not have any containers matching \"{pattern}\""));
+            kubectl.afterthoughts.push(all);
+            return Ok(());
+        }
         if let Some(held) = clash {
             return Err(Failure::error(format!(
                 "{}/{} '{}' already has a value ({}), and --overwrite is false",
@@ -158,9 +190,18 @@ pub(super) fn env(kubectl: &mut Kubectl) -> Outcome {
     })
 }
 
+/// `cpu=1,memory=1Gi` as a map.
+fn amounts(given: Vec<&str>) -> Outcome<Value> {
+    for pair in &given {
+        let bad_syntax = || Failure::error(format!("Invalid argument syntax {pair}, expected <resource>=<value>"));
+        Quantity::parse(pair.split_once('=').ok_or_else(bad_syntax)?.1).map_err(Failure::error)?;
+    }
+    pairs(given)
+}
+
 pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
     let wanted =
-        map! {"limits": pairs(kubectl.args.list("limits"))?, "requests": pairs(kubectl.args.list("requests"))?};
+        map! {"limits": amounts(kubectl.args.list("limits"))?, "requests": amounts(kubectl.args.list("requests"))?};
     if wanted.is_zero() {
         return Err(Failure::error(
             "you must specify an update to requests or limits (in the form of --requests/--limits)",
@@ -169,9 +210,12 @@ pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
     let objects = kubectl.named_targets()?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
         let (mut changed, pattern) = (object.value().clone(), kubectl.args.get("containers").unwrap_or("*"));
-        change_containers(object, &mut changed, &["containers"], pattern, &mut |it| {
+        let unmatched = change_containers(object, &mut changed, &["containers"], pattern, &mut |it| {
             it.set("resources", patch::merge(it.get("resources"), &wanted))
         })?;
+        if let Some(all) = unmatched {
+            return Err(Failure::error(format!("unable to find container named {pattern}")).hint(all));
+        }
         send(kubectl, object, changed, "resources update to pod template", "resource requirements updated")
     })
 }
