@@ -164,7 +164,7 @@ class ControlPlane:
         return 0 < begun <= ended
 
     def are_controllers_idle(self) -> bool:
-        """Whether they have finished each reconcile that was ever queued. On a busy machine, silence does not show it."""
+        """Whether each reconcile that was ever queued has ended. On a busy machine, silence does not show that."""
         counters = QUEUE_COUNTER.findall(self.manager.text("GET", "/metrics"))
         signs = {"adds_total": 1, "work_duration_seconds_count": -1}
         return sum(signs[name] * float(count) for name, queue, count in counters if queue in AWAITED_QUEUES) == 0

@@ -34,7 +34,7 @@ def simulate(kubestep: Path, scenario: list[Entry]) -> list[Entry]:
         done = subprocess.run([kubestep.resolve(), "replay", file.name], capture_output=True, text=True, check=False)
     replayed = parse(done.stdout)
     if done.returncode or len(replayed) != len(scenario):
-        raise Failure(f"{kubestep} did not replay a scenario: {scenario[0].comments[0]}\n{done.stderr}".strip())
+        raise Failure(f"{kubestep} did not replay the scenario\n{done.stderr}".strip())
     return replayed
 
 
@@ -77,8 +77,11 @@ def main() -> bool:
     def work(seeds: Iterator[int]) -> None:
         with new_cluster() as cluster:
             for seed in seeds:
-                simulated = simulate(options.kubestep, generate(seed))
-                runs = run_until_matched(cluster, simulated, options.runs)
+                try:
+                    simulated = simulate(options.kubestep, generate(seed))
+                    runs = run_until_matched(cluster, simulated, options.runs)
+                except Failure as error:
+                    raise Failure(f"seed {seed}: {error}") from error
                 verdict = judge(simulated, runs)
                 verdicts.append(verdict)
                 if options.keep:

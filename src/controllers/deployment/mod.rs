@@ -41,6 +41,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 }
 
 /// A Deployment and its ReplicaSets, kept current through the writes of one reconcile.
+#[derive(Clone)]
 struct Rollout {
     object: Object,
     /// Oldest first.
@@ -63,10 +64,12 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     status::note_pause(cx, &mut rollout)?;
     revision::refresh(cx, &mut rollout)?;
     if rollout.deployment().is_paused() || rollout.was_rescaled() {
+        // Kubernetes trims by the sizes from before the scaling, and so may delete the ReplicaSet that it just grew.
+        let unscaled = rollout.clone();
         scaling::follow_replicas(cx, &mut rollout)?;
         if rollout.deployment().is_paused() {
             cx.remark(say!("The Deployment is paused: it follows `replicas`, but not the template."));
-            revision::trim_history(cx, &rollout)?;
+            revision::trim_history(cx, &unscaled)?;
         }
         return status::report_counts(cx, &mut rollout);
     }
