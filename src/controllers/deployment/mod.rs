@@ -75,7 +75,8 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     }
     match rollout.deployment().limits() {
         Some(limits) => rolling::advance(cx, &mut rollout, limits)?,
-        None => recreate::advance(cx, &mut rollout)?,
+        None if recreate::clear_the_way(cx, &mut rollout)? => recreate::start_new(cx, &mut rollout)?,
+        None => return status::report_progress(cx, &mut rollout),
     }
     if rollout.deployment().is_complete() {
         revision::trim_history(cx, &rollout)?;

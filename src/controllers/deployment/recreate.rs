@@ -5,11 +5,12 @@ use crate::apiserver::{ApiResult, Group};
 use crate::runtime::Context;
 use crate::say;
 
-pub(super) fn advance(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<()> {
+/// Stops the old pods, and returns whether they have all gone.
+pub(super) fn clear_the_way(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<bool> {
     let running: Vec<usize> = rollout.old().into_iter().filter(|old| rollout.set(*old).replicas() > 0).collect();
     if !running.is_empty() {
         cx.reason(say!("The strategy is `Recreate`: every old pod must stop before a new one starts."));
-        return running.into_iter().try_for_each(|old| rollout.resize(cx, old, 0));
+        return running.into_iter().try_for_each(|old| rollout.resize(cx, old, 0)).map(|()| false);
     }
     let pods_of = |old: usize| {
         cx.cache().tally(Group::OwnedBy(rollout.set(old).uid())).pods.max(rollout.set(old).int_at("status.replicas"))
@@ -20,8 +21,11 @@ pub(super) fn advance(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<()> 
             "It waits: {left:old pod} {left|has|have} not gone yet, and terminating ones count here.",
             left
         ));
-        return Ok(());
     }
+    Ok(left == 0)
+}
+
+pub(super) fn start_new(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<()> {
     let replicas = rollout.object.replicas();
     if rollout.new.is_some_and(|new| rollout.set(new).replicas() == replicas) {
         cx.remark(say!("The new ReplicaSet has the desired size and no old pod is left, so there is nothing to do."));
