@@ -47,18 +47,36 @@ impl Kubectl<'_> {
             ));
             return Err(failure.hint(say!("`kubectl rollout` knows only the built-in workloads.")));
         }
+        let says_so = matches!(self.verb.name, "rollout status" | "rollout restart");
+        if says_so && objects.is_empty() && self.failures.is_empty() {
+            self.io.error(&format!("No resources found in {} namespace.", self.namespace));
+        }
         Ok(objects)
+    }
+
+    /// The number after `--revision`, or 0.
+    fn revision(&self) -> Outcome<i64> {
+        match self.args.int("revision").unwrap_or(0) {
+            number @ ..0 => Err(Failure::error(format!("revision must be a positive integer: {number}"))),
+            number => Ok(number),
+        }
     }
 }
 
-fn lacks(what: &str, object: &Object, quote: &str) -> Outcome<()> {
-    let failure = || {
-        Failure::error(format!(
-            "no {what} has been implemented for {quote}{}{quote}",
-            object.kind().qualify(object.kind().name())
-        ))
-    };
-    if ROLLING_KINDS.contains(&object.kind()) { Ok(()) } else { Err(failure()) }
+fn lacks(what: &str, object: &Object) -> Outcome<()> {
+    let kind = object.kind();
+    if ROLLING_KINDS.contains(&kind) {
+        return Ok(());
+    }
+    let (group, name, qualified) = (kind.group(), kind.name(), kind.qualify(kind.name()));
+    Err(Failure::error(match what {
+        "status viewer" => format!("no {what} has been implemented for {qualified}"),
+        _ if kind.pod_spec_path().is_some() => format!("no {what} has been implemented for \"{qualified}\""),
+        _ => format!(
+            "error retrieving {} for \"{qualified}\", no visitor method exists for {{{group} {name}}}",
+            what.trim_end_matches(" viewer")
+        ),
+    }))
 }
 
 /// What `rollout status` says of a workload now, and whether that is its last word.
@@ -131,11 +149,10 @@ pub fn progress(workload: &Object) -> Result<(String, bool), String> {
 }
 
 pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
-    let mut pending = kubectl.workloads()?;
-    pending.iter().try_for_each(|workload| lacks("status viewer", workload, ""))?;
+    let (pinned, mut pending) = (kubectl.revision()?, kubectl.workloads()?);
+    pending.iter().try_for_each(|workload| lacks("status viewer", workload))?;
     pending.reverse();
-    let (follows, pinned, mut said) =
-        (kubectl.args.get("watch") != Some("false"), kubectl.args.int("revision").unwrap_or(0), String::new());
+    let (follows, mut said) = (kubectl.args.get("watch") != Some("false"), String::new());
     Ok(Flow::Wait(Wait::new(Manner::Paced, kubectl.deadline(), move |session, io, is_over| {
         while let Some(started) = pending.last() {
             let workload = session
@@ -175,16 +192,19 @@ pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
 }
 
 pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
-    let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("revision").unwrap_or(0));
+    let (wanted, workloads) = (kubectl.revision()?, kubectl.workloads()?);
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        lacks("history viewer", workload, "\"")?;
+        lacks("history viewer", workload)?;
         let mut all = revisions_of(kubectl.world, workload);
         all.retain(|revision| wanted == 0 || revision.number == wanted);
         if all.is_empty() && wanted != 0 {
             return Err(Failure::error("unable to find the specified revision"));
         }
         if !matches!(kubectl.format, Format::Table { .. }) {
-            return all.iter().try_for_each(|revision| kubectl.report(revision.holder.key(), &revision.holder, ""));
+            return all.iter().try_for_each(|Revision { template, holder, .. }| match holder.kind() {
+                Kind::ReplicaSet => kubectl.report(holder.key(), holder, ""),
+                _ => kubectl.report(workload.key(), &workload.with("spec.template", template), ""),
+            });
         }
         let text = match &all[..] {
             [] => "\nNo rollout history found.".into(),
@@ -215,7 +235,7 @@ pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
 pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
     let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("to-revision").unwrap_or(0));
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        lacks("rollbacker", workload, "\"")?;
+        lacks("rollbacker", workload)?;
         let (all, is_deployment) = (revisions_of(kubectl.world, workload), workload.kind() == Kind::Deployment);
         let found =
             if wanted == 0 { all.iter().nth_back(1) } else { all.iter().find(|revision| revision.number == wanted) };
@@ -227,7 +247,8 @@ pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
             })
         })?;
         if kubectl.dry_run == DryRun::Client {
-            return kubectl.report(workload.key(), workload, &describe::template(template));
+            let lead = if is_deployment { "" } else { "will roll back to " };
+            return kubectl.report(workload.key(), workload, &format!("{lead}{}", describe::template(template)));
         }
         if workload.bool_at("spec.paused") {
             return Err(Failure::error(
@@ -253,8 +274,12 @@ pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
     })
 }
 
-fn refusal(workload: &Object, why: &str) -> Failure {
-    Failure::error(format!("{} \"{}\" {why}", workload.kind().resource(), workload.name()))
+/// Unlike other failures, each of these keeps its `error: ` when it is one of several.
+fn refuse(kubectl: &mut Kubectl, workload: &Object, why: &str) -> Outcome<()> {
+    let failure = Failure::error(format!("{} \"{}\" {why}", workload.kind().resource(), workload.name()));
+    let among_others = Some(failure.message.clone());
+    kubectl.failures.push((failure, among_others));
+    Ok(())
 }
 
 /// `pause` and `resume`.
@@ -263,9 +288,9 @@ pub(super) fn pause(kubectl: &mut Kubectl) -> Outcome {
     let (doing, pointless, done) =
         if pauses { ("pausing", "is already paused", "paused") } else { ("resuming", "is not paused", "resumed") };
     kubectl.for_each(&workloads, &mut |kubectl, workload| match workload.kind() {
-        Kind::Deployment if Deployment(workload).is_paused() == pauses => Err(refusal(workload, pointless)),
+        Kind::Deployment if Deployment(workload).is_paused() == pauses => refuse(kubectl, workload, pointless),
         Kind::Deployment => kubectl.send_and_report(workload, workload.with("spec.paused", pauses), done),
-        _ => Err(refusal(workload, &format!("{doing} is not supported"))),
+        _ => refuse(kubectl, workload, &format!("{doing} is not supported")),
     })
 }
 
@@ -273,10 +298,10 @@ pub(super) fn restart(kubectl: &mut Kubectl) -> Outcome {
     let workloads = kubectl.workloads()?;
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
         if !ROLLING_KINDS.contains(&workload.kind()) {
-            return Err(refusal(workload, "restarting is not supported"));
+            return refuse(kubectl, workload, "restarting is not supported");
         }
         if workload.bool_at("spec.paused") {
-            return Err(refusal(workload, "can't restart paused deployment (run rollout resume first)"));
+            return refuse(kubectl, workload, "can't restart paused deployment (run rollout resume first)");
         }
         let stamp = map! {"metadata": map! {"annotations": map! {"kubectl.kubernetes.io/restartedAt": kubectl.world.now()}}};
         let template = crate::value::patch::merge(workload.template(), &stamp);
