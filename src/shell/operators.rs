@@ -19,6 +19,7 @@ sim operator undeploy NAME            Remove that Deployment and its namespace.
 sim operator uninstall NAME           Delete the CRD, and with it its objects.
 ";
 
+#[inline(never)]
 pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> Outcome {
     let [verb, name] = *words else {
         if let ["new", group, version, kind] = *words {

@@ -65,6 +65,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
     Ok(Flow::Done)
 }
 
+#[inline(never)]
 fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> {
     match *words {
         ["image", image, how] => {
@@ -102,6 +103,7 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
     Ok(())
 }
 
+#[inline(never)]
 fn usage(command: &str) -> Failure {
     match COMMANDS.iter().find(|(form, _)| form.split(' ').next() == Some(command)) {
         Some((form, _)) => Failure::error(format!("usage: sim {form}")),
@@ -156,6 +158,7 @@ fn explain(session: &Session, io: &mut Io) {
     }
 }
 
+#[inline(never)]
 fn step(session: &mut Session, steps: usize, io: &mut Io) {
     for _ in 0..steps {
         if !session.sim.forward() {
@@ -165,12 +168,14 @@ fn step(session: &mut Session, steps: usize, io: &mut Io) {
     }
 }
 
+#[inline(never)]
 fn back(session: &mut Session, steps: usize, io: &mut Io) {
     session.sim.seek(session.sim.position().saturating_sub(steps));
     session.desk.scaling_mark = session.desk.scaling_mark.min(session.sim.position());
     explain(session, io);
 }
 
+#[inline(never)]
 fn scaling(session: &mut Session, io: &mut Io) {
     let end = session.sim.position();
     let beats = (session.desk.scaling_mark + 1..=end).filter_map(|position| session.sim.beat(position));
@@ -180,6 +185,7 @@ fn scaling(session: &mut Session, io: &mut Io) {
     session.desk.scaling_mark = end;
 }
 
+#[inline(never)]
 fn queues(world: &World, io: &mut Io) {
     let mut table = String::from("CONTROLLER\tQUEUED\tTIMERS\tFAULTS\tNEXT\n");
     for worker in world.workers() {

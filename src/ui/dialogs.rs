@@ -16,7 +16,11 @@ pub enum Dialog {
 }
 
 pub fn view(page: &Page) -> Element {
-    let Some(dialog) = &page.dialog else { return tag("dialog") };
+    page.dialog.as_ref().map_or(tag("dialog"), |dialog| open(page, dialog))
+}
+
+#[inline(never)]
+fn open(page: &Page, dialog: &Dialog) -> Element {
     let (title, content) = match dialog {
         Dialog::Share(sharing) => (tr("Share this step"), sharing::share(page, sharing)),
         Dialog::Embed(sharing) => (tr("Embed in your page"), sharing::embed(page, sharing)),

@@ -84,6 +84,7 @@ fn cell(text: &str) -> Element {
     tag("td").text(text)
 }
 
+#[inline(never)]
 fn events(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let row = |event: &Event| {
@@ -99,6 +100,7 @@ fn events(playground: &Playground) -> Element {
     )
 }
 
+#[inline(never)]
 fn images(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let specs = world
@@ -116,6 +118,7 @@ fn images(playground: &Playground) -> Element {
         .child(tag("div.behaviours").children(all.into_iter().map(|it| inspector::image_behaviour(playground, it))))
 }
 
+#[inline(never)]
 fn queues(playground: &Playground) -> Element {
     let now = playground.session.sim.world().now();
     let row = |worker: &Worker| {
@@ -161,6 +164,7 @@ fn queues(playground: &Playground) -> Element {
     table(&[tr("Controller"), tr("Queued"), tr("Next timer"), tr("Break it")], rows)
 }
 
+#[inline(never)]
 fn etcd(playground: &Playground) -> Element {
     let store = playground.session.sim.world().store();
     let is_listed = |object: &&Object| playground.fresh_change(object).is_none();

@@ -11,6 +11,7 @@ use crate::shell::quote;
 use crate::value::yaml;
 use crate::workspace::{Playground, review, waiting};
 
+#[inline(never)]
 pub fn view(playground: &Playground, key: &Key) -> Element {
     let close = icon_button("close", &tr("Close")).on_click(|page| page.playground.selected = None);
     let head =

@@ -138,6 +138,7 @@ fn onward(study: &Study) -> Element {
     button.flag("data-primary", study.task().is_none())
 }
 
+#[inline(never)]
 pub fn view(page: &Page, study: &Study) -> Element {
     let (part, present) = (study.present_part(), study.part);
     let title = match study.number() {

@@ -14,6 +14,7 @@ use crate::workspace::picture::{State, colour_of};
 const MOST_NODES: usize = 24;
 const MOST_PODS: usize = 40;
 
+#[inline(never)]
 pub fn view(playground: &Playground) -> Element {
     let nodes = playground.session.sim.world().store().list(Kind::Node, "");
     let more = (nodes.len() > MOST_NODES)

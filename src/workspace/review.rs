@@ -104,6 +104,7 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
     review
 }
 
+#[inline(never)]
 fn review_script(file: &File) -> Review {
     let mut review = Review { object_count: 1, ..Review::default() };
     match operator::is_loaded().then(|| operator::settings(&file.text)) {

@@ -11,7 +11,7 @@ export const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
 /** What a user can do on a page, or in the frame of an embed. */
 export function userOf(page) {
   const button = (label) => page.getByRole("button", { name: label, exact: true });
-  const ready = () => page.waitForFunction(() => window.kubestep);
+  const ready = () => page.waitForFunction(() => window.kubestep, undefined, { polling: 20 });
   return {
     page,
     button,
@@ -21,9 +21,7 @@ export function userOf(page) {
     async position() {
       await ready();
       // Yew renders in later tasks, so let those that are queued run first.
-      for (let frame = 0; frame < 3; frame++) {
-        await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-      }
+      for (let turn = 0; turn < 5; turn++) await page.evaluate(() => new Promise((done) => setTimeout(done)));
       return parseInt(await page.locator(".clock span").textContent());
     },
     async paste(text) {

@@ -91,9 +91,11 @@ export function split(built, first, rest) {
   const folder = mkdtempSync(join(tmpdir(), "kubestep-"));
   const scratch = (/** @type {string} */ name) => join(folder, name);
   const whole = scratch("whole.wasm");
-  run("wasm-opt", built, "-Oz", "--debuginfo", "--strip-dwarf", "--strip-producers", "-o", whole);
+  // Inlining would join what is needed first with what is not, so it comes after the cut.
+  run("wasm-opt", built, "-Oz", "--skip-pass=inlining-optimizing", "--debuginfo", "--strip-dwarf", "--strip-producers", "-o", whole);
   writeFileSync(scratch("kept"), [...rehearsed(whole, scratch), ...browserCode(whole)].join("\n"));
   run("wasm-split", whole, "--quiet", `--keep-funcs=@${scratch("kept")}`, "-o1", first, "-o2", rest);
+  for (const part of [first, rest]) run("wasm-opt", part, "--inlining-optimizing", "-Oz", "-o", part);
   moveStatics(built, first, rest);
   if (!heapAfterRehearsal(first).equals(heapAfterRehearsal(whole)))
     throw new Error("the first part of the Wasm lacks something");
