@@ -86,8 +86,8 @@ lint() {
   npx prettier --log-level warn --check index.html static tests/browser 'tools/**/*.js'
   npx oxlint --deny-warnings static/*.js tests/browser tools
   npx tsc
-  "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools
-  "$TOOLS/python/bin/ruff" check --quiet tools
+  "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools tests/tools
+  "$TOOLS/python/bin/ruff" check --quiet tools tests/tools
   "$TOOLS/python/bin/mypy" --strict tools
 }
 
@@ -143,7 +143,7 @@ format)
   need_python_tools
   cargo fmt
   npx prettier --log-level warn --write index.html static tests/browser 'tools/**/*.js'
-  "$TOOLS/python/bin/ruff" format --quiet --line-length 120 tools
+  "$TOOLS/python/bin/ruff" format --quiet --line-length 120 tools tests/tools
   ;;
 *) fail "$USAGE" ;;
 esac

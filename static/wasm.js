@@ -64,6 +64,7 @@ export async function load({ imports, start }) {
   const standIn =
     (slot) =>
     (/** @type {unknown[]} */ ...values) => {
+      console.warn(`Stand-in ${slot} was called before the rest had come. The build lists each in stand-ins.txt.`);
       fetchRestAtOnce();
       // wasm-split adds the table of stand-ins after the module's own.
       const table = Object.values(first).findLast((it) => it instanceof WebAssembly.Table);

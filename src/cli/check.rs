@@ -1,6 +1,7 @@
 //! `kubestep check`: does a lesson still work, and does a transcript still hold?
 
 use super::{new_session, read_text, read_transcript};
+use kubestep::shell::masking::comparable;
 use kubestep::workspace::Playground;
 use kubestep::workspace::lesson::Study;
 use std::io::{self, Write};
@@ -34,7 +35,7 @@ fn transcript(path: &str) -> io::Result<Verdict> {
     let (entries, mut session) = (read_transcript(path)?, new_session());
     for written in &entries {
         let replayed = written.replay(&mut session);
-        if replayed.output != written.output {
+        if comparable(&replayed.output) != comparable(&written.output) {
             return Ok(Err(format!("the file has\n{written}but kubestep prints\n{}", replayed.to_string().trim_end())));
         }
     }

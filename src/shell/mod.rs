@@ -7,6 +7,8 @@ mod desk;
 mod io;
 mod job;
 pub mod kubectl;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod masking;
 mod operators;
 pub mod print;
 mod script;

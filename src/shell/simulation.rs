@@ -4,6 +4,7 @@ use super::Session;
 use super::io::{Failure, Flow, Io, Outcome};
 use super::wait::{Manner, Wait};
 use crate::api::{Duration, Key, Kind};
+use crate::phrase::{Phrase, tr};
 use crate::runtime::{ImageBehaviour, Pace};
 use crate::say;
 use crate::sim::{Horizon, MOST_NODES, Resize, World};
@@ -12,24 +13,26 @@ use crate::value::text::{closest, join};
 
 const MOST_PRINTED_STEPS: usize = 10_000;
 
-/// Each command's form, and what it does.
-pub const COMMANDS: [(&str, &str); 16] = [
-    ("step [N]", "Run one reconcile, or N, and explain each."),
-    ("back [N]", "Go back one step, or N."),
-    ("settle", "Run until the controllers are idle and every pod has started or stopped."),
-    ("wait DURATION", "Run for that much simulated time, such as 30s."),
-    ("skip", "Run to the next time that a CronJob is due."),
-    ("scaling", "Print each change to the size of a Deployment's ReplicaSets since the last call."),
-    ("image [IMAGE ok|missing|unready|crash|forever]", "Set how an image behaves, or list those that do not just run."),
-    ("nodes N", "Add or remove nodes until there are N."),
-    ("node NAME down|up", "Make a node stop or resume reporting."),
-    ("load WORKLOAD CPU|off", "Set the CPU that a workload's users keep busy in all, such as 1500m."),
-    ("pause CONTROLLER", "Stop a controller. Its queue keeps filling."),
-    ("resume CONTROLLER", "Let it run again."),
-    ("delay CONTROLLER DURATION", "Let its cache see each change that much later. 0 ends the delay."),
-    ("crash CONTROLLER [now|off]", "Crash it between two writes of its next reconcile that has two, or at once."),
-    ("operator install|run|stop|deploy|undeploy|uninstall NAME", "Work with an operator. `sim operator` says more."),
-    ("queues", "List the controllers, their queues and their faults."),
+/// A command's form, and what it does.
+type Usage = (&'static str, fn() -> Phrase);
+
+pub const COMMANDS: [Usage; 16] = [
+    ("step [N]", || say!("Run one reconcile, or N, and explain each.")),
+    ("back [N]", || say!("Go back one step, or N.")),
+    ("settle", || say!("Run until the controllers are idle and every pod has started or stopped.")),
+    ("wait DURATION", || say!("Run for that much simulated time, such as 30s.")),
+    ("skip", || say!("Run to the next time that a CronJob is due.")),
+    ("scaling", || say!("Print each change to the size of a Deployment's ReplicaSets since the last call.")),
+    ("image [IMAGE ok|missing|unready|crash|forever]", || say!("Set how an image behaves, or list those that do not just run.")),
+    ("nodes N", || say!("Add or remove nodes until there are N.")),
+    ("node NAME down|up", || say!("Make a node stop or resume reporting.")),
+    ("load WORKLOAD CPU|off", || say!("Set the CPU that a workload's users keep busy in all, such as 1500m.")),
+    ("pause CONTROLLER", || say!("Stop a controller. Its queue keeps filling.")),
+    ("resume CONTROLLER", || say!("Let it run again.")),
+    ("delay CONTROLLER DURATION", || say!("Let its cache see each change that much later. 0 ends the delay.")),
+    ("crash CONTROLLER [now|off]", || say!("Crash it between two writes of its next reconcile that has two, or at once.")),
+    ("operator install|run|stop|deploy|undeploy|uninstall NAME", || say!("Work with an operator. sim operator, alone, says more.")),
+    ("queues", || say!("List the controllers, their queues and their faults.")),
 ];
 
 pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
@@ -38,7 +41,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
     match words[..] {
         [] | ["help" | "--help" | "-h"] => {
             io.print(&super::print::table::align(
-                &COMMANDS.map(|(form, what)| format!("sim {form}\t{what}\n")).concat(),
+                &COMMANDS.map(|(form, what)| format!("sim {form}\t{}\n", what())).concat(),
                 3,
             ));
         }
@@ -154,7 +157,7 @@ fn is_settled(session: &mut Session, _: &mut Io, is_over: bool) -> Outcome<bool>
 fn explain(session: &Session, io: &mut Io) {
     match session.sim.trace() {
         Some(trace) => io.print(&trace.to_text(session.sim.position(), session.sim.world())),
-        None => io.line("Step 0: a new cluster."),
+        None => io.line(&tr("Step 0: a new cluster.")),
     }
 }
 
@@ -162,7 +165,7 @@ fn explain(session: &Session, io: &mut Io) {
 fn step(session: &mut Session, steps: usize, io: &mut Io) {
     for _ in 0..steps {
         if !session.sim.forward() {
-            return io.line("Nothing is queued, and no timer is set: the cluster is at rest.");
+            return io.line(&tr("Nothing is queued, and no timer is set: the cluster is at rest."));
         }
         explain(session, io);
     }

@@ -204,7 +204,7 @@ fn pods(playground: &Playground, row: &Row) -> Element {
         let label = state.label(Some(pod));
         tag("button.pod")
             .key(pod.born())
-            .named(&say!("Pod {name}: {label}", name = pod.name(), label))
+            .attribute("title", &say!("Pod {name}: {label}", name = pod.name(), label).to_string())
             .attribute("data-state", state.name())
             .flag("data-fresh", playground.fresh_change(pod).is_some())
             .flag("disabled", *state == State::Gone)

@@ -2,15 +2,10 @@ import assert from "node:assert/strict";
 import axe from "axe-core";
 import { onPage } from "./support.js";
 
-async function assertAccessible(page, state) {
+async function violationsOf(page, state) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
-  assert.deepEqual(
-    violations.flatMap(({ id, nodes }) =>
-      nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`),
-    ),
-    [],
-  );
+  return violations.flatMap(({ id, nodes }) => nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`));
 }
 
 for (const [colorScheme, width] of [
@@ -20,9 +15,10 @@ for (const [colorScheme, width] of [
 ]) {
   onPage(
     `axe finds no violation in the ${colorScheme} theme, ${width} wide`,
-    async ({ page, button, sees, exec }) => {
+    async ({ page, button, sees, exec, problems }) => {
+      const audit = async (state) => problems.push(...(await violationsOf(page, state)));
       await exec("kubectl set image deploy/web nginx=nginx:1.91; sim settle; kubectl get pods; kubectl get podz");
-      await assertAccessible(page, "a stuck rollout");
+      await audit("a stuck rollout");
       await exec("kubectl rollout undo deploy/web; sim step 14");
       for (const name of [
         "Events",
@@ -42,24 +38,24 @@ for (const [colorScheme, width] of [
           .first()
           .click();
         if (["Share", "Embed"].includes(name)) await page.locator("dialog[open]").waitFor();
-        await assertAccessible(page, name);
+        await audit(name);
         await page.keyboard.press("Escape");
       }
       await page.locator(".picture .pod:enabled").first().click();
-      await assertAccessible(page, "the inspector");
+      await audit("the inspector");
       await button("Compare").click();
       for (let count = 0; count < 5; count++) await button("Step").click();
-      await assertAccessible(page, "Compare");
+      await audit("Compare");
       await button("Lessons").click();
       await page.locator(".course").getByText("From apply to a running pod").click();
       await page.locator(".answers button").first().click();
-      await assertAccessible(page, "a question");
+      await audit("a question");
       await button("Apply").click();
       await sees(".task", "Not quite");
-      await assertAccessible(page, "a verdict");
+      await audit("a verdict");
       await page.goto(`${page.url().split(/[?#]/)[0]}?embed&step=6`);
       await sees(".headline", /./);
-      await assertAccessible(page, "an embed");
+      await audit("an embed");
     },
     "",
     { colorScheme, viewport: { width, height: 900 }, reducedMotion: "reduce" },
@@ -100,7 +96,7 @@ onPage("the keyboard alone takes a lesson's question, steps, inspects and shares
     }
     await page.keyboard.press("Enter");
   };
-  await press(/^Pod web-/);
+  await press(/Readynode-1$/);
   await sees(".inspector", "Why it exists");
   await press(/^Share$/);
   await sees("dialog[open]", "Share this step");

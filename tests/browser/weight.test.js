@@ -16,10 +16,12 @@ for (const [locale, step] of [
     const problems = problemsOf(page, site.url);
     // The rest never comes. The editor is outside the budget.
     const fetched = [];
-    await page.route("**/rest.wasm", () => {});
+    await page.route("**/rest.wasm", (route) => route.request().resourceType() === "xhr" && route.continue());
+    page.on("console", (message) => message.type() === "warning" && problems.push(message.text()));
     page.on("response", (response) => fetched.push(response.url().slice(site.url.length) || "index.html"));
     await page.goto(site.url);
     await ready();
+    assert.deepEqual(problems, []);
     const counted = fetched.filter((name) => !name.endsWith("editor.js"));
     const bytes = counted.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length, 0);
     t.diagnostic(`${Math.round(bytes / 1000)} kB gzipped`);

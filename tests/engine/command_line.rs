@@ -39,3 +39,23 @@ fn replay_prints_the_transcript_with_its_own_output() {
     assert_eq!(kubestep(&["replay", "transcript.txt"], b"").0, "## Why\n$ echo one &&\n> false\none\n[1]\n");
     assert_eq!(kubestep(&["replay", "absent.txt"], b"").1, Some(2));
 }
+
+#[test]
+fn check_passes_a_lesson_and_a_real_recording_and_names_each_file_that_fails() {
+    save("lesson.md", crate::lessons::FIXTURE.as_bytes());
+    save("recording.txt", &std::fs::read(&crate::transcripts::recordings("deployment")[0]).unwrap());
+    save("wrong.md", crate::lessons::FIXTURE.replace("--replicas=4", "--replicas=3").as_bytes());
+    save("wrong.txt", b"$ echo one\ntwo\n");
+    assert_eq!(kubestep(&["check", "lesson.md", "recording.txt"], b"").1, Some(0));
+    let (report, status) = kubestep(&["check", "wrong.md", "wrong.txt", "lesson.md"], b"");
+    for part in ["FAIL  wrong.md: Line ", "FAIL  wrong.txt: ", "two\nbut kubestep prints\n$ echo one\none", "ok    lesson.md: 3 tasks"] {
+        assert!(report.contains(part), "{report}");
+    }
+    assert_eq!((status, kubestep(&["check", "absent.md"], b"").1), (Some(1), Some(2)));
+}
+
+#[test]
+fn an_exported_transcript_of_format_1_still_holds() {
+    save("exported-1.txt", include_bytes!("../fixtures/transcript-1.txt"));
+    assert_eq!(kubestep(&["check", "exported-1.txt"], b"").1, Some(0));
+}

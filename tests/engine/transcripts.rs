@@ -1,44 +1,8 @@
 //! Replays the recordings of a real control plane, and compares all that two real runs agree on.
 
-use fancy_regex::Regex;
+use kubestep::shell::masking::comparable;
 use kubestep::shell::{Session, transcript};
-use serde_json::Value;
 use std::path::PathBuf;
-use std::sync::LazyLock;
-
-/// The recorder's `tools/real/comparison.py` reads the same table, and passes the same examples.
-static RULES: LazyLock<Value> =
-    LazyLock::new(|| serde_json::from_str(include_str!("../transcripts/masks.json")).unwrap());
-static MASKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
-    RULES["masks"].as_array().unwrap().iter().map(|pair| (regex(&pair[0]), pair[1].as_str().unwrap())).collect()
-});
-static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
-    ["skipped", "age", "age_header", "table_row", "generated_name", "event"].map(|name| regex(&RULES[name]))
-});
-
-fn regex(pattern: &Value) -> Regex {
-    Regex::new(pattern.as_str().unwrap()).unwrap()
-}
-
-fn comparable(output: &[String]) -> Vec<String> {
-    let [skipped, age, age_header, table_row, generated_name, event] = &*PATTERNS;
-    let has = |pattern: &Regex, line: &str| pattern.is_match(line).unwrap();
-    let (mut lines, mut has_ages) = (Vec::new(), false);
-    for line in output.iter().filter(|line| !has(skipped, line)) {
-        let mut line =
-            MASKS.iter().fold(line.clone(), |line, (pattern, mask)| pattern.replace_all(&line, *mask).into());
-        if has_ages || has(table_row, &line) {
-            line = age.replace_all(&line, "<age>").into();
-        }
-        has_ages |= has(age_header, &line);
-        let indent = &line[..line.len() - line.trim_start().len()];
-        lines.push(format!("{indent}{}", line.split_whitespace().collect::<Vec<_>>().join(" ")));
-    }
-    // Rows that are in the order of their generated names are in no order. Events are in the order of time.
-    let is_unordered = |line: &String| has(generated_name, line) && !has(event, line);
-    lines.chunk_by_mut(|a, b| is_unordered(a) && is_unordered(b)).for_each(<[String]>::sort);
-    lines
-}
 
 pub fn recordings(folder: &str) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> =
@@ -61,14 +25,6 @@ fn replay_all(folder: &str) {
                 recorded.command
             );
         }
-    }
-}
-
-#[test]
-fn masking_agrees_with_the_recorder() {
-    let lines = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
-    for example in RULES["examples"].as_array().unwrap() {
-        assert_eq!(comparable(&lines(&example["printed"])), lines(&example["compared"]));
     }
 }
 

@@ -8,7 +8,8 @@ import { split } from "./split.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 if (!site) throw new Error("Trunk runs this script: use ./x build");
-const interpreter = join(process.env.CARGO_TARGET_DIR ?? "target", "interpreter");
+const target = process.env.CARGO_TARGET_DIR ?? "target";
+const interpreter = join(target, "interpreter");
 const folder = join(site, "release");
 const [glue, wasm] = [join(site, "kubestep.js"), join(site, "kubestep_bg.wasm")];
 
@@ -39,7 +40,7 @@ const bundle = (entryPoints, outdir, more = {}) =>
   });
 
 mkdirSync(folder);
-split(wasm, join(folder, "first.wasm"), join(folder, "rest.wasm"));
+split(wasm, join(folder, "first.wasm"), join(folder, "rest.wasm"), join(target, "stand-ins.txt"));
 await bundle(
   ["static/main.js", "static/editor.js", "static/styles/style.css", resolve(interpreter, "rhai.js")],
   folder,

@@ -10,8 +10,8 @@ const OLDEST_BINARYEN = 121;
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 /** The rehearsal cannot reach these, or what they call of other crates. wasm-bindgen's shims have numbers for names. */
 const NEEDS_A_BROWSER = [
-  /^\d+$|yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|hashbrown|indexmap|core::any|vtable\.shim/,
-  /kubestep::(ui::(driver|callbacks|widgets|App|start|redraw|update)|phrase::|main)|drop_in_place<kubestep::ui/,
+  /^\d+$|yew|wasm_bindgen|web_sys|js_sys|gloo|externref|__wb|hashbrown|indexmap|core::any|FnOnce::call_once/,
+  /kubestep::(ui::(driver|callbacks|widgets|App|start|redraw|update)|phrase::|main)|drop_in_place<kubestep::(ui|value)/,
 ];
 
 /** @param {string} tool @param {string[]} words */
@@ -81,8 +81,8 @@ function moveStatics(built, first, rest) {
   );
 }
 
-/** @param {string} built @param {string} first @param {string} rest */
-export function split(built, first, rest) {
+/** @param {string} built @param {string} first @param {string} rest @param {string} standIns Gets the name of each stand-in. */
+export function split(built, first, rest, standIns) {
   if (Number(/\d+/.exec(run("wasm-opt", "--version"))) < OLDEST_BINARYEN) {
     console.warn(`The Wasm stays in one piece: splitting it needs Binaryen ${OLDEST_BINARYEN} or later.`);
     run("wasm-opt", built, "-Oz", "-o", first);
@@ -94,7 +94,9 @@ export function split(built, first, rest) {
   // Inlining would join what is needed first with what is not, so it comes after the cut.
   run("wasm-opt", built, "-Oz", "--skip-pass=inlining-optimizing", "--debuginfo", "--strip-dwarf", "--strip-producers", "-o", whole);
   writeFileSync(scratch("kept"), [...rehearsed(whole, scratch), ...browserCode(whole)].join("\n"));
-  run("wasm-split", whole, "--quiet", `--keep-funcs=@${scratch("kept")}`, "-o1", first, "-o2", rest);
+  run("wasm-split", whole, "--quiet", "--placeholdermap", `--keep-funcs=@${scratch("kept")}`, "-o1", first, "-o2", rest);
+  writeFileSync(standIns, readFileSync(`${first}.placeholders`));
+  rmSync(`${first}.placeholders`);
   for (const part of [first, rest]) run("wasm-opt", part, "--inlining-optimizing", "-Oz", "-o", part);
   moveStatics(built, first, rest);
   if (!heapAfterRehearsal(first).equals(heapAfterRehearsal(whole)))

@@ -1,4 +1,4 @@
-"""What counts as the same output. tests/engine/transcripts.rs reads the same table, and passes the same examples."""
+"""What counts as the same output. src/shell/masking.rs reads the same table, and passes the same examples."""
 
 import difflib
 import itertools
@@ -8,8 +8,9 @@ from pathlib import Path
 
 from .transcript import Entry, prompted
 
-TRANSCRIPTS = Path(__file__).resolve().parents[2] / "tests" / "transcripts"
-RULES = json.loads((TRANSCRIPTS / "masks.json").read_text(encoding="utf-8"))
+ROOT = Path(__file__).resolve().parents[2]
+TRANSCRIPTS = ROOT / "tests" / "transcripts"
+RULES = json.loads((ROOT / "src" / "shell" / "masks.json").read_text(encoding="utf-8"))
 MASKS = [(re.compile(pattern), mask.replace("$1", r"\1")) for pattern, mask in RULES["masks"]]
 
 

@@ -11,6 +11,7 @@ use super::io::{Failure, Flow, Io, Outcome};
 use super::wait::Wait;
 use super::{Desk, Session, kubectl, simulation};
 use crate::api::Duration;
+use crate::phrase::tr;
 use crate::say;
 use crate::value::text::closest;
 
@@ -137,16 +138,17 @@ fn not_found(name: &str) -> Failure {
 }
 
 fn help(io: &mut Io) -> Outcome<()> {
-    io.print(
-        "kubectl, k   Talks to the simulated cluster. `kubectl --help` lists its commands.\n\
-         sim          Steps the cluster, goes back, and breaks things. `sim help` lists its commands.\n\
-         etcdctl      Reads the store: etcdctl get /registry/pods --prefix --keys-only\n\
-         curl         Calls the REST API, after `kubectl proxy &`: curl localhost:8001/api/v1/pods\n\
-         Files        cat ls cp mv rm\n\
-         Text         grep head tail wc sort uniq cut sed base64 jq echo\n\
-         Others       sleep export clear\n\n\
-         The shell has quotes, variables, $(...), heredocs, |, >, >>, 2>&1, ;, && and ||.\n",
-    );
+    let rows = [
+        ("kubectl, k", tr("Talks to the simulated cluster. `kubectl --help` lists its commands.")),
+        ("sim", tr("Steps the cluster, goes back, and breaks things. `sim help` lists its commands.")),
+        ("etcdctl", tr("Reads the store: etcdctl get /registry/pods --prefix --keys-only")),
+        ("curl", tr("Calls the REST API, after `kubectl proxy &`: curl localhost:8001/api/v1/pods")),
+        ("Files", "cat ls cp mv rm".into()),
+        ("Text", "grep head tail wc sort uniq cut sed base64 jq echo".into()),
+        ("Others", "sleep export clear".into()),
+    ];
+    rows.iter().for_each(|(name, about)| io.line(&format!("{name:13}{about}")));
+    io.line(&format!("\n{}", tr("The shell has quotes, variables, $(...), heredocs, |, >, >>, 2>&1, ;, && and ||.")));
     Ok(())
 }
 
