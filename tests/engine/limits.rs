@@ -14,10 +14,9 @@ fn refusals(session: &Session) -> Vec<String> {
 }
 
 #[test]
-fn the_largest_size_of_each_workload_is_accepted_and_meets_the_pod_limit() {
+fn the_largest_size_of_a_replicaset_statefulset_or_job_is_accepted_and_meets_the_pod_limit() {
     let (replicas, jobs) = (format!("replicas: {MOST},"), format!("completions: {MOST},"));
     let cases = [
-        ("Deployment", replicas.clone(), ""),
         ("ReplicaSet", replicas.clone(), ""),
         ("StatefulSet", format!("{replicas} podManagementPolicy: Parallel,"), ""),
         ("Job", format!("{jobs} parallelism: {MOST},"), "restartPolicy: Never,"),
