@@ -97,6 +97,20 @@ fn shell(text: &str) {
     }
 }
 
+/// Equal but for the last bits of a float, which serde_json reads exactly only with a feature that costs Wasm.
+fn is_alike(a: &Value, b: &Value) -> bool {
+    let keys = |value: &Value| value.entries().iter().map(|(key, _)| key.clone()).collect::<Vec<_>>();
+    match (a, b) {
+        (Value::Float(a), Value::Float(b)) => (a - b).abs() <= a.abs() * 1e-14 + f64::MIN_POSITIVE,
+        (Value::Map(_), Value::Map(_)) | (Value::List(_), Value::List(_)) => {
+            keys(a) == keys(b)
+                && a.items().len() == b.items().len()
+                && a.children().zip(b.children()).all(|(a, b)| is_alike(a, b))
+        }
+        _ => a == b,
+    }
+}
+
 fn yaml(text: &str) {
     yaml::suspects(text);
     for document in yaml::parse(text).documents.iter().flat_map(yaml::Document::items) {
@@ -105,7 +119,7 @@ fn yaml(text: &str) {
         let value = kubestep::map! {"value": document.value};
         for printed in [yaml::write(&value), json::pretty(&value)] {
             match yaml::parse_one(&printed) {
-                Ok(again) => assert_eq!(again, value, "printed as:\n{printed}"),
+                Ok(again) => assert!(is_alike(&again, &value), "{again} is not {value}, printed as:\n{printed}"),
                 Err(error) => assert!(error.message.contains("limit"), "{}, printed as:\n{printed}", error.message),
             }
         }

@@ -20,7 +20,10 @@ const SCRIPT = [
 /** @param {import("./tab.js").Site} site */
 export async function capacity(site) {
   const [native] = await runNatively([SCRIPT]);
-  const inPage = await inTab(site, async ({ exec, memory }) => ({ time: await exec(SCRIPT), memory: await memory() }));
+  const inPage = await inTab(site, async ({ exec, watchMemory }) => {
+    const memory = await watchMemory();
+    return { time: await exec(SCRIPT), memory: await memory() };
+  });
   return [
     atMost("Native time", native.time, milliseconds),
     atMost("Native memory", native.memory, megabytes, { must: 2e9 }),

@@ -35,7 +35,8 @@ async function timeMove(control, position) {
 
 /** @param {import("./tab.js").Site} site */
 export function history(site) {
-  return inTab(site, async ({ page, button, exec, memory }) => {
+  return inTab(site, async ({ page, button, exec, watchMemory }) => {
+    const memory = await watchMemory();
     const timeline = page.getByLabel("Timeline", { exact: true });
     const length = async () => Number(await timeline.getAttribute("max"));
     await exec(create(100));

@@ -5,7 +5,8 @@ import { inTab } from "./tab.js";
 
 /** @param {import("./tab.js").Site} site */
 export function month(site) {
-  return inTab(site, async ({ exec, memory }) => {
+  return inTab(site, async ({ exec, watchMemory }) => {
+    const memory = await watchMemory();
     await exec("kubectl create cronjob tick --image=app:1 --schedule='* * * * *'");
     const [firstTime, halfway] = [await exec("sim wait 15d"), await memory()];
     const [secondTime, atEnd] = [await exec("sim wait 15d"), await memory()];

@@ -29,7 +29,7 @@ async function connect(page) {
     button: (/** @type {string} */ name) => page.getByRole("button", { name, exact: true }),
     /** Runs a command line that must succeed, and returns its time in milliseconds. @param {string} line */
     exec: (line) => page.evaluate(timeCommand, line),
-    memory: () => wasmMemory(page),
+    watchMemory: () => watchMemory(page),
   };
 }
 
@@ -41,17 +41,29 @@ async function timeCommand(line) {
   return performance.now() - start;
 }
 
-/** In bytes. A Wasm memory never shrinks, so this is also its peak. @param {import("playwright-core").Page} page */
-async function wasmMemory(page) {
-  const devtools = await page.context().newCDPSession(page);
-  const prototype = await devtools.send("Runtime.evaluate", { expression: "WebAssembly.Memory.prototype" });
-  const { objects } = await devtools.send("Runtime.queryObjects", {
-    prototypeObjectId: prototype.result.objectId ?? "",
-  });
-  const { result } = await devtools.send("Runtime.callFunctionOn", {
-    objectId: objects.objectId,
-    functionDeclaration: "function () { return this.reduce((sum, memory) => sum + memory.buffer.byteLength, 0); }",
-  });
-  await devtools.detach();
-  return Number(result.value);
+/** Runs in the page before its own scripts, and notes the memory of each Wasm instance. */
+function noteMemories() {
+  /** @type {Set<WebAssembly.Memory>} */
+  const memories = new Set();
+  for (const name of ["instantiate", "instantiateStreaming"]) {
+    const original = Reflect.get(WebAssembly, name);
+    Reflect.set(WebAssembly, name, async (/** @type {unknown[]} */ ...values) => {
+      const result = await original(...values);
+      const { memory } = (result.instance ?? result).exports;
+      if (memory) memories.add(memory);
+      return result;
+    });
+  }
+  Object.assign(window, { wasmBytes: () => [...memories].reduce((sum, memory) => sum + memory.buffer.byteLength, 0) });
+}
+
+/**
+ * Loads the page again, and returns a way to read its Wasm memory in bytes. That never shrinks, so it is also the peak.
+ * @param {import("playwright-core").Page} page
+ */
+async function watchMemory(page) {
+  await page.addInitScript(noteMemories);
+  await page.reload();
+  await page.waitForFunction(() => "kubestep" in window);
+  return async () => Number(await page.evaluate("wasmBytes()"));
 }
