@@ -7,15 +7,19 @@ import { inTab } from "./tab.js";
 
 const REPLICAS = 100;
 const TABS = 7;
+/** For the page to finish loading, or drawing the last command. */
+const REST_MS = 1000;
 
 /** @param {import("./tab.js").Site} site */
 export async function rollout(site) {
   const peer = timePeer(REPLICAS);
   const [first, later] = /** @type {number[][]} */ ([[], []]);
   for (let run = 0; run < TABS; run++) {
-    await inTab(site, async ({ exec }) => {
+    await inTab(site, async ({ page, exec }) => {
+      await page.waitForTimeout(REST_MS);
       first.push(await exec(createAndRoll(REPLICAS)));
       await exec("kubectl delete deployment web && sim settle");
+      await page.waitForTimeout(REST_MS);
       later.push(await exec(createAndRoll(REPLICAS)));
     });
   }
