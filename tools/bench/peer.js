@@ -28,6 +28,6 @@ function install() {
 /** In milliseconds, in a process of its own. @param {number} replicas */
 export function timePeer(replicas) {
   const driver = fileURLToPath(new URL("peer-driver.js", import.meta.url));
-  const options = /** @type {const} */ ({ encoding: "utf8", timeout: 600_000 });
+  const options = /** @type {const} */ ({ encoding: "utf8", timeout: 120_000 });
   return Number(execFileSync(process.execPath, [driver, install(), String(replicas)], options));
 }
