@@ -6,14 +6,18 @@ use kubestep::shell::{Job, Session, complete, quote, what_is_missing};
 use kubestep::value::jsonpath::{Path, Template};
 use kubestep::value::quantity::Quantity;
 use kubestep::value::{Value, json, yaml};
+use kubestep::workspace::lesson::{Lesson, Study};
+use kubestep::workspace::saving::{self, Replay};
 
 pub type Check = fn(&str);
 
 /// Each has examples in `seeds/NAME.txt`, parted by blank lines.
-pub const ALL: [(&str, Check); 7] = [
+pub const ALL: [(&str, Check); 9] = [
     ("cron", cron),
     ("jq", jq),
     ("jsonpath", jsonpath),
+    ("lesson", lesson),
+    ("link", link),
     ("quantity", quantity),
     ("selector", selector),
     ("shell", shell),
@@ -56,6 +60,29 @@ fn jsonpath(text: &str) {
     let rendered = Template::parse(text).and_then(|template| template.render(&document));
     assert!(text.contains('{') || rendered.as_deref() == Ok(text));
     _ = Path::parse_relaxed(text).and_then(|path| path.find(&document));
+}
+
+fn lesson(text: &str) {
+    // A seed cannot hold a blank line.
+    let text = text.replace("¶", "\n");
+    let Ok(lesson) = Lesson::parse(&text) else { return };
+    for task in lesson.parts.iter().flat_map(|part| &part.tasks) {
+        assert!(if task.choices.is_empty() { !task.check.is_empty() } else { task.answer < task.choices.len() });
+        assert!((1..=text.matches('\n').count() + 1).contains(&task.line));
+    }
+    let study = Study::new("", &text).unwrap();
+    assert_eq!(Study::from_value(&study.to_value(), "").unwrap().to_value(), study.to_value());
+}
+
+/// The JSON in a link. Whatever opens can be saved and read again.
+fn link(text: &str) {
+    let Ok(mut replay) = Replay::new(text) else { return };
+    for _ in 0..60 {
+        replay.advance();
+    }
+    let mut playground = replay.finish();
+    playground.follow_lesson();
+    assert!(Replay::new(&saving::encode(&playground)).is_ok());
 }
 
 fn quantity(text: &str) {

@@ -5,8 +5,7 @@ use serde_json::Value;
 use std::sync::LazyLock;
 
 /// The recorder's `tools/real/comparison.py` reads the same table, and passes the same examples.
-static RULES: LazyLock<Value> =
-    LazyLock::new(|| serde_json::from_str(include_str!("masks.json")).unwrap());
+static RULES: LazyLock<Value> = LazyLock::new(|| serde_json::from_str(include_str!("masks.json")).unwrap());
 static MASKS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     RULES["masks"].as_array().unwrap().iter().map(|pair| (regex(&pair[0]), pair[1].as_str().unwrap())).collect()
 });
@@ -23,8 +22,7 @@ pub fn comparable(output: &[String]) -> Vec<String> {
     let has = |pattern: &Regex, line: &str| pattern.is_match(line).unwrap_or(false);
     let (mut lines, mut has_ages) = (Vec::new(), false);
     for line in output.iter().filter(|line| !has(skipped, line)) {
-        let mut line =
-            MASKS.iter().fold(line.clone(), |line, (pattern, mask)| masked(line, pattern, mask));
+        let mut line = MASKS.iter().fold(line.clone(), |line, (pattern, mask)| masked(line, pattern, mask));
         if has_ages || has(table_row, &line) {
             line = masked(line, age, "<age>");
         }
@@ -47,12 +45,11 @@ fn masked(line: String, pattern: &Regex, mask: &str) -> String {
 mod tests {
     use super::*;
 
-#[test]
-fn masking_agrees_with_the_recorder() {
-    let lines = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
-    for example in RULES["examples"].as_array().unwrap() {
-        assert_eq!(comparable(&lines(&example["printed"])), lines(&example["compared"]));
+    #[test]
+    fn masking_agrees_with_the_recorder() {
+        let lines = |list: &Value| serde_json::from_value::<Vec<String>>(list.clone()).unwrap();
+        for example in RULES["examples"].as_array().unwrap() {
+            assert_eq!(comparable(&lines(&example["printed"])), lines(&example["compared"]));
+        }
     }
-}
-
 }

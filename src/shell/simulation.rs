@@ -23,15 +23,21 @@ pub const COMMANDS: [Usage; 16] = [
     ("wait DURATION", || say!("Run for that much simulated time, such as 30s.")),
     ("skip", || say!("Run to the next time that a CronJob is due.")),
     ("scaling", || say!("Print each change to the size of a Deployment's ReplicaSets since the last call.")),
-    ("image [IMAGE ok|missing|unready|crash|forever]", || say!("Set how an image behaves, or list those that do not just run.")),
+    ("image [IMAGE ok|missing|unready|crash|forever]", || {
+        say!("Set how an image behaves, or list those that do not just run.")
+    }),
     ("nodes N", || say!("Add or remove nodes until there are N.")),
     ("node NAME down|up", || say!("Make a node stop or resume reporting.")),
     ("load WORKLOAD CPU|off", || say!("Set the CPU that a workload's users keep busy in all, such as 1500m.")),
     ("pause CONTROLLER", || say!("Stop a controller. Its queue keeps filling.")),
     ("resume CONTROLLER", || say!("Let it run again.")),
     ("delay CONTROLLER DURATION", || say!("Let its cache see each change that much later. 0 ends the delay.")),
-    ("crash CONTROLLER [now|off]", || say!("Crash it between two writes of its next reconcile that has two, or at once.")),
-    ("operator install|run|stop|deploy|undeploy|uninstall NAME", || say!("Work with an operator. sim operator, alone, says more.")),
+    ("crash CONTROLLER [now|off]", || {
+        say!("Crash it between two writes of its next reconcile that has two, or at once.")
+    }),
+    ("operator install|run|stop|deploy|undeploy|uninstall NAME", || {
+        say!("Work with an operator. sim operator, alone, says more.")
+    }),
     ("queues", || say!("List the controllers, their queues and their faults.")),
 ];
 

@@ -3,9 +3,10 @@
 use super::{Trace, World};
 use crate::api::{Key, LAST_APPLIED, Object};
 use crate::apiserver::Change;
-use crate::phrase::Phrase;
+use crate::phrase::{Phrase, tr};
 use crate::runtime::{Item, LoopLine, Next, Wake};
 use crate::say;
+use crate::value::Text;
 use crate::value::diff::{self, FieldChange};
 use crate::value::text::join;
 use crate::value::{NULL, Value};
@@ -172,24 +173,30 @@ impl Trace {
 
     /// The whole explanation as plain text. `world` is the state that the step left.
     pub fn to_text(&self, position: usize, world: &World) -> String {
-        let mut text =
-            format!("Step {position} at {}: {}\n  {}\n", self.time.stopwatch(), self.actor(), self.headline());
-        let mut row = |label: &str, lines: Vec<String>| {
+        let when = say!("Step {position} at {time}", position, time = self.time.stopwatch());
+        let mut text = format!("{when}: {}\n  {}\n", self.actor(), self.headline());
+        let mut row = |label: Text, lines: Vec<String>| {
             for (index, line) in lines.iter().enumerate() {
-                _ = writeln!(text, "  {:10}{line}", if index == 0 { label } else { "" });
+                let label = if index == 0 { &label } else { "" };
+                // A Chinese character is two columns wide.
+                let width = 10usize.saturating_sub(label.chars().filter(|letter| !letter.is_ascii()).count());
+                _ = writeln!(text, "  {label:width$}{line}");
             }
         };
         let lines = |phrases: &[Phrase]| phrases.iter().map(ToString::to_string).collect();
-        row("Clock", (self.jumped.0 > 0).then(|| format!("jumped {}", self.jumped)).into_iter().collect());
+        row(
+            tr("Clock"),
+            (self.jumped.0 > 0).then(|| say!("jumped {time}", time = self.jumped).to_string()).into_iter().collect(),
+        );
         if let Some(run) = self.run() {
-            row("Key", vec![run.item.key.to_string()]);
-            row("Woken by", lines(&[describe_wake(&run.item)]));
-            row("Actual", lines(&run.story.actual));
-            row("Desired", lines(&run.story.desired));
-            row("So", lines(&run.story.reasoning));
-            row("Error", run.error.iter().map(ToString::to_string).collect());
-            row("Ended on", lines(&[run.story.ended_on.label()]));
-            row("Timer", lines(self.follow_up().as_slice()));
+            row(tr("Key"), vec![run.item.key.to_string()]);
+            row(tr("Woken by"), lines(&[describe_wake(&run.item)]));
+            row(tr("Actual"), lines(&run.story.actual));
+            row(tr("Desired"), lines(&run.story.desired));
+            row(tr("So"), lines(&run.story.reasoning));
+            row(tr("Error"), run.error.iter().map(ToString::to_string).collect());
+            row(tr("Ended on"), lines(&[run.story.ended_on.label()]));
+            row(tr("Timer"), lines(self.follow_up().as_slice()));
         }
         let (writes, count) = writes(self, 10);
         let mut wrote = Vec::new();
@@ -201,13 +208,17 @@ impl Trace {
                     .map(|field| format!("  {}: {} -> {}", field.path, shown(&field.before), shown(&field.after))),
             );
         }
-        wrote.extend((count > writes.len()).then(|| format!("and {} more", count - writes.len())));
-        row("Wrote", wrote);
+        wrote
+            .extend((count > writes.len()).then(|| say!("and {count} more", count = count - writes.len()).to_string()));
+        row(tr("Wrote"), wrote);
         let queued = world
             .queued(5)
             .into_iter()
             .map(|(worker, item)| format!("{} ({})", worker.controller.title(), item.key.name));
-        row("Queued", vec![Some(join(queued, ", ")).filter(|all| !all.is_empty()).unwrap_or("nobody".into())]);
+        row(
+            tr("Queued"),
+            vec![Some(join(queued, ", ")).filter(|all| !all.is_empty()).unwrap_or(tr("nobody").to_string())],
+        );
         text
     }
 }

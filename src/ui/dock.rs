@@ -96,7 +96,7 @@ fn events(playground: &Playground) -> Element {
     };
     table(
         &[tr("Last seen"), tr("Type"), tr("Reason"), tr("Object"), tr("Message")],
-        world.api.events.all(world.now()).into_iter().rev().take(MOST_ROWS).map(row).collect(),
+        world.api.events.latest(MOST_ROWS, world.now()).into_iter().rev().map(row).collect(),
     )
 }
 

@@ -57,7 +57,7 @@ thread_local! {
 }
 
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| browser::report_crash(&panic.to_string())));
+    yew::set_custom_panic_hook(Box::new(|panic| browser::report_crash(&panic.to_string())));
     prepare(&json::parse(&browser::options()).unwrap_or_default());
     yew::Renderer::<App>::with_root(browser::root()).render();
 }

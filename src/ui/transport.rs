@@ -81,11 +81,15 @@ fn timeline(sim: &Sim) -> Element {
         marks: [(String, usize); 2],
     }
     let (start, length) = (sim.start(), (sim.end() - sim.start()).max(1));
+    let stride = (length / (WIDTH * 10)) | 1;
     let mut lanes: Vec<Lane> = Vec::new();
     for (position, beat) in sim.beats() {
+        // In a long history many steps share a mark, so a sample of them will do. Commands are rare, and all count.
+        if position % stride != 0 && beat.controller.is_some() {
+            continue;
+        }
         let is_key = beat.weight == Weight::Key;
-        let known =
-            lanes.iter().position(|lane| lane.controller.map(|it| it.name) == beat.controller.map(|it| it.name));
+        let known = lanes.iter().position(|lane| lane.controller == beat.controller);
         if known.is_none() && (!is_key || lanes.len() == MOST_LANES) {
             continue;
         }

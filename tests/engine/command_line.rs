@@ -48,7 +48,12 @@ fn check_passes_a_lesson_and_a_real_recording_and_names_each_file_that_fails() {
     save("wrong.txt", b"$ echo one\ntwo\n");
     assert_eq!(kubestep(&["check", "lesson.md", "recording.txt"], b"").1, Some(0));
     let (report, status) = kubestep(&["check", "wrong.md", "wrong.txt", "lesson.md"], b"");
-    for part in ["FAIL  wrong.md: Line ", "FAIL  wrong.txt: ", "two\nbut kubestep prints\n$ echo one\none", "ok    lesson.md: 3 tasks"] {
+    for part in [
+        "FAIL  wrong.md: Line ",
+        "FAIL  wrong.txt: ",
+        "two\nbut kubestep prints\n$ echo one\none",
+        "ok    lesson.md: 3 tasks",
+    ] {
         assert!(report.contains(part), "{report}");
     }
     assert_eq!((status, kubestep(&["check", "absent.md"], b"").1), (Some(1), Some(2)));
