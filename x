@@ -58,7 +58,7 @@ need_mdbook() {
 
 need_control_plane() {
   export PATH="$TOOLS/kubernetes/bin:$PATH"
-  [ -x "$TOOLS/kubernetes/bin/etcd" ] || from_conda kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd jq openssl ||
+  [ -x "$TOOLS/kubernetes/bin/etcd" ] || from_conda kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd jq ||
     fail "cannot install Kubernetes 1.34.3: that needs micromamba"
 }
 
@@ -81,6 +81,7 @@ build_site() {
 lint() {
   need_python_tools
   cargo fmt --check
+  rustfmt --check --edition 2024 fuzz/main.rs
   cargo clippy --all-targets -- -D warnings
   cargo clippy --all-targets --target $WASM -- -D warnings
   npx prettier --log-level warn --check index.html static tests/browser 'tools/**/*.js'
@@ -113,6 +114,7 @@ test)
   lint
   python3 -m unittest discover --quiet -s tests/tools -t .
   cargo test
+  tests/installs.sh
   CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_TIMEOUT=300 \
     CHROMEDRIVER=$(command -v chromedriver) cargo test --target $WASM --test wasm
   build_site

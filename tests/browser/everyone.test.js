@@ -5,7 +5,9 @@ import { onPage } from "./support.js";
 async function violationsOf(page, state) {
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => window.axe.run());
-  return violations.flatMap(({ id, nodes }) => nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`));
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`),
+  );
 }
 
 for (const [colorScheme, width] of [

@@ -52,8 +52,11 @@ function browserCode(wasm) {
     callees.set(caller, [...(callees.get(caller) ?? []), ...(callee ? [callee] : [])]);
   }
   // Generic code that is made for Yew, such as an iterator over its attributes, is known only by what it calls.
-  const servesYew = (/** @type {string} */ name) => !name.includes("kubestep::") && callees.get(name)?.some((it) => it.includes("yew::"));
-  const found = new Set([...callees.keys()].filter((name) => servesYew(name) || NEEDS_A_BROWSER.some((kind) => kind.test(name))));
+  const servesYew = (/** @type {string} */ name) =>
+    !name.includes("kubestep::") && callees.get(name)?.some((it) => it.includes("yew::"));
+  const found = new Set(
+    [...callees.keys()].filter((name) => servesYew(name) || NEEDS_A_BROWSER.some((kind) => kind.test(name))),
+  );
   for (const name of found)
     for (const callee of callees.get(name) ?? []) if (!callee.includes("kubestep::")) found.add(callee);
   return found;
@@ -92,9 +95,29 @@ export function split(built, first, rest, standIns) {
   const scratch = (/** @type {string} */ name) => join(folder, name);
   const whole = scratch("whole.wasm");
   // Inlining would join what is needed first with what is not, so it comes after the cut.
-  run("wasm-opt", built, "-Oz", "--skip-pass=inlining-optimizing", "--debuginfo", "--strip-dwarf", "--strip-producers", "-o", whole);
+  run(
+    "wasm-opt",
+    built,
+    "-Oz",
+    "--skip-pass=inlining-optimizing",
+    "--debuginfo",
+    "--strip-dwarf",
+    "--strip-producers",
+    "-o",
+    whole,
+  );
   writeFileSync(scratch("kept"), [...rehearsed(whole, scratch), ...browserCode(whole)].join("\n"));
-  run("wasm-split", whole, "--quiet", "--placeholdermap", `--keep-funcs=@${scratch("kept")}`, "-o1", first, "-o2", rest);
+  run(
+    "wasm-split",
+    whole,
+    "--quiet",
+    "--placeholdermap",
+    `--keep-funcs=@${scratch("kept")}`,
+    "-o1",
+    first,
+    "-o2",
+    rest,
+  );
   writeFileSync(standIns, readFileSync(`${first}.placeholders`));
   rmSync(`${first}.placeholders`);
   for (const part of [first, rest]) run("wasm-opt", part, "--inlining-optimizing", "-Oz", "-o", part);
