@@ -26,7 +26,7 @@ export async function fetchLesson(name) {
   try {
     const isAddress = /[./]/.test(name);
     return await (
-      await (isAddress ? fetchWell(name, "no-cache") : fetchAsset(`lessons/${language.code}/${name}.md`))
+      await (isAddress ? fetchWell(name, "no-cache") : fetchAsset(`lessons/${language.code}/${name}.txt`))
     ).text();
   } catch (error) {
     const why = /** @type {Error} */ (error).message;

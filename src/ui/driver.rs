@@ -1,6 +1,6 @@
 //! What runs the cluster in the browser: the controls, Play's timer, and long runs that leave the page its turns.
 
-use super::{PAGE, Page, browser, redraw, update};
+use super::{PAGE, Page, browser, update};
 use crate::operator;
 use crate::shell::kubectl::{has_descriptions, install_descriptions};
 use crate::shell::{Manner, Reply};
@@ -149,21 +149,18 @@ pub async fn run_long(advance: &mut dyn FnMut(&mut Page) -> Option<LongRun>) -> 
     }
 }
 
-/// Runs a command line to its end, at full speed.
+/// Runs a command line at full speed, until it ends, the user stops it, or other work is opened.
 pub async fn exec(line: &str) -> Reply {
     prepare_for(line).await;
-    let (mut errand, mut reply) = (PAGE.with_borrow(|page| Errand::new(line, &page.playground)), None);
-    while reply.is_none() {
-        run_long(&mut |page| {
-            page.playground.is_playing = false;
-            reply = errand.advance(&mut page.playground);
-            let position = page.playground.session.sim.position();
-            reply.is_none().then_some(LongRun { position, share: None, is_stopped: false })
-        })
-        .await;
-        // If it is not done, the user has stopped it.
-        errand.limit = Some(0);
-    }
-    redraw();
-    reply.unwrap_or(Reply { output: String::new(), status: 1 })
+    let (mut errand, serial) = PAGE.with_borrow(|page| (Errand::new(line, &page.playground), page.playground.serial));
+    let mut reply = None;
+    run_long(&mut |Page { playground, .. }| {
+        playground.is_playing = false;
+        let dropped = || Some(Reply { output: String::new(), status: 130 });
+        reply = if playground.serial == serial { errand.advance(playground) } else { dropped() };
+        let position = playground.session.sim.position();
+        reply.is_none().then_some(LongRun { position, share: None, is_stopped: false })
+    })
+    .await;
+    update(|page| reply.unwrap_or_else(|| errand.limited(Some(0)).finish(&mut page.playground)))
 }

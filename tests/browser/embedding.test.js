@@ -253,7 +253,7 @@ onPage(
 function built(name, pages, command, ...words) {
   const folder = join(scratch, name);
   cpSync(join("tests/sites", name), folder, { recursive: true });
-  cpSync("dist", join(folder, pages, "kubestep"), { recursive: true, filter: (path) => !path.endsWith(".md") });
+  cpSync("dist", join(folder, pages, "kubestep"), { recursive: true });
   writeFileSync(
     join(folder, pages, "index.md"),
     `# Docs\n\n\`\`\`kubestep\n# setup: sim settle\n# panels: picture controls\n${WEB}\`\`\`\n\n\`\`\`yaml\nkept: true\n\`\`\`\n`,

@@ -120,6 +120,12 @@ fn an_authors_mistake_is_named_with_its_line() {
         ("--replicas=4", "--replicas=3", "### Get four", "does not meet the check"),
         ("--replicas=4", "--replica=4", "### Get four", "unknown flag"),
         ("readyReplicas}\n4", "readyReplicas}\n2", "### Get four", "met before the solution"),
+        (
+            "sim settle",
+            "kubectl create cronjob a --image=a --schedule=@hourly; sim wait 8000h",
+            "## One number",
+            "too long",
+        ),
         ("highlight: figures", "highlight: numbers", "```yaml settings", "highlight cannot be numbers"),
         ("sh solution", "sh solutions", "```sh solutions", "but not solutions"),
         ("- [x] The R", "- [ ] The R", "- [ ] The R", "one [x]"),

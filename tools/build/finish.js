@@ -51,7 +51,10 @@ await bundle(
 );
 for (const name of ["icon.svg", "explain.txt", "zh.txt"]) cpSync(join("static", name), join(folder, name));
 cpSync(join(interpreter, "rhai_bg.wasm"), join(folder, "rhai.wasm"));
-cpSync("lessons", join(folder, "lessons"), { recursive: true });
+// Documentation tools would turn Markdown into pages of their own, if the site is copied among those.
+for (const name of readdirSync("lessons", { recursive: true, encoding: "utf8" }).filter((it) => it.endsWith(".md"))) {
+  cpSync(join("lessons", name), join(folder, "lessons", name.replace(/md$/, "txt")));
+}
 [glue, wasm].forEach((file) => rmSync(file));
 
 const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>

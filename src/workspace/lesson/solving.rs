@@ -6,10 +6,12 @@ use crate::phrase::{Phrase, in_english};
 use crate::say;
 use crate::shell::{Desk, Job, Reply, Session, transcript};
 use crate::sim::{Sim, World};
-use crate::workspace::Playground;
+use crate::workspace::{Errand, Playground};
 
 /// A solution's commands are followed by at most this many presses of Step.
 const MOST_PRESSES: usize = 1000;
+/// The page does not answer while a lesson's command runs.
+const MOST_STEPS: usize = 20_000;
 
 fn words(lines: &[String]) -> Vec<Vec<&str>> {
     let kept = lines.iter().filter(|line| !line.trim().is_empty() && !line.starts_with("hint: "));
@@ -17,10 +19,16 @@ fn words(lines: &[String]) -> Vec<Vec<&str>> {
 }
 
 fn run_all(playground: &mut Playground, commands: &[String], line: usize) -> Result<(), Phrase> {
-    commands.iter().try_for_each(|command| match playground.exec(command) {
-        Reply { status: 0, .. } => Ok(()),
-        Reply { output, .. } => {
-            Err(at_line(line, say!("{command} failed: {output}", command, output = output.trim_end())))
+    commands.iter().try_for_each(|command| {
+        match Errand::new(command, playground).limited(Some(MOST_STEPS)).finish(playground) {
+            Reply { status: 0, .. } => Ok(()),
+            Reply { status: 130, .. } => Err(at_line(
+                line,
+                say!("{command} takes over {most} steps, which is too long for a lesson.", command, most = MOST_STEPS),
+            )),
+            Reply { output, .. } => {
+                Err(at_line(line, say!("{command} failed: {output}", command, output = output.trim_end())))
+            }
         }
     })
 }

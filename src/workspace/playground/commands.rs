@@ -23,13 +23,26 @@ pub struct Errand {
     start: Moment,
     pushes: usize,
     /// It is stopped, as by Ctrl-C, after this many steps.
-    pub limit: Option<usize>,
+    limit: Option<usize>,
 }
 
 impl Errand {
     pub fn new(line: &str, playground: &Playground) -> Errand {
         let start = Moment::of(&playground.session);
         Errand { line: line.into(), job: Job::new(line), start, pushes: 0, limit: None }
+    }
+
+    #[must_use]
+    pub fn limited(self, limit: Option<usize>) -> Errand {
+        Errand { limit, ..self }
+    }
+
+    pub fn finish(mut self, playground: &mut Playground) -> Reply {
+        loop {
+            if let Some(reply) = self.advance(playground) {
+                return reply;
+            }
+        }
     }
 
     /// Returns the reply once the line is done.
@@ -133,12 +146,7 @@ impl Playground {
 
     /// Runs a command line to its end, and shows it in the terminal.
     pub fn exec(&mut self, line: &str) -> Reply {
-        let mut errand = Errand::new(line, self);
-        loop {
-            if let Some(reply) = errand.advance(self) {
-                return reply;
-            }
-        }
+        Errand::new(line, self).finish(self)
     }
 
     /// Runs the command behind a button. If it fails, a notice says why.

@@ -144,7 +144,7 @@ impl Replay {
         } else {
             stage.arrange_desk(playground);
             match stage.action.take() {
-                Some(Action::Run { line, limit }) => self.errand.insert(Errand::new(&line, playground)).limit = limit,
+                Some(Action::Run { line, limit }) => self.errand = Some(Errand::new(&line, playground).limited(limit)),
                 Some(Action::Start(line)) => playground.submit(&line),
                 Some(Action::Wait(0)) => playground.poll_job(),
                 Some(Action::Wait(steps)) => {
@@ -162,9 +162,8 @@ impl Replay {
 
     /// The work as far as it has come. Its files are the last ones even if it was stopped early.
     pub fn finish(mut self) -> Playground {
-        if let Some(mut errand) = self.errand.take() {
-            errand.limit = Some(0);
-            errand.advance(&mut self.playground);
+        if let Some(errand) = self.errand.take() {
+            errand.limited(Some(0)).finish(&mut self.playground);
         }
         self.stages.iter_mut().rev().for_each(|stage| stage.arrange_desk(&mut self.playground));
         let Replay { mut playground, study, open_file, .. } = self;
