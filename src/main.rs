@@ -19,3 +19,10 @@ fn main() {
 pub fn rehearse() {
     kubestep::ui::rehearse();
 }
+
+#[cfg(target_arch = "wasm32")]
+mod allocator;
+
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: allocator::Pools = allocator::Pools::new();
