@@ -45,7 +45,7 @@ function pressKey(event) {
   const isTyping = target.closest("textarea, select, input:not([type=range]), .cm-editor, dialog");
   const isSliderKey = target.matches("input[type=range]") && !event.key.startsWith("Page") && event.key !== " ";
   // Space presses a button that was reached by keyboard, but not one that merely kept the focus after a click.
-  const isButtonKey = event.key === " " && target.matches("button, summary") && target !== clicked;
+  const isButtonKey = event.key === " " && target.matches("button") && target !== clicked;
   // A panel that was reached by keyboard scrolls with its usual keys.
   const isScrollKey =
     target.matches("[tabindex]:focus-visible") && !event.key.startsWith("Arrow") && event.key !== "Escape";
@@ -60,7 +60,7 @@ function pressKey(event) {
 /** Only the controls work with the first part of the Wasm. Any other click waits for the rest. @param {MouseEvent} event */
 async function holdClick(event) {
   const target = /** @type {HTMLElement} */ (event.target);
-  if (isComplete() || !target.closest("button, .target") || target.closest(".transport, dialog")) return;
+  if (isComplete() || !target.closest("button") || target.closest(".transport, dialog")) return;
   event.stopImmediatePropagation();
   if (await complete()) target.dispatchEvent(new MouseEvent("click", event));
 }

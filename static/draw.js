@@ -6,6 +6,8 @@ import { emit } from "./page.js";
 const fieldValues = new WeakMap();
 /** @type {Map<string, unknown>} */
 const lastSeen = new Map();
+/** @type {number | undefined} */
+let frame;
 
 /** @param {string} what @param {unknown} value */
 function hasChanged(what, value) {
@@ -23,10 +25,14 @@ export function valueOf(event) {
 export function afterDraw() {
   setFields();
   showDialog();
-  followOutput();
-  followStep();
-  followLesson();
   emit("draw");
+  // Scrolling needs the layout, which is worked out once a frame anyway.
+  frame ??= requestAnimationFrame(() => {
+    frame = undefined;
+    followOutput();
+    followStep();
+    followLesson();
+  });
 }
 
 /** Only when the page's value changes, so that a redraw never undoes typing. */
@@ -55,8 +61,8 @@ function followOutput() {
 
 /** Scrolls the panel, and never the page, by as little as shows the element or its top. @param {Element} panel @param {Element} element */
 function reveal(panel, element) {
-  const [frame, box] = [panel.getBoundingClientRect(), element.getBoundingClientRect()];
-  panel.scrollBy(0, Math.min(box.top - frame.top - 8, Math.max(box.bottom - frame.bottom + 8, 0)));
+  const [view, box] = [panel.getBoundingClientRect(), element.getBoundingClientRect()];
+  panel.scrollBy(0, Math.min(box.top - view.top - 8, Math.max(box.bottom - view.bottom + 8, 0)));
 }
 
 /** After a step, shows the top of its explanation and what it changed. */

@@ -14,11 +14,11 @@ let hasRest = false;
 
 export const isComplete = () => hasRest;
 
-const bytesOf = async (/** @type {string} */ name) => (await fetchAsset(name)).arrayBuffer();
+
 
 /** Starts to fetch the rest, which may be before the first part has come. */
 export function fetchRest() {
-  restBytes ??= bytesOf("rest.wasm");
+  restBytes ??= fetchAsset("rest.wasm").then((response) => response.arrayBuffer());
   restBytes.catch(() => (restBytes = undefined));
   return restBytes;
 }
@@ -71,10 +71,11 @@ export async function load({ imports, start }) {
       return table?.get(slot)(...values);
     };
   const placeholder = new Proxy({}, { get: (_, slot) => standIn(Number(slot)) });
-  const { instance, module } = await WebAssembly.instantiate(await bytesOf("first.wasm"), {
-    ...imports(),
-    placeholder,
-  });
+  const [response, all] = [await fetchAsset("first.wasm"), { ...imports(), placeholder }];
+  // Streaming lets the browser keep the compiled code for the next visit, but it insists on this type.
+  const { instance, module } = await (response.headers.get("content-type") === "application/wasm"
+    ? WebAssembly.instantiateStreaming(response, all)
+    : WebAssembly.instantiate(await response.arrayBuffer(), all));
   first = instance.exports;
   return () => start(instance, module);
 }

@@ -5,7 +5,7 @@ use crate::phrase::tr;
 use crate::say;
 use crate::sim::Sample;
 use crate::workspace::Playground;
-use crate::workspace::chart::{Chart, Column, chart};
+use crate::workspace::chart::{Chart, chart};
 use crate::workspace::drawing::{COLUMN, HEIGHT, LAYERS, Shape};
 
 pub fn of_playground(playground: &Playground) -> Option<Element> {
@@ -32,11 +32,19 @@ pub fn view(chart: &Chart, slots: usize, seeks: bool) -> Element {
         let start = chart.reached * COLUMN;
         tag("path.future").attribute("d", &format!("M{start} -9H{}V{}H{start}z", slots * COLUMN, HEIGHT + 9))
     };
-    let target = |(index, column): (usize, &Column)| {
-        let title = say!("Step {position} at {time}", position = column.position, time = column.time.stopwatch());
-        let title = tag("title").text(&title.to_string());
-        tag("path.target").attribute("d", &column_outline(index)).child(title).seeks(column.position)
-    };
+    // One invisible slider takes the place of an element for each column.
+    let positions: Vec<usize> = chart.columns.iter().map(|column| column.position).collect();
+    let slider = seeks.then(|| {
+        tag("input")
+            .attribute("type", "range")
+            .label(&tr("Go to a column of the chart"))
+            .attribute("max", &(slots - 1).to_string())
+            .attribute("data-value", &(chart.reached - 1).to_string())
+            .on_input(move |page, column| {
+                let column = column.parse().unwrap_or(0).min(positions.len() - 1);
+                page.playground.seek(positions[column]);
+            })
+    });
     let (name, available) = (&chart.now().workload.name, chart.now().total(|band| band.available));
     let summary = say!("Pods of {name} by revision: {available} available now", name, available);
     let plot = frame("svg.plot")
@@ -46,8 +54,7 @@ pub fn view(chart: &Chart, slots: usize, seeks: bool) -> Element {
         .child(future())
         .children(
             chart.bounds(slots).map(|(style, outline)| tag("path").attribute("class", style).attribute("d", &outline)),
-        )
-        .children(chart.columns.iter().filter(|_| seeks).enumerate().map(target));
+        );
     let traffic = chart.columns.iter().any(|column| column.sample.is_exposed).then(|| {
         let ready = |sample: &Sample| sample.total(|band| band.ready);
         let served = chart.stack(&[("available", |band| band.ready)], &|it| if it.is_exposed { ready(it) } else { 0 });
@@ -70,5 +77,10 @@ pub fn view(chart: &Chart, slots: usize, seeks: bool) -> Element {
         .children(chart.legend().into_iter().chain(outage).map(key));
     let scale = tag("div.scale").child(tag("span").text(&chart.top.to_string())).child(tag("span").text("0"));
     let times = tag("div.times").children(chart.times(slots).map(|time| tag("span").text(&time)));
-    tag("figure.chart").child(legend).child(scale).child(plot).maybe(traffic).child(times)
+    tag("figure.chart")
+        .child(legend)
+        .child(scale)
+        .child(tag("div.columns").child(plot).maybe(slider))
+        .maybe(traffic)
+        .child(times)
 }

@@ -1,5 +1,6 @@
 //! The last step, explained, and the story that led up to it.
 
+use super::Page;
 use super::widgets::{Element, icon, link, section, tag};
 use crate::phrase::Phrase;
 use crate::phrase::tr;
@@ -13,7 +14,7 @@ use crate::workspace::{Playground, Prompt};
 
 const MOST_FIELDS: usize = 6;
 
-pub fn view(playground: &Playground) -> Element {
+pub fn view(Page { playground, unfolded, .. }: &Page) -> Element {
     let sim = &playground.session.sim;
     let body = sim.trace().map(|trace| step(playground, trace));
     tag("aside.explanation")
@@ -22,7 +23,7 @@ pub fn view(playground: &Playground) -> Element {
         .maybe(coach(playground).filter(|_| playground.study.is_none()))
         .maybe(body)
         .child(queue(playground))
-        .maybe(story(playground))
+        .maybe(story(playground, *unfolded))
 }
 
 /// Tells screen readers of each step. It is always there, since a live region that has just appeared is not read.
@@ -155,8 +156,8 @@ fn queue(playground: &Playground) -> Element {
     section(&tr("Queued now"), tag("ul.queue").children(entries).maybe(rest.map(|text| tag("li.muted").phrase(&text))))
 }
 
-/// The steps before this one, latest first, with each run of folded steps as one line.
-fn story(playground: &Playground) -> Option<Element> {
+/// The steps before this one, latest first. A run of folded steps is one line, unless it holds the step `unfolded`.
+fn story(playground: &Playground, unfolded: Option<usize>) -> Option<Element> {
     let sim = &playground.session.sim;
     let earlier: Vec<_> = (sim.start() + 1..sim.position())
         .rev()
@@ -171,10 +172,15 @@ fn story(playground: &Playground) -> Option<Element> {
     };
     let item = |run: &[(usize, &sim::Beat)]| match run {
         [one] if !is_folded(one) => entry(one).key(one.0 as u64),
-        _ => tag("details")
-            .key(run[0].0 as u64)
-            .child(tag("summary").phrase(&say!("{count:folded step}", count = run.len())))
-            .children(run.iter().map(entry)),
+        _ => {
+            let (latest, is_open) = (run[0].0, run.iter().any(|(position, _)| Some(*position) == unfolded));
+            let opener = tag("button.folded").state("aria-expanded", is_open).child(icon("down"));
+            let opener = opener.child(tag("span").phrase(&say!("{count:folded step}", count = run.len())));
+            tag("div")
+                .key(latest as u64)
+                .child(opener.on_click(move |page| page.unfolded = (!is_open).then_some(latest)))
+                .children(run.iter().filter(|_| is_open).map(entry))
+        }
     };
     let items = earlier.chunk_by(|a, b| is_folded(a) && is_folded(b)).take(14).map(item);
     (!earlier.is_empty()).then(|| section(&tr("Before this"), tag("div.story").children(items)))

@@ -83,6 +83,7 @@ fn task(study: &Study, index: usize, task: &Task) -> Element {
     let (is_done, answer, is_question) = (index < study.solved, study.answers[index], !task.choices.is_empty());
     let (state, label) = match (is_done, is_question) {
         (false, false) => ("open", tr("Goal")),
+        (false, true) if task.check.is_empty() => ("open", tr("Question")),
         (false, true) => ("open", tr("Predict")),
         (true, false) => ("done", tr("Done")),
         (true, true) if answer == Some(task.answer) => ("done", tr("Right")),
@@ -103,11 +104,11 @@ fn task(study: &Study, index: usize, task: &Task) -> Element {
             })
     };
     let hints = &task.hints[..if is_done { 0 } else { study.hints_shown.min(task.hints.len()) }];
-    let help = (!is_done && !study.awaits_answer()).then(|| {
-        let has_hint = hints.len() < task.hints.len();
+    let has_hint = hints.len() < task.hints.len();
+    let help = (!is_done && (has_hint || !study.awaits_answer())).then(|| {
         let words =
             if task.solution.is_empty() { tr("Now press Step to find out.") } else { tr("Now try it, and see.") };
-        let nudge = is_question.then(|| tag("span.next").text(&words));
+        let nudge = answer.map(|_| tag("span.next").text(&words));
         let more = if has_hint {
             button(&tr("Hint")).on_click(change_study(|study| study.hints_shown += 1))
         } else {

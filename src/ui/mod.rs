@@ -43,6 +43,8 @@ pub struct Page {
     long_run: Option<driver::LongRun>,
     speed: transport::Speed,
     recall: terminal::Recall,
+    /// A folded step whose run the explanation lists.
+    unfolded: Option<usize>,
     /// The open file has been handed to CodeMirror, which replaces the plain text area.
     has_editor: bool,
     /// The browser refuses to store the work.
@@ -134,7 +136,7 @@ fn view(page: &Page) -> Element {
     let playground = &page.playground;
     let side = match &playground.selected {
         Some(key) if page.comparison.is_none() => Some(inspector::view(playground, key)),
-        _ => page.shows(Panel::Explanation).then(|| explanation::view(playground)),
+        _ => page.shows(Panel::Explanation).then(|| explanation::view(page)),
     };
     let stage = (page.shows(Panel::Picture) || page.shows(Panel::Chart)).then(|| {
         tag("section.stage")

@@ -138,7 +138,11 @@ impl Element {
     }
 
     /// For a field, on every keystroke or move.
-    pub fn on_input(mut self, action: fn(&mut Page, String)) -> Element {
+    pub fn on_input(self, action: impl Fn(&mut Page, String) + 'static) -> Element {
+        self.typed(Rc::new(action))
+    }
+
+    fn typed(mut self, action: FieldAction) -> Element {
         let callback = Callback::from(move |event: InputEvent| update(|page| action(page, browser::value_of(&event))));
         self.0.add_listener(Rc::new(yew::html::oninput::Wrapper::new(callback)));
         self

@@ -67,7 +67,7 @@ async function finishPart({ page }) {
   const open = page.locator(".task[data-state=open]");
   while (await open.count()) {
     const before = await page.locator(".reading").innerHTML();
-    await open.locator(".answers [aria-disabled=false], .actions button").first().click();
+    await open.locator(".answers [aria-disabled=false], .actions button").last().click();
     await page.waitForFunction((html) => document.querySelector(".reading").innerHTML !== html, before);
     assert.equal(await page.locator(".notice > div").count(), 0, await page.locator(".notice").textContent());
   }

@@ -53,6 +53,14 @@ onPage("keys, a clicker and the timeline move through time", async ({ page, butt
   await page.keyboard.press("Space");
   await page.getByLabel("Timeline").fill("1");
   await page.getByText("No ReplicaSet yet").waitFor();
+  await page.keyboard.press("End");
+  await page.locator(".folded").first().click();
+  const [folded, end] = [page.locator(".folded + button").first(), await position()];
+  const step = parseInt(await folded.textContent());
+  await folded.click();
+  assert.ok((await position()) === step && step < end);
+  await page.locator(".columns").click({ position: { x: 2, y: 20 } });
+  assert.equal(await position(), 1);
 });
 
 onPage("Reset can be undone", async ({ button, exec, paste, position }) => {

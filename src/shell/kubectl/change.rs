@@ -117,7 +117,8 @@ pub(super) fn label(kubectl: &mut Kubectl) -> Outcome {
         }
         let done = match () {
             () if !is_label => "annotated",
-            () if new == *old => "not labeled",
+            // kubectl takes the change from no labels to an empty map of them for a real one.
+            () if new == *old && !old.is_null() => "not labeled",
             () if new.entries().len() < old.entries().len() => "unlabeled",
             () => "labeled",
         };

@@ -10,7 +10,7 @@ use crate::shell::print::Format;
 use crate::shell::wait::{Manner, Wait};
 use crate::sim::{Horizon, World};
 
-pub const FLAGS: &str = "now ignore-not-found output,o= dry-run?";
+pub const FLAGS: &str = "now ignore-not-found output,o= dry-run? raw=";
 
 impl Kubectl<'_> {
     /// The end of `--timeout`, unless it is absent or zero.
@@ -23,6 +23,9 @@ impl Kubectl<'_> {
 }
 
 pub(super) fn delete(kubectl: &mut Kubectl) -> Outcome {
+    if kubectl.args.get("raw").is_some() {
+        return super::rest::raw(kubectl, "DELETE");
+    }
     options(kubectl)?;
     if !matches!(kubectl.format, Format::Table { wide: false } | Format::Name) {
         return Err(Failure::error(format!(

@@ -10,17 +10,15 @@ use crate::shell::print::{Format, describe};
 use crate::shell::wait::{Manner, Wait};
 use crate::sim::{Horizon, World};
 use crate::value::jsonpath::{self, Path};
-use crate::value::{Value, json, sorted};
+use crate::value::{Value, sorted};
 use crate::{map, say};
 
 pub const FLAGS: &str = "output,o= template= watch,w watch-only output-watch-events show-labels label-columns,L= \
     show-kind no-headers sort-by= ignore-not-found raw= subresource=";
 
 pub(super) fn get(kubectl: &mut Kubectl) -> Outcome {
-    if let Some(path) = kubectl.args.get("raw") {
-        let answer = rest::serve(kubectl.world, &rest::Request { method: "GET", path, content_type: "", body: "" })?;
-        kubectl.io.line(&if answer.is_str() { answer.str().into() } else { json::compact(&answer) });
-        return Ok(Flow::Done);
+    if kubectl.args.get("raw").is_some() {
+        return rest::raw(kubectl, "GET");
     }
     if kubectl.args.positional.is_empty() && kubectl.args.get("filename").is_none() {
         kubectl.io.error("You must specify the type of resource to get. Use \"kubectl api-resources\" for a complete list of supported resources.\n");

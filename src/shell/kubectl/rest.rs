@@ -1,13 +1,18 @@
-//! The REST paths, for `kubectl get --raw` and `curl`.
+//! The REST paths, for kubectl's `--raw` and `curl`.
 
+use super::Kubectl;
 use super::info::{api_versions, version_info};
 use super::select::Query;
 use crate::api::{Key, Kind, Object, Selector};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Patch, Propagation, Reason, Store, Strictness};
 use crate::map;
 use crate::schema::decode::in_go_order;
+use crate::shell::io::{Flow, Outcome};
 use crate::sim::World;
-use crate::value::{Value, yaml};
+use crate::value::{Value, json, yaml};
+
+/// Deleting any other kind is answered with a Status, if the object goes at once.
+const RETURNED_WHEN_DELETED: [Kind; 4] = [Kind::Pod, Kind::Service, Kind::ServiceAccount, Kind::ResourceQuota];
 
 pub struct Request<'a> {
     pub method: &'a str,
@@ -18,6 +23,22 @@ pub struct Request<'a> {
 
 fn ordered(fields: Vec<(&str, Value)>) -> Value {
     Value::in_given_order(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
+}
+
+fn success(deleted: &Object) -> Value {
+    let kind = deleted.kind();
+    let details = [("name", deleted.name()), ("group", kind.group()), ("kind", kind.plural()), ("uid", deleted.uid())];
+    let details = details.into_iter().filter(|(_, text)| !text.is_empty()).map(|(key, text)| (key, text.into()));
+    let status =
+        [("kind", "Status".into()), ("apiVersion", "v1".into()), ("metadata", map! {}), ("status", "Success".into())];
+    ordered(status.into_iter().chain([("details", ordered(details.collect()))]).collect())
+}
+
+/// `--raw PATH`.
+pub(super) fn raw(kubectl: &mut Kubectl, method: &str) -> Outcome {
+    let answer = serve(kubectl.world, &Request { method, path: kubectl.args.text("raw"), content_type: "", body: "" })?;
+    kubectl.io.line(&if answer.is_str() { answer.str().into() } else { json::compact(&answer) });
+    Ok(Flow::Done)
 }
 
 fn refuse<T>(reason: Reason, message: &str) -> ApiResult<T> {
@@ -130,7 +151,13 @@ pub fn serve(world: &mut World, request: &Request) -> ApiResult<Value> {
                 ("GET", "" | "status" | "scale") => object,
                 ("PUT", _) => write(api, &object, subresource, &complete(&body))?,
                 ("PATCH", _) => patch(api, &object, subresource, &patch_of(request.content_type, body)?)?,
-                ("DELETE", "") => api.delete(object.key(), delete_options(&body, &parameters))?,
+                ("DELETE", "") => {
+                    let deleted = api.delete(object.key(), delete_options(&body, &parameters))?;
+                    if api.store.get(object.key()).is_none() && !RETURNED_WHEN_DELETED.contains(&kind) {
+                        return Ok(success(&deleted));
+                    }
+                    deleted
+                }
                 _ => return Err(ApiError::no_such_path()),
             };
             (answered, subresource)
