@@ -9,9 +9,9 @@ import { awaitElement, serve } from "./frame.js";
 import { browserLanguage, language, languageOf, tr } from "./language.js";
 import { isLink, unpack } from "./links.js";
 import { events, notify, page } from "./page.js";
-import { loadLanguage, preferences, setTheme } from "./preferences.js";
+import { loadLanguage, preferences, setLanguage, setTheme } from "./preferences.js";
 import { keepUp, openSaved, openUnsaved, slotToResume } from "./slots.js";
-import { complete, fetchRest, load } from "./wasm.js";
+import { complete, fetchRest, isComplete, load } from "./wasm.js";
 
 /** If the user does nothing, the rest of the site is fetched this much later, for use offline. */
 const IDLE_DELAY = 4000;
@@ -39,13 +39,19 @@ async function open({ link, problem, ...request }) {
   }
 }
 
+/** Resolves to whether the rest of the Wasm has come, with the rest of its words. */
+async function completeAll() {
+  await Promise.all([complete(), language.isWhole || setLanguage(language.code)]);
+  return isComplete();
+}
+
 /** @type {Promise<unknown>} */
 let previous = Promise.resolve();
 
 /** Commands run in the order of the calls, also when nobody awaits them. @param {unknown} line */
 function exec(line) {
   const run = async () => {
-    if (!(await complete())) return { output: "kubestep could not be fetched\n", status: 1 };
+    if (!(await completeAll())) return { output: "kubestep could not be fetched\n", status: 1 };
     return JSON.parse(await page.exec(String(line)));
   };
   return (previous = previous.then(run));
@@ -53,7 +59,7 @@ function exec(line) {
 
 function fetchTheRestSoon() {
   const fetchAll = async () => {
-    if ((await complete()) && !isEmbedded && !isBlank)
+    if ((await completeAll()) && !isEmbedded && !isBlank)
       navigator.serviceWorker?.register("worker.js").catch(console.warn);
   };
   const wanted = new Promise((resolve) => {
@@ -79,7 +85,7 @@ async function start() {
   const needsAll = Boolean(element || isBlank || slot || requestInAddress());
   if (needsAll) void fetchRest();
   const wanted = query.get("lang") || (isBlank ? "en" : chosen.language) || browserLanguage();
-  const [run] = await Promise.all([load(glue), loadLanguage(languageOf(wanted)).catch(console.warn)]);
+  const [run] = await Promise.all([load(glue), loadLanguage(languageOf(wanted), needsAll).catch(console.warn)]);
   if (needsAll) await complete();
   const { port, request = requestInAddress() } = (await element) ?? {};
   port?.postMessage({ type: "loaded" });

@@ -14,8 +14,6 @@ let hasRest = false;
 
 export const isComplete = () => hasRest;
 
-
-
 /** Starts to fetch the rest, which may be before the first part has come. */
 export function fetchRest() {
   restBytes ??= fetchAsset("rest.wasm").then((response) => response.arrayBuffer());

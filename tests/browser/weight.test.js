@@ -29,6 +29,7 @@ for (const [locale, step] of [
 
     await button(step).click();
     await sees(".row + .row", "nginx:1.28");
+    await sees(".headline", locale === "zh-CN" ? "已创建" : "Created");
     for (const key of ["ArrowLeft", "Space", "Space", ...Array(40).fill("ArrowRight")]) await page.keyboard.press(key);
     await page.locator(".buttons :nth-child(3):disabled").waitFor();
     assert.deepEqual(problems, []);

@@ -39,6 +39,13 @@ const bundle = (entryPoints, outdir, more = {}) =>
     ...more,
   });
 
+/** The entries of the catalogue whose English is in the first download. */
+function firstTranslations() {
+  const code = Buffer.concat(["first.wasm", "main.js"].map((name) => readFileSync(join(folder, name))));
+  const entries = readFileSync("static/zh.txt", "utf8").split("\n\n");
+  return `\n${entries.filter((entry) => code.includes(entry.split("\n")[0])).join("\n\n")}\n`;
+}
+
 mkdirSync(folder);
 split(wasm, join(folder, "first.wasm"), join(folder, "rest.wasm"), join(target, "stand-ins.txt"));
 await bundle(
@@ -55,6 +62,7 @@ cpSync(join(interpreter, "rhai_bg.wasm"), join(folder, "rhai.wasm"));
 for (const name of readdirSync("lessons", { recursive: true, encoding: "utf8" }).filter((it) => it.endsWith(".md"))) {
   cpSync(join("lessons", name), join(folder, "lessons", name.replace(/md$/, "txt")));
 }
+writeFileSync(join(folder, "zh-first.txt"), firstTranslations());
 [glue, wasm].forEach((file) => rmSync(file));
 
 const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>

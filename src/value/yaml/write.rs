@@ -4,6 +4,8 @@ use super::scalar;
 use crate::value::{Value, json};
 
 const WIDTH: usize = 80;
+/// A longer key is marked with `?`, since a parser looks only so far ahead for the colon.
+const LONGEST_PLAIN_KEY: usize = 128;
 
 pub fn write(value: &Value) -> String {
     let mut out = String::new();
@@ -17,6 +19,13 @@ fn node(value: &Value, indent: usize, out: &mut String) {
         Value::Map(entries) if !entries.is_empty() => {
             for (index, (key, child)) in entries.iter().enumerate() {
                 pad(if index == 0 { 0 } else { indent }, out);
+                if key.len() > LONGEST_PLAIN_KEY {
+                    out.extend(["? ", &one_line(key), "\n"]);
+                    pad(indent, out);
+                    out.push_str(": ");
+                    node(child, indent + 2, out);
+                    continue;
+                }
                 out.push_str(&one_line(key));
                 out.push(':');
                 let inner = if child.is_list() { indent } else { indent + 2 };
