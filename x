@@ -35,8 +35,10 @@ need_site_tools() {
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
     cargo install --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" --version "$BINDGEN_VERSION" wasm-bindgen-cli ||
     fail "cannot install wasm-bindgen $BINDGEN_VERSION"
-  has wasm-opt || from_conda binaryen binaryen=121 || from_apt binaryen || fail "cannot install wasm-opt: put Binaryen on PATH"
   has npm || from_conda node nodejs || fail "cannot install Node.js: get version 20 or later from https://nodejs.org"
+  # Debian's Binaryen is too old for what Rust emits. npm's lacks wasm-split, so the Wasm then stays in one piece.
+  has wasm-opt || from_conda binaryen binaryen=121 || npm install --silent --global --prefix "$TOOLS/binaryen" binaryen@121.0.0 ||
+    fail "cannot install wasm-opt: put Binaryen 121 or later on PATH"
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund || fail "cannot install the npm packages"
   cargo fetch --quiet --locked
 }

@@ -39,6 +39,14 @@ async function open({ link, problem, ...request }) {
   }
 }
 
+/** Opens the first that can be opened: what was asked for, the saved work, or an example. @param {import("./embed.js").Opening | undefined} request @param {string | undefined} slot */
+async function openFirst(request, slot) {
+  const isEmpty = () => JSON.parse(page.snapshot()).serial === 0;
+  if (request) await open({ ...request, isFirst: true });
+  if (slot && isEmpty()) await openSaved(slot, true);
+  if (!isEmbedded && isEmpty()) await open({ example: "rolling-update", isFirst: true });
+}
+
 /** Resolves to whether the rest of the Wasm has come, with the rest of its words. */
 async function completeAll() {
   await Promise.all([complete(), language.isWhole || setLanguage(language.code)]);
@@ -64,15 +72,7 @@ function fetchTheRestSoon() {
   };
   const wanted = new Promise((resolve) => {
     setTimeout(resolve, IDLE_DELAY);
-    for (const sign of ["click", "keydown", "focusin"]) {
-      // Pressing Step needs nothing more, and should not wait behind a download.
-      addEventListener(
-        sign,
-        (event) =>
-          (sign !== "focusin" || !(/** @type {Element} */ (event.target).closest?.("button"))) && resolve(event),
-        true,
-      );
-    }
+    for (const sign of ["click", "keydown"]) addEventListener(sign, resolve, { capture: true, once: true });
   });
   void wanted.then(fetchAll);
 }
@@ -101,11 +101,7 @@ async function start() {
   document.documentElement.toggleAttribute("data-opening", Boolean(request || slot));
   await new Promise((connected) => (events.addEventListener("connect", connected), run()));
   listen();
-  let isOpen = Boolean(request) && (await open({ ...request, isFirst: true }));
-  const hasWork = () => JSON.parse(page.snapshot()).serial > 0;
-  if (!isOpen && slot && !hasWork()) isOpen = await openSaved(slot, true);
-  if (!isOpen && (request || slot) && !hasWork() && !isEmbedded)
-    await open({ example: "rolling-update", isFirst: true });
+  if (request || slot) await openFirst(request, slot);
   document.documentElement.removeAttribute("data-opening");
 
   keepUp(!isEmbedded && !isBlank);

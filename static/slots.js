@@ -22,7 +22,7 @@ const claims = new Map();
 let latest;
 /** The work as it was last saved or opened. @type {string | undefined} */
 let unchanged;
-/** Work from a link or a file gets a new slot, whatever the last one holds. */
+/** Work from a link gets a new slot, whatever the last one holds. */
 let isForeign = false;
 let isSaving = false;
 let failure = "";

@@ -1,12 +1,11 @@
 // Cuts the page's Wasm in two. The first part has what `ui::rehearse` calls, and the code that only a browser can run.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { reachable, segmentsOf, withOverlay, withStatics } from "./statics.js";
 
-const OLDEST_BINARYEN = 121;
 const FEATURES = ["--enable-bulk-memory", "--enable-nontrapping-float-to-int"];
 /** The rehearsal cannot reach these, or what they call of other crates. wasm-bindgen's shims have numbers for names. */
 const NEEDS_A_BROWSER = [
@@ -86,8 +85,8 @@ function moveStatics(built, first, rest) {
 
 /** @param {string} built @param {string} first @param {string} rest @param {string} standIns Gets the name of each stand-in. */
 export function split(built, first, rest, standIns) {
-  if (Number(/\d+/.exec(run("wasm-opt", "--version"))) < OLDEST_BINARYEN) {
-    console.warn(`The Wasm stays in one piece: splitting it needs Binaryen ${OLDEST_BINARYEN} or later.`);
+  if (spawnSync("wasm-split", ["--version"]).error) {
+    console.warn("The Wasm stays in one piece, and over its budget: wasm-split is not on PATH.");
     run("wasm-opt", built, "-Oz", "-o", first);
     return writeFileSync(rest, withOverlay(readFileSync(built).subarray(0, 8), [{ start: 0, bytes: Buffer.alloc(0) }]));
   }
