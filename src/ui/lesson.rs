@@ -6,7 +6,7 @@ use crate::phrase::tr;
 use crate::shell::commands_in;
 use crate::value::{Text, Value, json};
 use crate::workspace::lesson::markdown::{Form, Node};
-use crate::workspace::lesson::{COURSE, Study, Task};
+use crate::workspace::lesson::{COURSE, Part, Study, Task};
 use crate::workspace::panels::Panel;
 use crate::{map, say};
 use std::cell::RefCell;
@@ -147,7 +147,7 @@ pub fn view(page: &Page, study: &Study) -> Element {
         None => study.lesson.title.clone(),
     };
     let leave = icon_button("close", &tr("Leave the lesson")).on_click(|page| page.playground.study = None);
-    let stop = |(index, part): (usize, &crate::workspace::lesson::Part)| {
+    let stop = |(index, part): (usize, &Part)| {
         let is_done = study.done.contains(&index);
         let name = if is_done { format!("{} ({})", part.title, tr("Done")) } else { part.title.clone() };
         let stop = tag("button").label(&name).state("aria-current", index == present).flag("data-done", is_done);
