@@ -114,20 +114,22 @@ async fn set_up(request: &Value) {
         desk.files.retain(|file| files.is_empty() || !file.text.is_empty());
         files.iter().for_each(|file| desk.write(file.str_at("name"), file.str_at("text")));
     });
+    let mut notice = None;
     for command in applied.chain(commands_in(request.str_at("setup"))) {
         let reply = driver::exec(&command).await;
         if reply.status != 0 {
             let output = reply.output.lines().next().unwrap_or_default();
-            return update(|page| page.playground.notice = Some(say!("{command} failed: {output}", command, output)));
+            notice = Some(say!("{command} failed: {output}", command, output));
+            break;
         }
     }
-    let (step, mut notice) = (request.str_at("step"), None);
+    let step = request.str_at("step");
     let mut presses = match step.parse::<i64>() {
+        _ if step.is_empty() || notice.is_some() => 0,
         _ if step == "end" => MOST_OPENING_STEPS,
         Ok(presses @ 0..=MOST_OPENING_STEPS) => presses,
         _ => {
-            notice =
-                (!step.is_empty()).then(|| say!("`step` is a number up to 10000, or `end`, but not {step}.", step));
+            notice = Some(say!("`step` is a number up to 10000, or `end`, but not {step}.", step));
             0
         }
     };

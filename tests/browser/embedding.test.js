@@ -73,6 +73,17 @@ inPage(
 );
 
 inPage(
+  "YAML that is refused is reported, and Reset keeps it",
+  `<kube-step>${YAML.replace("replicas", "replica")}</kube-step>`,
+  async ({ exec, inside }) => {
+    const { button, sees } = await inside();
+    await sees(".notice", 'unknown field "spec.replica"');
+    await button("Reset").click();
+    assert.equal(await exec("cat app.yaml"), WEB.replace("replicas", "replica"));
+  },
+);
+
+inPage(
   "attributes choose the example or lesson, set-up, step, panels, theme and language",
   `<kube-step example="recreate" setup="kubectl scale deploy web --replicas=2" step="end" panels="picture terminal" theme="dark" lang="zh"></kube-step>
    <kube-step lesson="lesson-1.md"></kube-step> <kube-step lesson="healing"></kube-step> <kube-step example="absent"></kube-step>`,
