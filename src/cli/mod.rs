@@ -13,7 +13,7 @@ A Kubernetes control plane that you can step through.
 Usage:
   kubestep                Run the commands on standard input on a new cluster. `help` lists them.
   kubestep replay FILE    Run a transcript's commands, and print it with kubestep's own output.
-    kubestep check FILE...  Play each lesson (.md) with its solutions, or compare each transcript with kubestep's output.
+  kubestep check FILE...  Play each lesson (.md) with its solutions, or compare each transcript with kubestep's output.
   kubestep --version
 ";
 

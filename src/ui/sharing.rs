@@ -6,7 +6,7 @@ use super::widgets::{Element, button, checkbox, choice, icon, section, tag};
 use super::{Page, browser, dock, update};
 use crate::phrase::{Phrase, tr};
 use crate::say;
-use crate::workspace::chart::chart;
+use crate::workspace::chart::{Chart, chart};
 use crate::workspace::panels::Panel;
 use crate::workspace::saving;
 use crate::workspace::snippet::Snippet;
@@ -47,6 +47,10 @@ fn copyable(id: &'static str, name: &str, text: &str) -> Element {
     tag("div.copyable").child(area).child(tag("div").child(copy).child(tag("p.muted").attribute("role", "status")))
 }
 
+fn chart_of(page: &Page) -> Option<Chart<'_>> {
+    chart(&page.playground.session.sim, page.playground.selected.as_ref())
+}
+
 pub fn share(page: &Page, sharing: &Sharing) -> Element {
     let link = sharing.snippet.link();
     let about = say!(
@@ -59,15 +63,14 @@ pub fn share(page: &Page, sharing: &Sharing) -> Element {
     let export = |label: &str, name: &'static str, write: fn(&Page) -> String| {
         button(label).attribute("title", name).on_click(move |page| browser::download(name, &write(page)))
     };
-    fn svg(page: &Page) -> Option<String> {
-        chart(&page.playground.session.sim, page.playground.selected.as_ref()).map(|chart| chart.into_svg())
-    }
     let files = tag("div.actions")
         .child(export(&tr("Export the work"), "work.kubestep.json", |page| saving::encode(&page.playground)))
         .child(export(&tr("Export a transcript"), "transcript.txt", |page| saving::transcript(&page.playground)))
         .child(
-            export(&tr("Export the chart"), "chart.svg", |page| svg(page).unwrap_or_default())
-                .flag("disabled", svg(page).is_none()),
+            export(&tr("Export the chart"), "chart.svg", |page| {
+                chart_of(page).map(Chart::into_svg).unwrap_or_default()
+            })
+            .flag("disabled", chart_of(page).is_none()),
         )
         .child(button(&tr("Import a file")).on_click(|_| browser::choose_files("work")));
     tag("div")

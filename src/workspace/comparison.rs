@@ -58,8 +58,9 @@ impl Comparison {
     /// The selected workload, or else the one in the chart, if it has an update strategy.
     pub fn subject(playground: &Playground) -> Option<&Object> {
         let sim = &playground.session.sim;
-        let latest =
-            (sim.start() + 1..=sim.position()).rev().flat_map(|at| sim.beat(at)).flat_map(|beat| &beat.samples);
+        // Every draw asks, so a history with no census in it must not be searched.
+        let end = if sim.last_sampled().is_some() { sim.position() } else { 0 };
+        let latest = (sim.start() + 1..=end).rev().flat_map(|at| sim.beat(at)).flat_map(|beat| &beat.samples);
         let has_strategy = |key: &&Key| matches!(key.kind, Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet);
         let keys = playground.selected.iter().chain(latest.take(50).map(|sample| &sample.workload));
         keys.filter(has_strategy).find_map(|key| sim.world().store().get(key))
@@ -189,14 +190,10 @@ impl Comparison {
         let (kept, fork) = (&self.sides[side].playground, playground.session.sim.position());
         playground.run(&self.command(side));
         // A patch that changes nothing leaves the recorded future in place, whose commands must not come back.
-        for _ in playground.session.sim.position() - fork..kept.session.sim.position() {
-            if playground
-                .session
-                .sim
-                .beat(playground.session.sim.position() + 1)
-                .is_none_or(|it| it.controller.is_some())
-            {
-                playground.session.sim.forward();
+        let sim = &mut playground.session.sim;
+        for _ in sim.position() - fork..kept.session.sim.position() {
+            if sim.beat(sim.position() + 1).is_none_or(|beat| beat.controller.is_some()) {
+                sim.forward();
             }
         }
         playground.note_arrival();

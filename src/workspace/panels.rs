@@ -11,7 +11,6 @@ pub enum Panel {
     Explanation,
     Controls,
     Timeline,
-
     Terminal,
     Events,
     Nodes,
