@@ -117,8 +117,7 @@ test)
   python3 -m unittest discover --quiet -s tests/tools -t .
   cargo test
   tests/installs.sh
-  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner WASM_BINDGEN_TEST_TIMEOUT=300 \
-    CHROMEDRIVER=$(command -v chromedriver) cargo test --target $WASM --test wasm
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=tests/wasm-runner.sh cargo test --target $WASM --test wasm
   build_site
   node --test --test-concurrency=1 tests/browser/*.test.js
   ;;
