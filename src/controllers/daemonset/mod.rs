@@ -61,14 +61,12 @@ fn watch(watch: &mut Watch, change: &Change) {
     if change.after.is_none() {
         watch.owned(change, Kind::ControllerRevision, Kind::DaemonSet);
     }
-    if change.kind() != Kind::Node {
-        return;
-    }
+    let Some(node) = change.after.as_ref().filter(|it| it.kind() == Kind::Node) else { return };
     // A node wakes a DaemonSet only if a pod must come or go, so a NoSchedule taint leaves the status as it was.
     for set in watch.cache.list(Kind::DaemonSet, "") {
-        let post = Post::at(change.object().clone(), daemon_template(&set, "").get("spec"));
+        let post = Post::at(node.clone(), daemon_template(&set, "").get("spec"));
         let has_pod = watch.cache.owned(&set, Kind::Pod).iter().any(|pod| Pod(pod).intended_node() == post.node.name());
-        let must_act = if has_pod { !post.may_stay || change.after.is_none() } else { post.should_run };
+        let must_act = if has_pod { !post.may_stay } else { post.should_run };
         if must_act {
             watch.wake(set.key());
         }
@@ -113,7 +111,8 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     } else {
         cx.remark(say!("Each eligible node has its pod, so there is nothing to do."));
         let mut moves = daemons.cover_nodes(cx);
-        moves.delete.extend(homeless.into_iter().filter(|pod| !pod.is_deleting()));
+        // One that was bound to the missing node is left to the node controller.
+        moves.delete.extend(homeless.into_iter().filter(|pod| !pod.is_deleting() && Pod(pod).node().is_empty()));
         if moves.create_on.is_empty() && moves.delete.is_empty() {
             moves = rolling::plan(cx, &daemons);
         }
