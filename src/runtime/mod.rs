@@ -1,6 +1,7 @@
 //! What a controller is given: a watch, a work queue, a cache, a memory, and a way to explain itself.
 
 mod context;
+mod crowd;
 mod environment;
 mod queue;
 mod story;

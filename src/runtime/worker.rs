@@ -1,5 +1,6 @@
 //! One running controller: its queue, timers, cache and memory, and the faults that can be put on it.
 
+use super::crowd::Crowd;
 use super::queue::Agenda;
 use super::{Context, Controller, Environment, Item, Next, Pace, Patience, Story, Wake, Watch};
 use crate::api::{Duration, Key, Object, Time};
@@ -13,9 +14,6 @@ use std::rc::Rc;
 const FIRST_RETRY: Duration = Duration(5);
 const LONGEST_RETRY: Duration = Duration::from_seconds(1000);
 const LONGEST_SETTLING_RETRY: Duration = Duration::from_seconds(2);
-/// With more keys than this due at once, a batched controller takes many in a step.
-const CROWD: usize = 50;
-const LARGEST_BATCH: usize = 500;
 
 /// What a controller remembers about one key, beyond what the API holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -234,15 +232,12 @@ impl Worker {
 
     /// Reconciles the first key in line, and those behind it if they are a crowd.
     pub fn run(&mut self, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Option<Run> {
-        let (now, rank) = (api.now, self.queue.first()?.turn.0);
-        let is_alike = |item: &Item| item.turn.0 == rank && item.due <= now;
-        let is_crowd = matches!(self.controller.pace, Pace::Batched | Pace::Last)
-            && self.queue.len() > CROWD
-            && self.queue.iter().take(CROWD + 1).all(is_alike);
+        let is_batched = matches!(self.controller.pace, Pace::Batched | Pace::Last);
+        let crowd = if is_batched { Crowd::at_head_of(&self.queue, &api.store, api.now) } else { None };
         let first = self.queue.pop_if(|_| true)?;
         let mut run = self.reconcile(first, api, environment, sequence);
-        while is_crowd && run.others + 1 < LARGEST_BATCH && !run.has_crashed {
-            let Some(item) = self.queue.pop_if(is_alike) else { break };
+        while let Some(crowd) = crowd.as_ref().filter(|_| run.others + 1 < Crowd::LARGEST && !run.has_crashed) {
+            let Some(item) = self.queue.pop_if(|item| crowd.admits(item, &api.store)) else { break };
             let (others, next) = (run.others + 1, self.reconcile(item, api, environment, sequence));
             if next.has_crashed || run.story.deeds.is_empty() && !next.story.deeds.is_empty() {
                 run = next;

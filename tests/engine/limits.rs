@@ -97,3 +97,21 @@ fn a_short_program_cannot_ask_for_endless_work() {
         assert!(reply.status != 0 && reply.output.contains("kubestep's limit"), "{program}: {:.200}", reply.output);
     }
 }
+
+#[test]
+fn only_the_pods_of_a_large_workload_move_in_crowds() {
+    let mut session = session("kubectl create deployment large --image=app:1 --replicas=51");
+    run(&mut session, "kubectl create deployment small --image=app:1 --replicas=4; sim settle");
+    run(&mut session, "kubectl set image deployment large small app=app:2");
+    let mut most_at_once = [0, 0];
+    while session.sim.step(Horizon::SETTLED) {
+        let trace = session.sim.trace().unwrap();
+        if trace.controller().unwrap().name == "kubelet" {
+            let moved: Vec<&str> = trace.writes.iter().filter_map(|it| it.after.as_ref()).map(|it| it.name()).collect();
+            let is_small = moved.iter().any(|name| name.starts_with("small"));
+            let most = &mut most_at_once[usize::from(is_small)];
+            *most = moved.len().max(*most);
+        }
+    }
+    assert!(most_at_once[0] > 10 && most_at_once[1] == 1, "{most_at_once:?}");
+}

@@ -10,7 +10,8 @@ use kubestep::workspace::picture::{self, State};
 fn random_deployment(dice: &mut Dice) -> Session {
     let surge = dice.pick(&["0", "1", "2", "10%", "25%", "60%", "100%"]);
     let unavailable = dice.pick(if surge == "0" { &["1", "3", "10%", "50%"] } else { &["0", "1", "25%", "100%"] });
-    let (replicas, wait) = (1 + dice.below(12), dice.pick(&["0", "0", "4"]));
+    let least = if dice.below(8) == 0 { 51 } else { 1 };
+    let (replicas, wait) = (least + dice.below(12), dice.pick(&["0", "0", "4"]));
     let spec = format!(
         "replicas: {replicas}, minReadySeconds: {wait}, strategy: {{rollingUpdate: {{maxSurge: {surge}, maxUnavailable: {unavailable}}}}},"
     );
