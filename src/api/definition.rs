@@ -1,8 +1,8 @@
 //! What a CustomResourceDefinition's tree means.
 
 use super::{Key, Kind, Names, Scope};
-use crate::value::Value;
 use crate::value::text::join;
+use crate::value::{NULL, Value};
 use std::cell::RefCell;
 
 thread_local! {
@@ -21,11 +21,16 @@ impl<'a> Definition<'a> {
 
     /// The version that objects are stored in, which is the only one that is served here.
     pub fn version(self) -> &'a Value {
-        self.0.items_at("spec.versions").iter().find(|version| version.bool_at("storage")).unwrap_or(crate::value::NULL)
+        self.0.items_at("spec.versions").iter().find(|version| version.bool_at("storage")).unwrap_or(NULL)
     }
 
     pub fn schema(self) -> &'a Value {
         self.version().at("schema.openAPIV3Schema")
+    }
+
+    /// What `kubectl get` prints after the name.
+    pub fn printer_columns(self) -> &'a [Value] {
+        self.version().items_at("additionalPrinterColumns")
     }
 
     pub fn has_status(self) -> bool {

@@ -185,6 +185,11 @@ impl Object {
         !self.is_deleting() && !self.is_finished()
     }
 
+    /// Whether it is a StorageClass for the claims that name none.
+    pub fn is_default_class(&self) -> bool {
+        self.kind() == Kind::StorageClass && self.annotation("storageclass.kubernetes.io/is-default-class") == "true"
+    }
+
     pub fn has_finalizer(&self, name: &str) -> bool {
         self.at("metadata.finalizers").holds(name)
     }

@@ -1,7 +1,7 @@
 //! Label selectors, from a manifest or from `-l`.
 
 use crate::map;
-use crate::value::text::join;
+use crate::value::text::{join, shared};
 use crate::value::{Text, Value, sorted};
 use std::fmt;
 
@@ -105,7 +105,7 @@ impl Selector {
 
 impl Requirement {
     fn new(key: &str, operator: Operator, values: Vec<Text>) -> Requirement {
-        Requirement { key: crate::value::text::shared(key), operator, values }
+        Requirement { key: shared(key), operator, values }
     }
 
     fn parse(term: &str) -> Result<Requirement, String> {

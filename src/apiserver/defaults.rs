@@ -1,10 +1,11 @@
 //! The values that the API server fills in, type by type.
 
 use crate::api::Kind;
+use crate::api::pod::is_image_name;
 use crate::map;
 use crate::schema::{Type, decode};
-use crate::value::Value;
 use crate::value::quantity::Quantity;
+use crate::value::{Value, base64};
 use std::rc::Rc;
 
 /// For each type, `field=value` for the defaults that depend on nothing.
@@ -114,7 +115,7 @@ fn pull_policy(image: &str) -> &'static str {
     let (name, digest) = image.split_once('@').unwrap_or((image, ""));
     let tag = name.rsplit('/').next().and_then(|last| last.split_once(':')).map(|(_, tag)| tag);
     let is_latest = tag.map_or(digest.is_empty(), |tag| tag == "latest");
-    if is_latest && crate::api::pod::is_image_name(image) { "Always" } else { "IfNotPresent" }
+    if is_latest && is_image_name(image) { "Always" } else { "IfNotPresent" }
 }
 
 fn pod_spec(spec: &mut Value) {
@@ -212,7 +213,7 @@ fn service(spec: &mut Value) {
 
 fn secret(secret: &mut Value) {
     for (key, text) in secret.get("stringData").clone().entries() {
-        secret.slot("data").put(key, crate::value::base64::encode(text.str().as_bytes()).into());
+        secret.slot("data").put(key, base64::encode(text.str().as_bytes()).into());
     }
     secret.remove("stringData");
 }

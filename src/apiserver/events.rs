@@ -47,7 +47,7 @@ pub struct EventLog {
 impl EventLog {
     pub fn record(&mut self, about: &Object, source: &str, severity: Severity, reason: &str, message: &str, now: Time) {
         self.sweep(now);
-        let mut events = self.by_object.remove(&about.born()).unwrap_or_default();
+        let events = self.by_object.slot(&about.born());
         let is_kin = |event: &&Rc<Event>| *event.source == *source && event.severity == severity;
         let (mut sent, mut since, mut similar) = (0, now, 0);
         for event in events.iter().filter(is_kin) {
@@ -64,7 +64,7 @@ impl EventLog {
                 }
                 repeated => (repeated, text::shared(message)),
             };
-            let events = Rc::make_mut(&mut events);
+            let events = Rc::make_mut(events);
             let earlier = earlier.map(|at| events.remove(at));
             self.serial += 1;
             events.reserve_exact(1);
@@ -81,7 +81,6 @@ impl EventLog {
                 serial: self.serial,
             }));
         }
-        self.by_object.insert(about.born(), events);
     }
 
     /// Forgets what has expired, twice an hour.

@@ -22,9 +22,9 @@ pub use tally::Tally;
 pub use validation::formats;
 
 use crate::api::{Definition, Key, Kind, Object, Time};
-use crate::value::Value;
 use crate::value::text::hash;
 use crate::value::tree::Tree;
+use crate::value::{Value, sorted};
 
 pub type ApiResult<T = Object> = Result<T, ApiError>;
 
@@ -45,7 +45,7 @@ pub struct ApiServer {
     warnings: Vec<String>,
     /// How many names have been generated from each prefix.
     name_counts: Tree<u64, u64>,
-    last_pod: admission::LastPod,
+    last_pod: Option<admission::LastPod>,
 }
 
 impl Default for ApiServer {
@@ -92,7 +92,7 @@ impl ApiServer {
         if kind == Kind::Event {
             let events = self.events.all(self.now).into_iter().map(Event::to_object);
             objects.extend(events.filter(|event| namespace.is_empty() || event.namespace() == namespace));
-            return crate::value::sorted(objects, &|a, b| a.key().cmp(b.key()));
+            return sorted(objects, &|a, b| a.key().cmp(b.key()));
         }
         objects
     }

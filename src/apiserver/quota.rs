@@ -2,9 +2,9 @@
 
 use super::{ApiError, ApiResult, Store};
 use crate::api::{Key, Kind, Object, pod};
-use crate::value::Value;
 use crate::value::quantity::Quantity;
 use crate::value::text::join;
+use crate::value::{Value, sorted};
 
 /// The side and the resource that a quota's line sums over pods: `requests.cpu`, `limits.memory`, or a bare `cpu`.
 fn pod_resource(line: &str) -> Option<(&str, &str)> {
@@ -65,6 +65,6 @@ fn unspecified(line: &str, pod: &Value) -> Option<String> {
     let (side, resource) = pod_resource(line).filter(|(_, resource)| ["cpu", "memory"].contains(resource))?;
     let silent =
         pod::all_containers(pod.get("spec")).filter(|container| !container.get("resources").get(side).has(resource));
-    let names = join(crate::value::sorted(silent.map(|container| container.str_at("name")).collect(), &Ord::cmp), ",");
+    let names = join(sorted(silent.map(|container| container.str_at("name")).collect(), &Ord::cmp), ",");
     (!names.is_empty()).then(|| format!("{line} for: {names}"))
 }

@@ -2,7 +2,7 @@
 
 mod check;
 
-use kubestep::shell::{Job, Missing, Session, Stream, is_manifest, transcript, what_is_missing};
+use kubestep::shell::{Gatherer, Job, Session, Stream, is_manifest, transcript};
 use kubestep::value::yaml::{MAX_BYTES, decode_bytes};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::process::ExitCode;
@@ -43,37 +43,25 @@ pub fn main() -> ExitCode {
 /// Carries on after a command that fails. Returns the status of the last one that did.
 fn run_input(session: &mut Session) -> io::Result<i32> {
     let is_interactive = io::stdin().is_terminal();
-    let (mut input, mut pending, mut status) = (io::stdin().lock(), String::new(), 0);
-    // Looking for the end of a long heredoc after every line would take quadratic time.
-    let mut awaited_word: Option<String> = None;
+    let (mut lines, mut gatherer, mut last_failure) = (io::stdin().lock().split(b'\n'), Gatherer::default(), 0);
+    let mut run_one = |command: String| -> io::Result<()> {
+        last_failure = Some(run(session, &command)?).filter(|status| *status != 0).unwrap_or(last_failure);
+        Ok(())
+    };
     loop {
         if is_interactive {
-            write!(io::stdout(), "{} ", if pending.is_empty() { '$' } else { '>' })?;
+            write!(io::stdout(), "{} ", if gatherer.is_waiting() { '>' } else { '$' })?;
             io::stdout().flush()?;
         }
-        let mut bytes = Vec::new();
-        let is_last = input.read_until(b'\n', &mut bytes)? == 0;
+        let Some(bytes) = lines.next().transpose()? else { break };
         let line = String::from_utf8_lossy(&bytes);
-        pending.push_str(&line);
-        if pending.trim() == "exit" {
-            return Ok(status);
+        if line.trim() == "exit" && !gatherer.is_waiting() {
+            break;
         }
-        if !is_last && awaited_word.as_ref().is_some_and(|word| line.trim() != word) {
-            continue;
-        }
-        awaited_word = None;
-        match what_is_missing(&pending).filter(|_| !is_last) {
-            Some(Missing::Line(word)) => awaited_word = Some(word),
-            Some(_) => {}
-            None => {
-                status =
-                    Some(run(session, &std::mem::take(&mut pending))?).filter(|failed| *failed != 0).unwrap_or(status)
-            }
-        }
-        if is_last {
-            return Ok(status);
-        }
+        gatherer.add(&line).map_or(Ok(()), &mut run_one)?;
     }
+    gatherer.unfinished().map_or(Ok(()), run_one)?;
+    Ok(last_failure)
 }
 
 fn run(session: &mut Session, line: &str) -> io::Result<i32> {

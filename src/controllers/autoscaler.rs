@@ -6,8 +6,8 @@ use crate::api::{Duration, Key, Kind, Object, Pod, Selector, Time, conditions, p
 use crate::apiserver::{ApiResult, Change};
 use crate::phrase::Arg;
 use crate::runtime::{Context, Controller, Next, Pace, Patience, Watch};
-use crate::value::Value;
 use crate::value::quantity::Quantity;
+use crate::value::{NULL, Value};
 use crate::{map, say};
 
 const PERIOD: Duration = Duration::from_seconds(15);
@@ -119,7 +119,7 @@ fn propose(cx: &mut Context, autoscaler: &Object, workload: &Object, changed: &m
     let mut pods = cx.cache().list(Kind::Pod, workload.namespace());
     pods.retain(|pod| pod.is_active() && pod.is_ready() && selector.matches(pod.labels()));
     let goal = autoscaler.items_at("spec.metrics").iter().find(|metric| metric.str_at("resource.name") == "cpu");
-    let goal = goal.map_or(crate::value::NULL, |metric| metric.at("resource.target"));
+    let goal = goal.map_or(NULL, |metric| metric.at("resource.target"));
     let requested =
         pods.iter().fold(0i64, |sum, it| sum.saturating_add(pod::total(Pod(it).spec(), "requests", "cpu").millis()));
     let (count, percent_goal) = (pods.len() as i64, goal.get("averageUtilization").int());

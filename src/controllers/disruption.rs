@@ -14,11 +14,8 @@ pub const CONTROLLER: Controller = Controller {
     watch: |watch, change| {
         watch.own(change, Kind::PodDisruptionBudget);
         if change.kind() == Kind::Pod {
-            let budgets = watch.cache.list(Kind::PodDisruptionBudget, change.object().namespace());
-            budgets
-                .iter()
-                .filter(|budget| change.sides().any(|pod| covers(budget, pod)))
-                .for_each(|it| watch.wake(it.key()));
+            let budgets = watch.cache.each(Kind::PodDisruptionBudget, change.object().namespace());
+            budgets.filter(|budget| change.sides().any(|pod| covers(budget, pod))).for_each(|it| watch.wake(it.key()));
         }
     },
     reconcile,

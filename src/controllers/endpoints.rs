@@ -3,7 +3,7 @@
 use crate::api::{Key, Kind, Object, Pod, Selector};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Next, Pace, Watch};
-use crate::value::Value;
+use crate::value::{Value, sorted};
 use crate::{map, say};
 
 const SLICE_SIZE: usize = 100;
@@ -36,9 +36,8 @@ fn watch(watch: &mut Watch, change: &Change) {
             change.object().controller_key(Kind::Service).iter().for_each(|it| watch.wake(it))
         }
         Kind::Pod if change.before.as_ref().and_then(standing) != change.after.as_ref().and_then(standing) => {
-            let services = watch.cache.list(Kind::Service, change.object().namespace());
+            let services = watch.cache.each(Kind::Service, change.object().namespace());
             services
-                .iter()
                 .filter(|service| change.sides().any(|pod| selects(service, pod)))
                 .for_each(|it| watch.wake(it.key()));
         }
@@ -55,7 +54,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     let selector = Selector::of_labels(service.at("spec.selector"));
     let mut pods = cx.cache().list(Kind::Pod, &key.namespace);
     pods.retain(|pod| service.has("spec.selector") && selector.matches(pod.labels()) && standing(pod).is_some());
-    let pods = crate::value::sorted(pods, &|a, b| a.born().cmp(&b.born()));
+    let pods = sorted(pods, &|a, b| a.born().cmp(&b.born()));
     let slices = cx.cache().owned(&service, Kind::EndpointSlice);
     let was_ready =
         slices.iter().flat_map(|slice| slice.items_at("endpoints")).filter(|it| it.bool_at("conditions.ready")).count();

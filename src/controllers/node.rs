@@ -1,7 +1,7 @@
 //! The node controller notices a node that has gone silent, taints it, and clears up after one that was removed.
 
-use crate::api::node::{UNREACHABLE, UNSCHEDULABLE};
-use crate::api::{Duration, Key, Kind, Object, Pod, conditions};
+use crate::api::node::{UNREACHABLE, UNSCHEDULABLE, taint_text};
+use crate::api::{Duration, Key, Kind, Object, Pod, Time, conditions};
 use crate::apiserver::{ApiResult, Change, DeleteOptions, Group};
 use crate::runtime::{Context, Controller, Next, Pace, Watch};
 use crate::value::Value;
@@ -96,15 +96,11 @@ fn adjust_taints(cx: &mut Context, node: &Object) -> ApiResult<()> {
         let taint = map! {"key": key, "effect": effect, "timeAdded": cx.now()};
         match (taints.iter().position(|it| it.str_at("key") == key && it.str_at("effect") == effect), is_wanted) {
             (None, true) => {
-                deeds.push(say!("Tainted {name} with {taint}.", name, taint = crate::api::node::taint_text(&taint)));
+                deeds.push(say!("Tainted {name} with {taint}.", name, taint = taint_text(&taint)));
                 taints.push(taint);
             }
             (Some(at), false) => {
-                deeds.push(say!(
-                    "Took the taint {taint} off {name}.",
-                    name,
-                    taint = crate::api::node::taint_text(&taints.remove(at))
-                ));
+                deeds.push(say!("Took the taint {taint} off {name}.", name, taint = taint_text(&taints.remove(at))));
             }
             _ => {}
         }
@@ -127,7 +123,7 @@ fn collect_pods(cx: &mut Context, node: &Key) -> ApiResult<Next> {
     cx.actual(say!("{count:pod} on {name}, which does not exist", count, name));
     cx.desired(say!("No pod on a node that is gone"));
     cx.memory.notes.fill("missed", cx.now().0);
-    let until = crate::api::Time(cx.memory.notes.int_at("missed")) + QUARANTINE;
+    let until = Time(cx.memory.notes.int_at("missed")) + QUARANTINE;
     if until > cx.now() {
         cx.remark(say!("It gives the node {wait} to come back.", wait = QUARANTINE));
         return Ok(Next::at(Some(until)));

@@ -2,7 +2,7 @@
 
 use crate::api::{Duration, Kind, Object, Pod, Time};
 use crate::apiserver::ApiResult;
-use crate::phrase::Phrase;
+use crate::phrase::{Arg, Phrase};
 use crate::runtime::Context;
 use crate::value::Value;
 use crate::{map, say};
@@ -45,7 +45,7 @@ pub fn create_with_slow_start(cx: &mut Context, owner: &Object, pods: Vec<Value>
         }
     }
     if wanted > 1 && result.is_ok() {
-        let batches = crate::phrase::Arg::Amount(batches.join(", ").into());
+        let batches = Arg::Amount(batches.join(", ").into());
         cx.reason(say!("It starts slowly, in batches of {batches}, so that a refusal wastes few requests.", batches));
     }
     match &made[..] {

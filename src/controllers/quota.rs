@@ -3,7 +3,7 @@
 use crate::api::{Key, Kind};
 use crate::apiserver::{ApiResult, quota};
 use crate::runtime::{Context, Controller, Next, Pace};
-use crate::value::Value;
+use crate::value::{Text, Value};
 use crate::{map, say};
 
 pub const CONTROLLER: Controller = Controller {
@@ -15,8 +15,7 @@ pub const CONTROLLER: Controller = Controller {
         watch.own(change, Kind::ResourceQuota);
         let is_charge = change.sides().count() == 1 || change.object().is_finished();
         if is_charge && change.kind().is_namespaced() {
-            let limits =
-                |(line, _): &(_, Value)| quota::charged_kind(crate::value::Text::as_ref(line)) == Some(change.kind());
+            let limits = |(line, _): &(_, Value)| quota::charged_kind(Text::as_ref(line)) == Some(change.kind());
             let quotas = watch.cache.each(Kind::ResourceQuota, change.object().namespace());
             quotas.filter(|it| it.at("spec.hard").entries().iter().any(limits)).for_each(|it| watch.wake(it.key()));
         }

@@ -81,7 +81,8 @@ impl History {
 
 fn record(cx: &mut Context, owner: &Object, number: i64) -> ApiResult {
     let data = map! {"spec": map! {"template": owner.template().with("$patch", "replace")}};
-    for collisions in owner.int_at("status.collisionCount").. {
+    let mut collisions = owner.int_at("status.collisionCount");
+    loop {
         let hash = names::template_hash(owner.template(), collisions);
         let name = format!("{}-{hash}", owner.name());
         let mut labels = owner.template().at("metadata.labels").clone();
@@ -102,9 +103,9 @@ fn record(cx: &mut Context, owner: &Object, number: i64) -> ApiResult {
                 if template(&existing) == *owner.template() {
                     return Ok(existing);
                 }
+                collisions += 1;
             }
             created => return created.inspect(|_| cx.did(say!("Recorded the template as revision {number}.", number))),
         }
     }
-    unreachable!("the loop ends by returning")
 }

@@ -3,6 +3,7 @@
 mod context;
 mod crowd;
 mod environment;
+mod memory;
 mod queue;
 mod story;
 mod watch;
@@ -10,14 +11,17 @@ mod worker;
 
 pub use context::{Context, Detached};
 pub use environment::{Environment, ImageBehaviour};
+pub use memory::Memory;
 pub use queue::{Agenda, Item, Patience, Turn, Wake};
 pub use story::{LoopLine, Story};
 pub use watch::Watch;
-pub use worker::{Memory, Run, Worker};
+pub use worker::{Run, Worker};
 
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiResult, Change};
 use crate::phrase::Phrase;
+use crate::say;
+use crate::value::text::same;
 
 pub struct Controller {
     /// What `sim pause` calls it.
@@ -35,7 +39,7 @@ pub struct Controller {
 impl Controller {
     pub fn title(&self) -> Phrase {
         if self.pace == Pace::Scripted {
-            crate::say!("{title} {name}", title = (self.title)(), name = self.name)
+            say!("{title} {name}", title = (self.title)(), name = self.name)
         } else {
             (self.title)()
         }
@@ -44,7 +48,7 @@ impl Controller {
 
 impl PartialEq for Controller {
     fn eq(&self, other: &Controller) -> bool {
-        crate::value::text::same(self.name.as_bytes(), other.name.as_bytes())
+        same(self.name.as_bytes(), other.name.as_bytes())
     }
 }
 

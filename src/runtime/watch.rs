@@ -63,7 +63,7 @@ impl Watch<'_> {
 
     /// Stops or restarts the controller, whose queue goes on filling.
     pub fn hold(&mut self, is_held: bool) {
-        self.worker.is_paused = is_held;
+        self.worker.is_held = is_held;
     }
 
     pub fn forget(&mut self, key: &Key) {

@@ -2,8 +2,8 @@
 
 use super::crowd::Crowd;
 use super::queue::Agenda;
-use super::{Context, Controller, Environment, Item, Next, Pace, Patience, Story, Wake, Watch};
-use crate::api::{Duration, Key, Object, Time};
+use super::{Context, Controller, Environment, Item, Memory, Next, Pace, Patience, Story, Wake, Watch};
+use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::say;
 use crate::value::Value;
@@ -14,35 +14,6 @@ use std::rc::Rc;
 const FIRST_RETRY: Duration = Duration(5);
 const LONGEST_RETRY: Duration = Duration::from_seconds(1000);
 const LONGEST_SETTLING_RETRY: Duration = Duration::from_seconds(2);
-
-/// What a controller remembers about one key, beyond what the API holds.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Memory {
-    /// Its expectations: objects, by birth, that it has created or deleted and its cache has not shown yet.
-    pub unseen_creations: Vec<u64>,
-    pub unseen_deletions: Vec<u64>,
-    pub failures: i64,
-    pub notes: Value,
-}
-
-impl Memory {
-    pub fn unseen(&self) -> usize {
-        self.unseen_creations.len() + self.unseen_deletions.len()
-    }
-
-    /// Ticks off what `change` shows.
-    fn observe(&mut self, change: &Change) {
-        let tick_off = |unseen: &mut Vec<u64>| {
-            if let Some(at) = unseen.iter().position(|each| *each == change.object().born()) {
-                unseen.remove(at);
-            }
-        };
-        tick_off(&mut self.unseen_creations);
-        if change.after.as_ref().is_none_or(Object::is_deleting) {
-            tick_off(&mut self.unseen_deletions);
-        }
-    }
-}
 
 /// A watch that delivers late, and the cache that it feeds.
 #[derive(Clone, PartialEq)]
@@ -55,7 +26,10 @@ struct Lag {
 #[derive(Clone, PartialEq)]
 pub struct Worker {
     pub controller: &'static Controller,
+    /// By `sim pause`.
     pub is_paused: bool,
+    /// By its own watch: an operator that runs in a pod has no ready one.
+    pub is_held: bool,
     /// It will crash when a reconcile attempts its second write.
     pub is_doomed: bool,
     /// How an operator is set up: its script, and the kinds that it watches.
@@ -85,6 +59,7 @@ impl Worker {
         Worker {
             controller,
             is_paused: false,
+            is_held: false,
             is_doomed: false,
             settings: Value::Null,
             queue,
@@ -179,6 +154,11 @@ impl Worker {
         self.lag.as_ref()?.on_the_way.front().map(|(due, _)| *due)
     }
 
+    /// Its queue goes on filling.
+    pub fn is_stopped(&self) -> bool {
+        self.is_paused || self.is_held
+    }
+
     /// Whether it has neither a queued key nor a timer, as most have most of the time.
     pub fn is_idle(&self) -> bool {
         self.queue.is_empty() && self.timers.is_empty()
@@ -186,7 +166,7 @@ impl Worker {
 
     /// The time of its next reconcile or delivery.
     pub fn next_due(&self) -> Option<Time> {
-        if self.is_paused || self.is_idle() {
+        if self.is_stopped() || self.is_idle() {
             return self.next_delivery();
         }
         let own = [self.queue.first(), self.timers.first()].into_iter().flatten().map(|item| item.due);
@@ -221,8 +201,8 @@ impl Worker {
 
     /// Starts again as a new process does: with no memory, a fresh list of everything, and every key queued.
     pub fn restart(&mut self, api: &ApiServer, environment: &Environment, sequence: &mut u64) {
-        let delay = self.delay();
-        *self = Worker { is_paused: self.is_paused, settings: self.settings.clone(), ..Worker::new(self.controller) };
+        let (delay, is_paused, is_held) = (self.delay(), self.is_paused, self.is_held);
+        *self = Worker { is_paused, is_held, settings: self.settings.clone(), ..Worker::new(self.controller) };
         let everything: Vec<Change> =
             api.store.all().map(|it| Change { before: None, after: Some(it.clone()) }).collect();
         let reason = Wake::Outside(say!("its restart, after which it lists everything afresh"));

@@ -1,6 +1,7 @@
 //! Reads a tree as the API server reads it into Go structs and prints it again.
 
 use super::{Form, Shape, Type};
+use crate::map;
 use crate::value::quantity::Quantity;
 use crate::value::{Value, base64};
 use std::fmt::Write;
@@ -110,7 +111,7 @@ impl Decoder {
 
     fn fields(&mut self, of: &'static Type, value: &Value) -> Result<Value, Mismatch> {
         let (outer, go_parent) = (self.owner, self.go_path.len());
-        let mut decoded = crate::map! {};
+        let mut decoded = map! {};
         for (key, given) in value.entries() {
             let Some(field) = of.field(key) else {
                 self.unknown_fields.push(format!("{}.{key}", self.path)[1..].into());

@@ -1,6 +1,8 @@
 //! Strategic merge: lists of containers, ports and the like merge by key, where plain merging would replace them.
 
 use super::{Field, Shape};
+use crate::map;
+use crate::value::text::join;
 use crate::value::{NULL, Value};
 
 /// What `kubectl patch` does by default, directives included.
@@ -33,7 +35,7 @@ impl Merge {
         let mut merged = match wanted.get("$patch").str() {
             "delete" => return Ok(Value::Null),
             "" | "merge" if live.is_map() => live.clone(),
-            "" | "merge" | "replace" => crate::map! {},
+            "" | "merge" | "replace" => map! {},
             other => return Err(format!("unknown patch type: {other} in map: {}", go_map(wanted))),
         };
         for (key, _) in last.entries().iter().filter(|(key, _)| wanted.entry(key).is_none()) {
@@ -88,7 +90,6 @@ impl Merge {
 
 /// A value as Go's `%v` prints it.
 pub fn go_map(value: &Value) -> String {
-    use crate::value::text::join;
     match value {
         Value::Map(entries) => {
             format!("map[{}]", join(entries.iter().map(|(key, each)| format!("{key}:{}", go_map(each))), " "))

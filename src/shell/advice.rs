@@ -3,11 +3,11 @@
 use crate::api::Kind;
 use crate::apiserver::{ApiError, Cause, Fault, Reason};
 use crate::phrase::Phrase;
-use crate::say;
-use crate::schema::{Form, Shape, Type};
-use crate::value::text::{closest, indent_of};
+use crate::schema::{Field, Form, Shape, Type};
+use crate::value::text::{closest, indent_of, key_column};
 use crate::value::yaml::{self, Document, Mark, Note};
 use crate::value::{Value, json};
+use crate::{map, say};
 
 /// A document, with the text of its file, to point into and to mend.
 pub struct Source<'a> {
@@ -111,9 +111,8 @@ impl<'a> Source<'a> {
         if let Some((home, _)) = ancestors.iter().rev().find(|(_, of)| of.field(name).is_some()) {
             return self.outdent(path, name, home);
         }
-        let holds_it = |field: &&crate::schema::Field| field.shape.field(name).is_some();
-        let is_written =
-            |field: &&crate::schema::Field| self.own_line(&format!("{parent_path}.{}", field.name)).is_some();
+        let holds_it = |field: &&Field| field.shape.field(name).is_some();
+        let is_written = |field: &&Field| self.own_line(&format!("{parent_path}.{}", field.name)).is_some();
         let homes = || parent.fields.iter().filter(holds_it);
         match (spelled, homes().find(is_written).or(homes().next())) {
             (Some(right), _) => respell(right),
@@ -144,7 +143,7 @@ impl<'a> Source<'a> {
         );
         let is_child = |mark: &&Mark| mark.path.rsplit_once('.').map_or("", |(parent, _)| parent) == home;
         let (Some(line), Some(sibling)) = (self.own_line(path), self.marks.iter().find(is_child)) else { return note };
-        let wanted = self.line(sibling.line).bytes().take_while(|byte| b" -".contains(byte)).count();
+        let wanted = key_column(self.line(sibling.line));
         let (block, surplus) = (self.block(line), indent_of(self.line(line)).saturating_sub(wanted));
         // Only if no later line would end up inside the field.
         if indent_of(self.line(block.end)) <= wanted && !self.line(line).trim_start().starts_with('-') {
@@ -292,7 +291,7 @@ impl<'a> Source<'a> {
             self.own_line("spec.template").filter(|_| !self.value.has("spec.selector") && labels.is_map())
         {
             let margin = " ".repeat(indent_of(self.line(line)));
-            let selector = yaml::write(&crate::map! {"selector": crate::map! {"matchLabels": labels}});
+            let selector = yaml::write(&map! {"selector": map! {"matchLabels": labels}});
             let selector: String = selector.lines().map(|each| format!("{margin}{each}\n")).collect();
             note.fix.push((line, Some(selector + self.line(line))));
         }

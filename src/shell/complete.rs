@@ -5,7 +5,9 @@ use super::kubectl::{kind_named, verbs};
 use super::{Session, simulation, tools};
 use crate::api::{Kind, Object, pod};
 use crate::controllers;
+use crate::operator::BUNDLED;
 use crate::runtime::ImageBehaviour;
+use crate::value::sorted;
 
 #[derive(Debug, PartialEq)]
 pub struct Completion {
@@ -23,7 +25,7 @@ pub fn complete(session: &Session, line: &str) -> Completion {
     words.retain(|word| !word.is_empty());
     let mut choices = candidates(session, &words, &typed);
     choices.retain(|choice| choice.starts_with(&typed));
-    let mut choices = crate::value::sorted(choices, &Ord::cmp);
+    let mut choices = sorted(choices, &Ord::cmp);
     choices.dedup();
     let shared = choices.first().zip(choices.last()).map_or(typed.clone(), |(first, last)| {
         first.chars().zip(last.chars()).take_while(|(a, b)| a == b).map(|(letter, _)| letter).collect()
@@ -71,7 +73,7 @@ fn for_sim(session: &Session, words: &[String]) -> Vec<String> {
             strings(controllers::ALL.iter().map(|controller| controller.name))
         }
         (Some("operator"), 1) => strings(["new", "install", "run", "stop", "deploy", "undeploy", "uninstall"]),
-        (Some("operator"), 2) => [strings(crate::operator::BUNDLED.map(|bundle| bundle.name)), files(session)].concat(),
+        (Some("operator"), 2) => [strings(BUNDLED.map(|bundle| bundle.name)), files(session)].concat(),
         (Some("node"), 1) => names(session, Kind::Node, ""),
         (Some("node"), 2) => strings(["down", "up"]),
         (Some("load"), 1) => names(session, Kind::Deployment, &session.desk.namespace),

@@ -1,7 +1,7 @@
 //! What the terminal keeps beside the cluster: files, variables and the current namespace. Back leaves these alone.
 
 use crate::map;
-use crate::value::{Text, Value, yaml};
+use crate::value::{Text, Value, sorted, yaml};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
@@ -99,7 +99,7 @@ impl Desk {
                     .map(|(name, bytes)| File { name: name.as_str().into(), text: yaml::decode_bytes(bytes).into() }),
             );
         }
-        crate::value::sorted(found, &|a, b| a.name.cmp(&b.name))
+        sorted(found, &|a, b| a.name.cmp(&b.name))
     }
 
     pub fn write(&mut self, path: &str, text: &str) {

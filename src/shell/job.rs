@@ -3,9 +3,10 @@
 use super::io::{Chunk, Failure, Flow, Io, Outcome, Stream};
 use super::syntax::{self, Command, Condition, Content, Redirect, Script, SyntaxError, Word};
 use super::wait::{Manner, Wait};
-use super::{Session, tools};
+use super::{Reply, Session, tools};
 use crate::say;
-use crate::value::yaml::MAX_BYTES;
+use crate::value::text::join;
+use crate::value::yaml::{Limit, MAX_BYTES};
 use std::rc::Rc;
 
 const INTERRUPTED: i32 = 130;
@@ -46,7 +47,7 @@ impl Job {
         let mut job = Job::of(Rc::default());
         // Room for the largest manifest in a heredoc, so that the limit that is named is the manifest's.
         let parsed = if line.len() > 2 * MAX_BYTES {
-            Err(SyntaxError::Invalid(crate::value::yaml::Limit::Bytes.to_string()))
+            Err(SyntaxError::Invalid(Limit::Bytes.to_string()))
         } else {
             syntax::parse(line)
         };
@@ -65,6 +66,11 @@ impl Job {
 
     pub fn take_output(&mut self) -> Vec<Chunk> {
         std::mem::take(&mut self.terminal.chunks)
+    }
+
+    /// All that it has printed, as the reply of a command that ended with `status`.
+    pub fn into_reply(self, status: i32) -> Reply {
+        Reply { output: self.terminal.chunks.into_iter().map(|chunk| chunk.text).collect(), status }
     }
 
     /// How it is waiting, if it is.
@@ -186,7 +192,7 @@ impl Job {
                 }
             }
         }
-        stage.title = crate::value::text::join(words.iter().map(|word| syntax::quote(word)), " ");
+        stage.title = join(words.iter().map(|word| syntax::quote(word)), " ");
         tools::run(session, &words, &stage.title, io)
     }
 
@@ -220,7 +226,7 @@ impl Job {
                 is_open = true;
             }
             if fields.iter().map(String::len).sum::<usize>() > 2 * MAX_BYTES {
-                return Err(Failure::plain(format!("sh: {}", crate::value::yaml::Limit::Bytes)));
+                return Err(Failure::plain(format!("sh: {}", Limit::Bytes)));
             }
         }
         Ok(fields)

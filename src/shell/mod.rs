@@ -22,7 +22,7 @@ pub use complete::{Completion, complete};
 pub use desk::{Desk, Editing, File, is_manifest};
 pub use io::{Chunk, Stream};
 pub use job::Job;
-pub use script::{commands_in, heredoc};
+pub use script::{Gatherer, commands_in, heredoc};
 pub use syntax::{Missing, quote, what_is_missing};
 pub use tools::etcd::etcd_key;
 pub use wait::Manner;
@@ -54,6 +54,6 @@ impl Session {
     pub fn exec(&mut self, line: &str) -> Reply {
         let mut job = Job::new(line);
         let status = job.finish(self);
-        Reply { output: job.take_output().into_iter().map(|chunk| chunk.text).collect(), status }
+        job.into_reply(status)
     }
 }

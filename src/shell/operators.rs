@@ -7,7 +7,7 @@ use crate::operator::{self, BUNDLED};
 use crate::runtime::Pace;
 use crate::say;
 use crate::value::Value;
-use crate::value::text::join;
+use crate::value::text::{hash, join};
 
 const HELP: &str = "\
 sim operator new GROUP VERSION KIND   Write a CRD, a sample and a reconciler.
@@ -57,7 +57,7 @@ pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> O
         "deploy" => {
             let settings = load(session, path)?.with("home", home.as_str());
             let namespace = format!("kubectl create namespace {home} --dry-run=client -o yaml | kubectl apply -f -");
-            let image = format!("{name}-operator:{:08x}", crate::value::text::hash(&[settings.str_at("source")]) >> 32);
+            let image = format!("{name}-operator:{:08x}", hash(&[settings.str_at("source")]) >> 32);
             let manager =
                 format!("kubectl create deployment {name}-controller-manager --image={image} --dry-run=client -o yaml");
             delegate(session, &format!("{namespace} && {manager} | kubectl apply -n {home} -f -"), io)?;

@@ -2,23 +2,44 @@
 
 use super::syntax::{Missing, quote, what_is_missing};
 
+/// Gathers lines until they are a whole command.
+#[derive(Default)]
+pub struct Gatherer {
+    text: String,
+    missing: Option<Missing>,
+}
+
+impl Gatherer {
+    /// Whether a command has been begun.
+    pub fn is_waiting(&self) -> bool {
+        self.missing.is_some()
+    }
+
+    /// Takes a line without its line break. Returns the command that it completes.
+    pub fn add(&mut self, line: &str) -> Option<String> {
+        self.text.extend([line, "\n"]);
+        // Parsing a long heredoc again after every line would take quadratic time.
+        if !matches!(&self.missing, Some(Missing::Line(word)) if line.trim() != word) {
+            self.missing = what_is_missing(&self.text);
+        }
+        (!self.is_waiting()).then(|| std::mem::take(&mut self.text))
+    }
+
+    /// The command that the input ended in the middle of.
+    pub fn unfinished(self) -> Option<String> {
+        self.missing.map(|_| self.text)
+    }
+}
+
 /// The script's commands, each with its heredoc or further lines. Comments and blank lines are left out.
 pub fn commands_in(script: &str) -> Vec<String> {
-    let (mut commands, mut pending, mut missing) = (Vec::new(), String::new(), None);
+    let (mut commands, mut gatherer) = (Vec::new(), Gatherer::default());
     for line in script.lines() {
-        if missing.is_none() && matches!(line.trim().chars().next(), None | Some('#')) {
-            continue;
-        }
-        pending.extend([line, "\n"]);
-        // Parsing a long heredoc again after every line would take quadratic time.
-        if !matches!(&missing, Some(Missing::Line(word)) if line.trim() != word) {
-            missing = what_is_missing(&pending);
-        }
-        if missing.is_none() {
-            commands.push(std::mem::take(&mut pending).trim_end().into());
+        if gatherer.is_waiting() || !matches!(line.trim().chars().next(), None | Some('#')) {
+            commands.extend(gatherer.add(line).map(|command| command.trim_end().into()));
         }
     }
-    commands.extend((!pending.is_empty()).then_some(pending));
+    commands.extend(gatherer.unfinished());
     commands
 }
 

@@ -199,7 +199,7 @@ fn queues(world: &World, io: &mut Io) {
     let mut table = String::from("CONTROLLER\tQUEUED\tTIMERS\tFAULTS\tNEXT\n");
     for worker in world.workers() {
         let delay = (worker.delay() > Duration::ZERO).then(|| format!("delay={}", worker.delay()));
-        let faults = [worker.is_paused.then(|| "paused".into()), delay, worker.is_doomed.then(|| "crash".into())];
+        let faults = [worker.is_stopped().then(|| "paused".into()), delay, worker.is_doomed.then(|| "crash".into())];
         let faults = super::print::or_none(join(faults.into_iter().flatten(), ","));
         let next = super::print::or_none(worker.queue.first().map(|item| item.key.to_string()).unwrap_or_default());
         table +=

@@ -5,11 +5,10 @@ use crate::api::{Key, LAST_APPLIED, Object};
 use crate::apiserver::Change;
 use crate::phrase::{Phrase, tr};
 use crate::runtime::{Item, LoopLine, Next, Wake};
-use crate::say;
-use crate::value::Text;
 use crate::value::diff::{self, FieldChange};
 use crate::value::text::join;
-use crate::value::{NULL, Value};
+use crate::value::{NULL, Text, Value, sorted};
+use crate::{map, say};
 use std::fmt::Write as _;
 
 /// All that one step did to one object.
@@ -46,10 +45,10 @@ fn is_noise(path: &str) -> bool {
 fn essentials(object: &Object) -> Value {
     let images = |spec: &Value| {
         Value::list(
-            spec.items_at("containers").iter().map(|it| crate::map! {"name": it.get("name"), "image": it.get("image")}),
+            spec.items_at("containers").iter().map(|it| map! {"name": it.get("name"), "image": it.get("image")}),
         )
     };
-    let mut shown = crate::map! {};
+    let mut shown = map! {};
     shown.set("metadata.labels", object.labels());
     shown.set("metadata.ownerReferences", object.controller().entry("name"));
     shown.set("spec.replicas", object.at("spec.replicas"));
@@ -65,8 +64,7 @@ fn fields(change: &Change) -> Vec<FieldChange> {
         (None, Some(created)) => diff::fields(NULL, &essentials(created)),
         _ => Vec::new(),
     };
-    let is_empty =
-        |field: &FieldChange| field.path.is_empty() || field.before.is_null() && field.after == crate::map! {};
+    let is_empty = |field: &FieldChange| field.path.is_empty() || field.before.is_null() && field.after == map! {};
     fields.retain(|field| !is_noise(&field.path) && !is_empty(field));
     // What was asked for comes before what was observed, and counts before conditions.
     let rank = |field: &FieldChange| match field.path.as_str() {
@@ -75,7 +73,7 @@ fn fields(change: &Change) -> Vec<FieldChange> {
         path if path.contains('[') => 2,
         _ => 1,
     };
-    crate::value::sorted(fields, &|a, b| rank(a).cmp(&rank(b)))
+    sorted(fields, &|a, b| rank(a).cmp(&rank(b)))
 }
 
 /// The first `most` objects that a step wrote to, and how many there were in all.

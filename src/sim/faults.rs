@@ -47,7 +47,7 @@ impl World {
         self.stop_operator(name);
         let mut worker = Worker::new(operator::controller(name));
         // A deployed operator waits until its watch has seen a ready pod.
-        (worker.is_paused, worker.settings) = (settings.has("home"), settings);
+        (worker.is_held, worker.settings) = (settings.has("home"), settings);
         self.workers.push(worker);
         self.restart(name);
     }

@@ -4,6 +4,7 @@ use super::World;
 use crate::api::{Kind, Object};
 use crate::apiserver::{DeleteOptions, Group};
 use crate::controllers::kubelet::node_status;
+use crate::value::sorted;
 use crate::{map, say};
 
 /// Kubernetes' documented maximum.
@@ -12,7 +13,7 @@ pub const MOST_NODES: usize = 5000;
 impl World {
     /// Adds the lowest free names from `node-1` up, or removes the newest nodes.
     pub fn set_node_count(&mut self, count: usize) {
-        let nodes = crate::value::sorted(self.store().list(Kind::Node, ""), &|a, b| a.born().cmp(&b.born()));
+        let nodes = sorted(self.store().list(Kind::Node, ""), &|a, b| a.born().cmp(&b.born()));
         for surplus in nodes.iter().skip(count) {
             self.environment.silent_nodes.retain(|(name, _)| **name != *surplus.name());
             _ = self.api.delete(surplus.key(), DeleteOptions::default());

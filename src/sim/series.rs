@@ -19,9 +19,7 @@ impl Series {
     }
 
     pub fn push(&mut self, workload: &Key, position: usize) {
-        let mut positions = self.0.remove(&workload.digest).unwrap_or_default();
-        Rc::make_mut(&mut positions).push(position);
-        self.0.insert(workload.digest, positions);
+        Rc::make_mut(self.0.slot(&workload.digest)).push(position);
     }
 
     pub fn keep_only(&mut self, kept: RangeInclusive<usize>) {

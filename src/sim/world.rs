@@ -6,7 +6,7 @@ use crate::apiserver::{ApiServer, Change, Store, Strictness};
 use crate::controllers;
 use crate::phrase::Phrase;
 use crate::runtime::{Environment, Item, Pace, Patience, Wake, Worker};
-use crate::value::yaml;
+use crate::value::{sorted, yaml};
 
 const FURNITURE: &str = "
 - {apiVersion: v1, kind: Namespace, metadata: {name: default}}
@@ -96,7 +96,7 @@ impl World {
     }
 
     fn running(&self) -> impl Iterator<Item = &Worker> {
-        self.workers.iter().filter(|worker| !worker.is_paused)
+        self.workers.iter().filter(|worker| !worker.is_stopped())
     }
 
     /// Every queued key with its controller, in the order in which they would run if nothing else came.
@@ -104,8 +104,8 @@ impl World {
         let heads =
             self.workers.iter().flat_map(|worker| worker.queue.iter().take(most).map(move |item| (worker, item)));
         let order =
-            |(worker, item): &(&Worker, &Item)| (worker.is_paused, worker.controller.pace == Pace::Last, item.turn);
-        crate::value::sorted(heads.collect(), &|a, b| order(a).cmp(&order(b))).into_iter().take(most).collect()
+            |(worker, item): &(&Worker, &Item)| (worker.is_stopped(), worker.controller.pace == Pace::Last, item.turn);
+        sorted(heads.collect(), &|a, b| order(a).cmp(&order(b))).into_iter().take(most).collect()
     }
 
     /// When the next step would happen, if there is one within the horizon.
@@ -137,7 +137,7 @@ impl World {
         }
         let place = |worker: &Worker| Some((worker.controller.pace == Pace::Last, worker.queue.first()?.turn));
         let mut first: Option<&mut Worker> = None;
-        for worker in workers.iter_mut().filter(|worker| !worker.is_paused && !worker.is_idle()) {
+        for worker in workers.iter_mut().filter(|worker| !worker.is_stopped() && !worker.is_idle()) {
             worker.fire_timers(time, sequence);
             if !worker.queue.is_empty() && first.as_ref().is_none_or(|first| place(worker) < place(first)) {
                 first = Some(worker);

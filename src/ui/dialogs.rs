@@ -3,7 +3,7 @@
 use super::sharing::{self, Sharing};
 use super::widgets::{Element, button, icon_button, tag};
 use super::{Page, browser};
-use crate::phrase::tr;
+use crate::phrase::{Phrase, tr};
 use crate::say;
 use crate::value::{Value, json};
 
@@ -64,11 +64,8 @@ fn saved() -> Element {
             button(name).on_click(move |_| action(&slot))
         };
         let (is_present, when) = (saved.bool_at("isPresent"), saved.str_at("when"));
-        let about = say!(
-            "{when} · step {position}",
-            when = crate::phrase::Phrase::verbatim(when),
-            position = saved.int_at("position")
-        );
+        let about =
+            say!("{when} · step {position}", when = Phrase::verbatim(when), position = saved.int_at("position"));
         let name = tag("div")
             .child(tag("strong").text(saved.str_at("title")))
             .maybe(is_present.then(|| tag("span.badge").text(&tr("in this tab"))))

@@ -4,6 +4,7 @@ use super::widgets::{Element, button, icon_button, link, table, tag};
 use super::{Page, inspector, nodes, terminal};
 use crate::api::{Duration, Object, pod};
 use crate::apiserver::Event;
+use crate::controllers::ALL;
 use crate::phrase::tr;
 use crate::runtime::{Pace, Worker};
 use crate::say;
@@ -159,7 +160,7 @@ fn queues(playground: &Playground) -> Element {
     };
     // The kubelet and any operators come last, but belong with the three that every rollout needs.
     let mut rows: Vec<Element> = playground.session.sim.world().workers().iter().map(row).collect();
-    let operators = rows.len() - crate::controllers::ALL.len();
+    let operators = rows.len() - ALL.len();
     rows[3..].rotate_right(1 + operators);
     table(&[tr("Controller"), tr("Queued"), tr("Next timer"), tr("Break it")], rows)
 }

@@ -2,6 +2,7 @@
 
 use super::widgets::{Element, button, icon_button, tag};
 use super::{PAGE, Page, browser, update};
+use crate::operator::is_loaded;
 use crate::phrase::tr;
 use crate::shell::File;
 use crate::shell::advice::with_line;
@@ -130,7 +131,7 @@ pub fn synchronise() {
     else {
         return;
     };
-    if file.is_script() && !crate::operator::is_loaded() {
+    if file.is_script() && !is_loaded() {
         super::driver::with_interpreter(|page| page.playground.forget_review());
     }
     let finding = |Finding { level, note, message }: &Finding| {

@@ -2,8 +2,7 @@
 
 use super::Page;
 use super::widgets::{Element, icon, link, section, tag};
-use crate::phrase::Phrase;
-use crate::phrase::tr;
+use crate::phrase::{Phrase, tr};
 use crate::runtime::{LoopLine, Run};
 use crate::say;
 use crate::shell::Manner;
@@ -141,7 +140,7 @@ fn queue(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let (queued, total) = (world.queued(3), world.workers().iter().map(|worker| worker.queue.len()).sum::<usize>());
     let entries = queued.iter().map(|(worker, item)| {
-        let paused = worker.is_paused.then(|| tag("span.badge").text(&tr("paused")));
+        let paused = worker.is_stopped().then(|| tag("span.badge").text(&tr("paused")));
         tag("li")
             .child(icon("next"))
             .child(tag("span").phrase(&worker.controller.title()))

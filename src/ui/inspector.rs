@@ -2,13 +2,14 @@
 
 use super::widgets::{Element, button, choice, icon_button, link, section, tag, target};
 use crate::api::{Key, Kind, Object, Pod, pod};
+use crate::apiserver::Event;
 use crate::controllers::scheduler;
 use crate::phrase::tr;
 use crate::runtime::ImageBehaviour;
 use crate::say;
 use crate::shell::print::describe::event_age;
 use crate::shell::quote;
-use crate::value::yaml;
+use crate::value::{Value, yaml};
 use crate::workspace::{Playground, review, waiting};
 
 #[inline(never)]
@@ -39,7 +40,7 @@ fn details(playground: &Playground, object: &Object) -> Element {
         }
         None => tag("p.muted").phrase(&say!("It was there from the start.")),
     };
-    let event = |event: &crate::apiserver::Event| {
+    let event = |event: &Event| {
         let when = tag("span.muted").text(&event_age(event, world.now()));
         tag("li")
             .attribute("data-severity", event.severity_name())
@@ -84,7 +85,7 @@ fn verdicts(playground: &Playground, pod: &Object) -> Element {
         .children(scheduler::verdicts(playground.session.sim.world().store(), pod).into_iter().take(20).map(verdict))
 }
 
-fn images(playground: &Playground, spec: &crate::value::Value) -> Element {
+fn images(playground: &Playground, spec: &Value) -> Element {
     let names = pod::all_containers(spec).map(|container| container.str_at("image"));
     tag("div.behaviours").children(names.map(|image| image_behaviour(playground, image)))
 }

@@ -4,7 +4,7 @@ use super::widgets::{Element, button, link, tag};
 use crate::api::node::taint_text;
 use crate::api::{Kind, Object};
 use crate::apiserver::Group;
-use crate::phrase::tr;
+use crate::phrase::{Arg, tr};
 use crate::say;
 use crate::shell::print::columns;
 use crate::value::quantity::Quantity;
@@ -31,8 +31,8 @@ fn card(playground: &Playground, node: &Object) -> Element {
         .label(&tr("CPU requested"))
         .attribute("max", &cpu.to_string())
         .attribute("value", &tally.milli_cpu.to_string());
-    let [used, all] = [tally.milli_cpu, cpu]
-        .map(|millis| crate::phrase::Arg::Amount(Quantity::from_millis(millis).to_string().into()));
+    let [used, all] =
+        [tally.milli_cpu, cpu].map(|millis| Arg::Amount(Quantity::from_millis(millis).to_string().into()));
     let usage = say!("{pods:pod} · {used} of {all} CPU", pods = tally.pods, used, all);
     let dot = |pod: &Object| {
         let dot = tag("button.pod")

@@ -2,8 +2,10 @@
 
 use super::driver::{self, LongRun};
 use super::{PAGE, browser, update};
+use crate::operator::is_loaded;
 use crate::phrase::Phrase;
 use crate::shell::{commands_in, is_manifest, quote};
+use crate::value::text::join;
 use crate::value::{Value, json};
 use crate::workspace::Playground;
 use crate::workspace::examples::{EXAMPLES, Example};
@@ -56,7 +58,7 @@ pub async fn open(request: Value) -> bool {
 async fn example(id: &str) -> Result<Playground, Phrase> {
     let example = Example::named(id);
     if example.is_none() && !id.is_empty() {
-        let all = crate::value::text::join(EXAMPLES.iter().map(|example| example.id), ", ");
+        let all = join(EXAMPLES.iter().map(|example| example.id), ", ");
         return Err(say!("There is no example {id}. The examples are {all}.", id, all));
     }
     if example.is_some_and(Example::has_operator) {
@@ -91,7 +93,7 @@ async fn work(text: &str) -> Result<(Playground, bool), Phrase> {
     replay.take_up_lesson(&course_text);
     let commands = replay.commands();
     driver::prepare_for(&commands).await;
-    if commands.contains("sim operator") && !crate::operator::is_loaded() {
+    if commands.contains("sim operator") && !is_loaded() {
         return Err(say!("It needs the interpreter for operators, which could not be fetched."));
     }
     let is_whole = driver::run_long(&mut |_| {

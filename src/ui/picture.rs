@@ -4,6 +4,7 @@ use super::widgets::{Element, button, field, icon, icon_button, tag, target};
 use crate::api::{Key, Kind, Object, Pod};
 use crate::phrase::{Phrase, tr};
 use crate::say;
+use crate::shell::kubectl::rest::replicas_path;
 use crate::shell::print::columns;
 use crate::shell::quote;
 use crate::value::Text;
@@ -89,7 +90,7 @@ fn actions(playground: &Playground, workload: &Object) -> Element {
     let scale = |symbol, label: Text, to: i64| {
         icon_button(symbol, &label).flag("disabled", to < 0).runs(format!("kubectl scale {it} --replicas={to}"))
     };
-    let scaler = crate::shell::kubectl::rest::replicas_path(playground.session.sim.world().store(), workload)
+    let scaler = replicas_path(playground.session.sim.world().store(), workload)
         .is_ok_and(|path| path == "spec.replicas")
         .then(|| {
             let count = tag("span").phrase(&say!("{replicas:replica}", replicas));

@@ -3,6 +3,8 @@
 use super::{Page, browser, update};
 use crate::api::{Key, Object};
 use crate::phrase::{Phrase, Piece};
+use crate::shell::quote;
+use crate::workspace::Playground;
 use std::rc::Rc;
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
@@ -207,8 +209,8 @@ pub fn link(key: &Key, text: &str) -> Element {
 }
 
 /// How kubectl is told of an object: `deployment/web`, with its namespace unless that is the current one.
-pub fn target(playground: &crate::workspace::Playground, object: &Object) -> String {
+pub fn target(playground: &Playground, object: &Object) -> String {
     let is_elsewhere = !object.namespace().is_empty() && *object.namespace() != *playground.session.desk.namespace;
-    let name = crate::shell::quote(&format!("{}/{}", object.kind().name().to_ascii_lowercase(), object.name()));
+    let name = quote(&format!("{}/{}", object.kind().name().to_ascii_lowercase(), object.name()));
     if is_elsewhere { format!("{name} -n {}", object.namespace()) } else { name }
 }

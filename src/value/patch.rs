@@ -1,6 +1,7 @@
 //! JSON Merge Patch (RFC 7386) and JSON Patch (RFC 6902).
 
 use super::Value;
+use crate::map;
 
 pub fn merge(target: &Value, patch: &Value) -> Value {
     if !patch.is_map() {
@@ -9,7 +10,7 @@ pub fn merge(target: &Value, patch: &Value) -> Value {
     let mut merged = if target.is_map() {
         target.clone()
     } else {
-        crate::map! {}
+        map! {}
     };
     for (key, change) in patch.entries() {
         merged.put(key, merge(target.get(key), change));
@@ -22,7 +23,7 @@ pub fn between(from: &Value, to: &Value) -> Value {
     if !from.is_map() || !to.is_map() {
         return to.clone();
     }
-    let mut patch = crate::map! {};
+    let mut patch = map! {};
     for (key, _) in from.entries().iter().chain(to.entries()).filter(|(key, _)| from.get(key) != to.get(key)) {
         *patch.slot(key) = between(from.get(key), to.get(key));
     }

@@ -135,6 +135,11 @@ pub fn indent_of(line: &str) -> usize {
     line.bytes().take_while(|byte| *byte == b' ').count()
 }
 
+/// The column at which a line of YAML has its key, after any indentation and dashes.
+pub fn key_column(line: &str) -> usize {
+    line.bytes().take_while(|byte| b" -".contains(byte)).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::{closest, compare, same};

@@ -89,6 +89,17 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         }
     }
 
+    /// The key's value, which starts as the default.
+    pub fn slot(&mut self, key: &K) -> &mut V
+    where
+        V: Default,
+    {
+        if self.get(key).is_none() {
+            self.insert(key.clone(), V::default());
+        }
+        self.get_mut(key).expect("just inserted")
+    }
+
     /// The value of the least key.
     pub fn first(&self) -> Option<&V> {
         let mut node = self.root.as_ref()?;
@@ -126,6 +137,8 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
     }
 
     pub fn remove(&mut self, key: &K) -> Option<V> {
+        // Looking first keeps the nodes shared if the key is absent, as it often is.
+        self.get(key)?;
         let root = self.root.as_mut()?;
         let removed = remove_below(root, key)?;
         self.len -= 1;

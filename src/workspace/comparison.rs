@@ -5,7 +5,7 @@ use crate::api::{Duration, Key, Kind, Object};
 use crate::map;
 use crate::shell::{Session, quote};
 use crate::sim::{Horizon, Sim};
-use crate::value::{Value, json};
+use crate::value::{NULL, Value, json};
 
 const ROLLING: &str = "RollingUpdate";
 
@@ -42,7 +42,7 @@ fn strategy_field(workload: &Object) -> &'static str {
 }
 
 fn container(workload: &Object) -> &Value {
-    workload.template().items_at("spec.containers").first().unwrap_or(crate::value::NULL)
+    workload.template().items_at("spec.containers").first().unwrap_or(NULL)
 }
 
 /// `nginx:1.28` becomes `nginx:1.29`.

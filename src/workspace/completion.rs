@@ -1,7 +1,8 @@
 //! What may be typed at the cursor of a YAML file. It goes by indentation, since the text is rarely valid just then.
 
 use crate::api::Kind;
-use crate::schema::{Form, Shape};
+use crate::schema::{Field, Form, Shape};
+use crate::value::text::key_column;
 
 #[derive(Debug, PartialEq)]
 pub struct Suggestion {
@@ -13,7 +14,7 @@ pub struct Suggestion {
 
 /// The column of a line's key, and the key.
 fn key_of(line: &str) -> (usize, Option<&str>) {
-    let column = line.bytes().take_while(|byte| b" -".contains(byte)).count();
+    let column = key_column(line);
     (column, line[column..].split_once(':').map(|(key, _)| key))
 }
 
@@ -36,7 +37,7 @@ pub fn suggest(before: &str, after: &str) -> Vec<Suggestion> {
     let shape =
         path.iter().rev().try_fold(root, |shape, key| shape.field(key).map(|field| field.shape)).unwrap_or(Shape::ANY);
     let Some(key) = key else {
-        let field = |field: &crate::schema::Field| {
+        let field = |field: &Field| {
             let inner = match field.shape.form() {
                 Form::List(_) => format!("\n{}- ", " ".repeat(column)),
                 Form::Map(_) | Form::Struct(_) => format!("\n{}", " ".repeat(column + 2)),

@@ -1,7 +1,7 @@
 //! What a workload that is not getting anywhere is waiting for, in plain words.
 
-use crate::api::{Deployment, Kind, Object, Pod, conditions};
-use crate::apiserver::Severity;
+use crate::api::{Deployment, Key, Kind, Object, Pod, conditions};
+use crate::apiserver::{Group, Severity};
 use crate::controllers::kubelet::needs;
 use crate::controllers::scheduler;
 use crate::phrase::Phrase;
@@ -17,12 +17,7 @@ pub fn obstacle(world: &World, workload: &Object, holders: &[Object]) -> Option<
             kind = workload.kind()
         ));
     }
-    let pods = || {
-        holders
-            .iter()
-            .rev()
-            .flat_map(|holder| world.store().members(crate::apiserver::Group::OwnedBy(holder.uid())).take(600))
-    };
+    let pods = || holders.iter().rev().flat_map(|holder| world.store().members(Group::OwnedBy(holder.uid())).take(600));
     let cause = (pods().filter(|pod| pod.kind() == Kind::Pod).find_map(|pod| {
         Some(say!("Waiting for pod {name}. {trouble}", name = pod.name(), trouble = pod_trouble(world, Pod(pod))?))
     }))
@@ -40,7 +35,7 @@ pub fn obstacle(world: &World, workload: &Object, holders: &[Object]) -> Option<
 }
 
 fn stopped_controller(world: &World, workload: &Object, holders: &[Object]) -> Option<Phrase> {
-    let is_ours = |key: &crate::api::Key| {
+    let is_ours = |key: &Key| {
         let is_child =
             |object: &Object| holders.iter().any(|holder| holder.key() == key || object.is_controlled_by(holder));
         key == workload.key() || world.store().get(key).is_some_and(is_child)
@@ -48,8 +43,8 @@ fn stopped_controller(world: &World, workload: &Object, holders: &[Object]) -> O
     let stopped = world
         .workers()
         .iter()
-        .find(|worker| worker.is_paused && worker.queue.iter().take(200).any(|item| is_ours(&item.key)))?;
-    if stopped.settings.has("home") {
+        .find(|worker| worker.is_stopped() && worker.queue.iter().take(200).any(|item| is_ours(&item.key)))?;
+    if !stopped.is_paused {
         return Some(say!("Waiting for its operator, whose pod is not ready."));
     }
     Some(say!("Waiting for the {title}, which you have paused.", title = stopped.controller.title()))

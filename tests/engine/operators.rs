@@ -95,6 +95,18 @@ fn a_deployed_operator_reconciles_only_while_its_pod_is_ready() {
 }
 
 #[test]
+fn a_paused_operator_stays_paused_when_its_pod_turns_ready_and_resuming_gives_it_no_pod() {
+    let deploy =
+        "sim operator install application; sim operator deploy application; kubectl apply -f application-sample.yaml";
+    let mut paused = session(&format!("{deploy}; sim pause application; sim settle"));
+    assert_eq!(pods(&paused).len(), 1);
+    run(&mut paused, "sim resume application; sim settle");
+    assert_eq!(pods(&paused).len(), 4);
+    let unready = session(&format!("sim pause kubelet; {deploy}; sim resume application; sim settle"));
+    assert_eq!(pods(&unready).len(), 1);
+}
+
+#[test]
 fn a_runaway_script_ends_its_reconcile_with_a_clear_error() {
     let cases = [
         ("loop {}", "endless loop"),

@@ -3,6 +3,7 @@
 use super::field::Field;
 use super::{formats, metadata, placement};
 use crate::api::Object;
+use crate::api::pod::is_sidecar;
 use crate::value::Value;
 use crate::value::quantity::Quantity;
 
@@ -66,7 +67,7 @@ fn check_spec(spec: &Field) {
     for each in containers(spec) {
         container(&each, &volumes);
         each.get("name").unique(&mut names);
-        let is_plain_init = each.path.contains("initContainers") && !crate::api::pod::is_sidecar(&each);
+        let is_plain_init = each.path.contains("initContainers") && !is_sidecar(&each);
         for name in ["lifecycle"].iter().chain(&PROBES).filter(|name| each.has(name)) {
             match each.get(name) {
                 field if is_plain_init => {

@@ -5,6 +5,7 @@ use super::{formats, metadata, pod};
 use crate::api::cron::Schedule;
 use crate::api::workload::percent;
 use crate::api::{Object, Selector};
+use crate::map;
 use crate::value::Value;
 
 pub fn deployment(spec: &Field) {
@@ -73,7 +74,7 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     for name in spec.items_at("volumeClaimTemplates").iter().map(|claim| claim.at("metadata.name")) {
         let volumes = with_claims.slot_at("spec.volumes").items_mut();
         volumes.retain(|volume| volume.get("name") != name);
-        volumes.push(crate::map! {"name": name});
+        volumes.push(map! {"name": name});
     }
     pod::check_template(&spec.get("template").holding(&with_claims));
     runs_for_ever(spec, "StatefulSet");

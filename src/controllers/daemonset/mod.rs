@@ -5,7 +5,7 @@ mod rolling;
 use super::revisions::{self, History};
 use super::{ownership, pods};
 use crate::api::node::{self, NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
-use crate::api::workload::{REVISION_HASH, min_ready};
+use crate::api::workload::{REVISION_HASH, TEMPLATE_GENERATION, min_ready};
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Next, Pace, Watch};
@@ -129,7 +129,7 @@ fn daemon_template(set: &Object, hash: &str) -> Value {
     let mut template = set.template().clone();
     let labels = template.slot_at("metadata.labels");
     labels.put(REVISION_HASH, hash.into());
-    labels.put("pod-template-generation", set.annotation("deprecated.daemonset.template.generation").into());
+    labels.put("pod-template-generation", set.annotation(TEMPLATE_GENERATION).into());
     let tolerations = template.slot_at("spec.tolerations").items_mut();
     for (key, effect) in TOLERATED {
         tolerations.retain(|own| own.str_at("key") != key || own.str_at("effect") != effect);

@@ -3,6 +3,7 @@
 use super::Rollout;
 use crate::api::{Duration, Time, conditions};
 use crate::apiserver::ApiResult;
+use crate::phrase::Phrase;
 use crate::runtime::{Context, Next};
 use crate::say;
 use crate::value::Value;
@@ -100,31 +101,38 @@ fn deadline(rollout: &Rollout) -> Option<Time> {
     deployment.progress_deadline().filter(|_| is_running).map(|allowed| last_progress + allowed)
 }
 
-pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Next> {
-    let (deployment, mut changed) = (rollout.deployment(), counted(rollout, cx.now()));
-    let status = changed.get("status").clone();
-    let subject = match rollout.new {
-        Some(new) => format!("ReplicaSet \"{}\"", rollout.set(new).name()),
-        None => format!("Deployment \"{}\"", deployment.name()),
-    };
-    let mut news = None;
+/// Sets the `Progressing` condition from the new counts in `changed`. Returns the news, if the rollout has just ended.
+fn judge_progress(cx: &Context, rollout: &Rollout, changed: &mut Value) -> Option<Phrase> {
+    let (deployment, status) = (rollout.deployment(), changed.get("status").clone());
     // Once complete, it stays so through scaling and lost pods: those are not a rollout.
     if deployment.progress() == COMPLETE && status.get("replicas") == status.get("updatedReplicas") {
-    } else if deployment.is_complete_with(&status) {
-        set_progress(cx, rollout, &mut changed, "True", COMPLETE, &format!("{subject} has successfully progressed."));
-        let replicas = deployment.replicas();
-        news = (!deployment.is_complete())
-            .then(|| say!("The rollout is complete: {replicas} of {replicas} up to date and available.", replicas));
-    } else if has_progressed(deployment.get("status"), &status) {
-        set_progress(cx, rollout, &mut changed, "True", UPDATED, &format!("{subject} is progressing."));
-    } else if deadline(rollout).is_some_and(|deadline| deadline < cx.now()) {
-        set_progress(cx, rollout, &mut changed, "False", TIMED_OUT, &format!("{subject} has timed out progressing."));
-        let allowed = deployment.progress_deadline().unwrap_or_default();
-        news = Some(say!(
-            "No progress for {allowed}: reported `ProgressDeadlineExceeded`. It does not roll back.",
-            allowed
-        ));
+        return None;
     }
+    let mut conclude = |status: &str, reason: &str, verdict: &str| {
+        let (kind, name) =
+            rollout.new.map_or(("Deployment", rollout.object.name()), |new| ("ReplicaSet", rollout.sets[new].name()));
+        set_progress(cx, rollout, changed, status, reason, &format!("{kind} \"{name}\" {verdict}."));
+    };
+    if deployment.is_complete_with(&status) {
+        conclude("True", COMPLETE, "has successfully progressed");
+        let replicas = deployment.replicas();
+        (!deployment.is_complete())
+            .then(|| say!("The rollout is complete: {replicas} of {replicas} up to date and available.", replicas))
+    } else if has_progressed(deployment.get("status"), &status) {
+        conclude("True", UPDATED, "is progressing");
+        None
+    } else if deadline(rollout).is_some_and(|deadline| deadline < cx.now()) {
+        conclude("False", TIMED_OUT, "has timed out progressing");
+        let allowed = deployment.progress_deadline().unwrap_or_default();
+        Some(say!("No progress for {allowed}: reported `ProgressDeadlineExceeded`. It does not roll back.", allowed))
+    } else {
+        None
+    }
+}
+
+pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Next> {
+    let (deployment, mut changed) = (rollout.deployment(), counted(rollout, cx.now()));
+    let news = judge_progress(cx, rollout, &mut changed);
     if deployment.progress_deadline().is_none() {
         conditions::remove(&mut changed, "Progressing");
     }

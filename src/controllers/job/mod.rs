@@ -1,14 +1,15 @@
 //! The Job controller runs pods until enough have succeeded, or too many have failed.
 
+mod ending;
 mod ledger;
 
 use super::replicaset::victims;
 use super::{ownership, pods};
-use crate::api::{Duration, Key, Kind, Object, Pod, Time, conditions};
-use crate::apiserver::{ApiResult, Change};
+use crate::api::{Duration, Key, Kind, Object, Time, conditions};
+use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Next, Pace, Watch};
-use crate::say;
 use crate::value::{Value, sorted};
+use crate::{map, say};
 use ledger::{INDEX, Ledger, TRACKING};
 
 const FIRST_BACKOFF: Duration = Duration::from_seconds(10);
@@ -34,7 +35,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 }
 
 /// Whether a Job is still there to count this pod.
-fn is_tracked(store: &crate::apiserver::Store, pod: &Object) -> bool {
+fn is_tracked(store: &Store, pod: &Object) -> bool {
     let job = pod.controller_key(Kind::Job).and_then(|key| store.get(&key));
     job.is_some_and(|job| pod.is_controlled_by(job) && !job.is_deleting() && finished_at(job).is_none())
 }
@@ -45,35 +46,20 @@ pub fn finished_at(job: &Object) -> Option<Time> {
     Time::of(conditions::get(job, end).get("lastTransitionTime"))
 }
 
-/// How a Job ends: the condition that is set at once, and the one that follows when its pods have stopped.
-struct Ending {
-    interim: &'static str,
-    last: &'static str,
-    reason: &'static str,
-    message: &'static str,
+fn release_abandoned(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+    let Some(pod) = cx.get(key) else { return cx.gone(key) };
+    if !is_tracked(&cx.live().store, &pod) {
+        cx.patch(key, &|pod| pod.without_finalizer(TRACKING))?;
+    }
+    cx.rest(say!("No Job will count {name} any more, so it needs no finalizer.", name = key.name))
 }
-
-const fn failure(reason: &'static str, message: &'static str) -> Ending {
-    Ending { interim: "FailureTarget", last: "Failed", reason, message }
-}
-
-const TOO_MANY_FAILURES: Ending = failure("BackoffLimitExceeded", "Job has reached the specified backoff limit");
-const TOO_LATE: Ending = failure("DeadlineExceeded", "Job was active longer than specified deadline");
-const SUCCESS: Ending = Ending {
-    interim: "SuccessCriteriaMet",
-    last: "Complete",
-    reason: "CompletionsReached",
-    message: "Reached expected number of succeeded pods",
-};
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
-    let Some(job) = cx.get(key) else { return cx.gone(key) };
     if key.kind == Kind::Pod {
-        if !is_tracked(&cx.live().store, &job) {
-            cx.patch(key, &|pod| pod.without_finalizer(TRACKING))?;
-        }
-        return cx.rest(say!("No Job will count {name} any more, so it needs no finalizer.", name = key.name));
+        return release_abandoned(cx, key);
     }
+    let Some(job) = cx.get(key) else { return cx.gone(key) };
+
     if finished_at(&job).is_some() || job.is_deleting() {
         return cx.rest(say!("Job {name} is over, so there is nothing to do.", name = key.name));
     }
@@ -105,8 +91,8 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     let outcome = if let Some(why) = pods::unmet_expectations(cx) {
         cx.remark(why);
         Ok(None)
-    } else if let Some(ending) = ending(cx, &job, &ledger, &active, deadline) {
-        wind_up(cx, &job, &mut changed, ending, &active, terminating).map(|()| None)
+    } else if let Some(ending) = ending::decide(cx, &job, &ledger, &active, deadline) {
+        ending::wind_up(cx, &job, &mut changed, ending, &active, terminating).map(|()| None)
     } else {
         staff(cx, &job, &ledger, &active, terminating)
     };
@@ -128,74 +114,6 @@ fn note_suspension(cx: &mut Context, job: &Object, changed: &mut Value) {
     } else if !suspend {
         changed.fill("status.startTime", now);
     }
-}
-
-fn ending(
-    cx: &mut Context,
-    job: &Object,
-    ledger: &Ledger,
-    active: &[Object],
-    deadline: Option<Time>,
-) -> Option<&'static Ending> {
-    let is_decided = |ending: &&Ending| conditions::get(job, ending.interim).str_at("reason") == ending.reason;
-    if let Some(decided) = [&TOO_MANY_FAILURES, &TOO_LATE, &SUCCESS].into_iter().find(is_decided) {
-        return Some(decided);
-    }
-    let (limit, restarts) =
-        (job.int_at("spec.backoffLimit"), active.iter().map(|pod| Pod(pod).restarts()).sum::<i64>());
-    if ledger.failed > limit {
-        cx.reason(say!(
-            "{failed:pod} {failed|has|have} failed, which is more than `backoffLimit` ({limit}).",
-            failed = ledger.failed,
-            limit
-        ));
-        return Some(&TOO_MANY_FAILURES);
-    }
-    if restarts >= limit.max(1) {
-        cx.reason(say!(
-            "Its containers have restarted {restarts:time}, and `backoffLimit` is {limit}.",
-            restarts,
-            limit
-        ));
-        return Some(&TOO_MANY_FAILURES);
-    }
-    if deadline.is_some_and(|deadline| deadline <= cx.now()) {
-        cx.reason(say!(
-            "`activeDeadlineSeconds` ({seconds}) has run out.",
-            seconds = job.int_at("spec.activeDeadlineSeconds")
-        ));
-        return Some(&TOO_LATE);
-    }
-    (active.is_empty() && ledger.succeeded >= job.at("spec.completions").int().unwrap_or(1)).then_some(&SUCCESS)
-}
-
-fn wind_up(
-    cx: &mut Context,
-    job: &Object,
-    changed: &mut Value,
-    ending: &Ending,
-    active: &[Object],
-    terminating: i64,
-) -> ApiResult<()> {
-    let now = cx.now();
-    if !conditions::holds(job, ending.interim) {
-        conditions::set(changed, condition(ending.interim, true, ending.reason, ending.message, now));
-    }
-    pods::delete(cx, job, active)?;
-    if !active.is_empty() || terminating > 0 {
-        cx.remark(say!("The Job's end is decided. It waits for its pods to stop before it says so."));
-        return Ok(());
-    }
-    conditions::set(changed, condition(ending.last, true, ending.reason, ending.message, now));
-    if ending.last == "Complete" {
-        changed.set("status.completionTime", now);
-        cx.event(job, "Completed", "Job completed");
-        cx.did(say!("Job {name} is complete.", name = job.name()));
-    } else {
-        cx.warn(job, ending.reason, ending.message);
-        cx.did(say!("Job {name} has failed: {reason}.", name = job.name(), reason = ending.reason));
-    }
-    Ok(())
 }
 
 /// Creates or deletes pods until the right number are active. Returns the end of a back-off that it has to wait for.
@@ -271,10 +189,9 @@ fn with_index(job: &Object, plain: &Value, index: i64) -> Value {
     for place in ["metadata.labels", "metadata.annotations"] {
         pod.slot_at(place).put(INDEX, index.to_string().into());
     }
-    let source =
-        crate::map! {"fieldRef": crate::map! {"apiVersion": "v1", "fieldPath": format!("metadata.labels['{INDEX}']")}};
+    let source = map! {"fieldRef": map! {"apiVersion": "v1", "fieldPath": format!("metadata.labels['{INDEX}']")}};
     for container in pod.each_at("spec.containers") {
-        container.slot("env").items_mut().push(crate::map! {"name": "JOB_COMPLETION_INDEX", "valueFrom": &source});
+        container.slot("env").items_mut().push(map! {"name": "JOB_COMPLETION_INDEX", "valueFrom": &source});
     }
     pod
 }

@@ -1,10 +1,13 @@
 //! The kubelets: one on each node, starting and stopping the pods that are bound to it. No container really runs.
 
+mod container;
 mod moves;
 pub mod needs;
+mod node;
 mod plan;
+mod status;
 
-pub use moves::node_status;
+pub use node::node_status;
 
 use crate::api::{Key, Kind, Object, Pod};
 use crate::apiserver::{ApiResult, Change, Group};
@@ -58,7 +61,7 @@ fn line_up(watch: &mut Watch, pod: &Object) {
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     if key.kind == Kind::Node {
-        return moves::report_node(cx, &object).map(|()| Next::Done);
+        return node::report_node(cx, &object).map(|()| Next::Done);
     }
     let around =
         Surroundings { store: cx.cache(), environment: cx.environment, notes: &cx.memory.notes, now: cx.now() };

@@ -44,10 +44,7 @@ pub fn choose(pods: &[&Object], relatives: &[&Object], count: usize, now: Time) 
     }
     let (mut crowding, place) = (Tree::<u64, u64>::default(), |pod: &Object| digest(0, Pod(pod).node()));
     for node in relatives.iter().copied().map(place) {
-        match crowding.get_mut(&node) {
-            Some(pods) => *pods += 1,
-            None => _ = crowding.insert(node, 1),
-        }
+        *crowding.slot(&node) += 1;
     }
     let ranked = pods.iter().rev().map(|&pod| (rank(Pod(pod), *crowding.get(&place(pod)).unwrap_or(&0), now), pod));
     let ranked = least(ranked, count + 1, &|a, b| a.0.cmp(&b.0));

@@ -8,8 +8,8 @@ use crate::api::workload::{REVISION_HASH, min_ready};
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::apiserver::ApiResult;
 use crate::runtime::{Context, Controller, Next, Pace};
-use crate::say;
 use crate::value::{Value, sorted};
+use crate::{map, say};
 use identity::ordinal;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -211,7 +211,7 @@ impl Set<'_> {
         let ready = pods::count(&self.pods, |pod| pod.is_ready());
         let is_done = self.pods.len() as i64 == replicas && at(self.update) == replicas && ready == replicas;
         let current = if is_done && self.is_rolling() { self.update } else { self.current };
-        let status = crate::map! {
+        let status = map! {
             "observedGeneration": self.object.generation(),
             "replicas": self.pods.len(),
             "readyReplicas": Value::from(ready).nonzero(),

@@ -5,6 +5,7 @@ use super::{DryRun, Kubectl, delete};
 use crate::api::{Kind, LAST_APPLIED, Object};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, Reason, Strictness};
 use crate::schema::strategic;
+use crate::shell::advice::with_line;
 use crate::shell::io::{Failure, Flow, Outcome};
 use crate::shell::print::Format;
 use crate::value::{Value, diff, json, patch, yaml};
@@ -18,7 +19,7 @@ pub struct Applied {
 }
 
 /// The manifest with a copy of itself in an annotation, from which the next apply learns what was taken out.
-fn with_own_copy(manifest: &Value) -> Value {
+pub(super) fn with_own_copy(manifest: &Value) -> Value {
     let mut plain = manifest.clone();
     plain.fill("metadata.annotations", map! {});
     plain.slot_at("metadata.annotations").put(LAST_APPLIED, Value::Null);
@@ -98,38 +99,6 @@ impl Kubectl<'_> {
         }
         Ok(())
     }
-
-    /// Creates an object that a generator made.
-    pub(super) fn create_generated(&mut self, kind: Kind, name: &str, mut object: Value, done: &str) -> Outcome {
-        object.set("apiVersion", kind.api_version());
-        object.set("kind", kind.name());
-        object.set("metadata.name", name);
-        let is_placed =
-            kind.is_namespaced() && (self.dry_run != DryRun::Client || self.args.get("namespace").is_some());
-        object.set("metadata.namespace", is_placed.then_some(&self.namespace));
-        let mut object =
-            crate::schema::decode::decode(kind.shape(), &object).map_err(|bad| Failure::error(bad.message))?.value;
-        self.record_cause(&mut object);
-        if self.args.is("save-config") {
-            object = with_own_copy(&object);
-        }
-        let key = crate::api::Key::of(kind, &object);
-        if self.dry_run != DryRun::Client {
-            let own_words = self.verb.name.strip_prefix("create ").filter(|_| kind != Kind::Namespace);
-            let created = self.world.api.post(kind, &object, Strictness::Warn).map_err(|error| match own_words {
-                Some(noun) => {
-                    Failure::error(format!("failed to create {}: {error}", noun.split(' ').next().unwrap_or(noun)))
-                }
-                None => error.into(),
-            })?;
-            object = created.value().clone();
-        }
-        if kind == Kind::HorizontalPodAutoscaler {
-            // Go prints this one empty list as null.
-            object.slot_at("status.currentMetrics");
-        }
-        self.report(&key, &object, done).map(|()| Flow::Done)
-    }
 }
 
 fn unsent(manifest: &Manifest) -> Object {
@@ -206,9 +175,7 @@ fn nameless(manifest: &Manifest) -> Failure {
         manifest.key.namespace,
         manifest.file.name,
     ));
-    failure.hint(crate::shell::advice::with_line(
-        &manifest.source().note("metadata", say!("Add a `name` under `metadata`.")),
-    ))
+    failure.hint(with_line(&manifest.source().note("metadata", say!("Add a `name` under `metadata`."))))
 }
 
 pub(super) fn create(kubectl: &mut Kubectl) -> Outcome {

@@ -6,7 +6,9 @@ use crate::api::{Duration, Object};
 use crate::shell::io::{Failure, Flow, Outcome};
 use crate::shell::wait::{Manner, Wait};
 use crate::sim::Horizon;
+use crate::value::Value;
 use crate::value::jsonpath::Path;
+use crate::value::text::join;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_seconds(30);
 /// What a negative timeout means.
@@ -47,7 +49,7 @@ impl Goal {
             Goal::Deleted => false,
             Goal::Created => true,
             Goal::Condition { name, status } => {
-                let is_it = |it: &crate::value::Value| {
+                let is_it = |it: &Value| {
                     it.str_at("type").eq_ignore_ascii_case(name) && it.str_at("status").eq_ignore_ascii_case(status)
                 };
                 (object.is_observed() || !object.has("status.observedGeneration"))
@@ -97,10 +99,8 @@ pub(super) fn wait(kubectl: &mut Kubectl) -> Outcome {
             }
             let (met, unmet): (Vec<&Object>, Vec<&Object>) = pending.iter().partition(|object| is_met(object));
             met.iter().for_each(|object| io.line(&format!("{} condition met", object.key())));
-            let messages = unmet.iter().map(|object| {
-                timed_out(object).message[if unmet.len() > 1 { "error: ".len() } else { 0 }..].to_string()
-            });
-            Err(Failure::plain(crate::value::text::join(messages, "\n")))
+            let all = join(unmet.iter().copied().map(timed_out), "\n");
+            Err(if unmet.len() == 1 { Failure::error(all) } else { Failure::plain(all) })
         },
     )))
 }

@@ -1,21 +1,18 @@
-//! The commands that change a few fields of any kind: patch, scale, label, annotate and edit.
+//! The commands that change a few fields of any kind: patch, scale, label and annotate.
 
 use super::{Kubectl, rest};
-use crate::api::Object;
-use crate::apiserver::{ApiError, Patch, Reason, Strictness, formats};
+use crate::apiserver::{ApiError, Patch, Reason, formats};
 use crate::say;
-use crate::shell::advice::with_line;
-use crate::shell::io::{Failure, Flow, Io, Outcome};
+use crate::shell::io::{Failure, Outcome};
 use crate::shell::print::Format;
-use crate::shell::wait::{Manner, Wait};
-use crate::shell::{Editing, File, Session};
-use crate::value::{json, patch as merge_patch, yaml};
+use crate::shell::tools::read;
+use crate::value::{json, yaml};
 
 pub(super) fn patch(kubectl: &mut Kubectl) -> Outcome {
     let args = kubectl.args.clone();
     let text = match (args.get("patch"), args.get("patch-file")) {
         (Some(text), None) => text.to_string(),
-        (None, Some(path)) => crate::shell::tools::read(kubectl.desk, "error", path)?,
+        (None, Some(path)) => read(kubectl.desk, "error", path)?,
         _ => return Err(Failure::error("must specify --patch or --patch-file containing the contents of the patch")),
     };
     let change = match json::parse(&text) {
@@ -129,58 +126,4 @@ pub(super) fn label(kubectl: &mut Kubectl) -> Outcome {
         updated.at(path).entries().iter().for_each(|(key, value)| kubectl.io.line(&format!("{key}={value}")));
         Ok(())
     })
-}
-
-pub(super) fn edit(kubectl: &mut Kubectl) -> Outcome {
-    let query = kubectl.query(&kubectl.args.positional.clone())?;
-    let original = match &kubectl.fetch(&query)?[..] {
-        [object] => object.clone(),
-        [] => return Err(Failure::silent()),
-        _ => return Err(Failure::error("editing several objects at once is not simulated")),
-    };
-    let name = format!("edit-{}.yaml", original.name());
-    kubectl.desk.write(&name, &yaml::write(&original));
-    kubectl.desk.editing = Some(Editing { file: name.as_str().into(), is_saved: false });
-    Ok(Flow::Wait(Wait::new(Manner::Editing, None, move |session, io, is_over| {
-        let is_saved = session.desk.editing.as_mut().is_some_and(|editing| std::mem::take(&mut editing.is_saved));
-        let is_done = match session.desk.file(&name).cloned() {
-            Some(file) if is_saved => {
-                save_edit(session, io, &original, &file).map_err(|failure| io.fail(&failure)).is_ok()
-            }
-            Some(_) if !is_over => false,
-            _ => {
-                io.error("Edit cancelled, no changes made.");
-                if is_over {
-                    io.hint(&say!(
-                        "`kubectl edit` needs the page's editor. Elsewhere, use `kubectl patch` or `kubectl set`."
-                    ));
-                }
-                true
-            }
-        };
-        if is_done {
-            session.desk.editing = None;
-            session.desk.remove(&name);
-        }
-        Ok(is_done)
-    })))
-}
-
-/// Sends only what the user changed, so that the controllers' writes in the meantime are no conflict.
-fn save_edit(session: &mut Session, io: &mut Io, original: &Object, file: &File) -> Outcome<()> {
-    let edited =
-        yaml::parse_one(&file.text).map_err(|error| Failure::error(error.message).hint(with_line(&error.note)))?;
-    if edited == *original.value() || edited.is_null() {
-        io.error("Edit cancelled, no changes made.");
-        return Ok(());
-    }
-    let key = original.key();
-    session.sim.act(&format!("kubectl edit {key}"), |world| {
-        let live = world.api.get(key)?;
-        let change = merge_patch::between(original, &edited);
-        let merged = merge_patch::merge(&live, &change);
-        world.api.put_patched(key, &merged, Some(&change), Strictness::Strict)
-    })?;
-    io.line(&format!("{key} edited"));
-    Ok(())
 }

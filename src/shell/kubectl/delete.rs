@@ -97,7 +97,7 @@ pub(super) fn remove_all(kubectl: &mut Kubectl, objects: &[Object]) -> Outcome<W
             going.pop();
         }
         match going.last().and_then(|object| still_there(world, object)) {
-            Some(object) if is_over => Err(timed_out(object).hint(what_holds(object))),
+            Some(object) if is_over => Err(Failure::error(timed_out(object)).hint(what_holds(object))),
             left => Ok(left.is_none()),
         }
     }))
@@ -107,8 +107,8 @@ pub(super) fn still_there<'a>(world: &'a World, object: &Object) -> Option<&'a O
     world.store().get(object.key()).filter(|live| live.born() == object.born())
 }
 
-pub(super) fn timed_out(object: &Object) -> Failure {
-    Failure::error(format!("timed out waiting for the condition on {}/{}", object.kind().plural(), object.name()))
+pub(super) fn timed_out(object: &Object) -> String {
+    format!("timed out waiting for the condition on {}/{}", object.kind().plural(), object.name())
 }
 
 fn what_holds(object: &Object) -> Phrase {

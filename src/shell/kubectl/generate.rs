@@ -1,14 +1,16 @@
 //! The commands that write an object for you: `create KIND`, `run`, `expose` and `autoscale`.
 
+use super::apply::with_own_copy;
 use super::{DryRun, Kubectl};
 use crate::api::{Key, Kind, Object, Selector};
 use crate::apiserver::defaults::cpu_target;
-use crate::apiserver::names;
+use crate::apiserver::{Strictness, names};
 use crate::map;
-use crate::shell::io::{Failure, Outcome};
+use crate::schema::decode;
+use crate::shell::io::{Failure, Flow, Outcome};
 use crate::shell::tools::read;
 use crate::value::text::hash;
-use crate::value::{Value, base64, json, patch};
+use crate::value::{NULL, Value, base64, json, patch};
 
 pub const RUN_FLAGS: &str =
     "image= port# env= labels,l= annotations= restart= command image-pull-policy= overrides= stdin,i tty,t rm";
@@ -20,6 +22,37 @@ impl Kubectl<'_> {
             [name] => Ok(name.clone()),
             others => Err(self.usage(&format!("exactly one NAME is required, got {}", others.len()))),
         }
+    }
+
+    /// Creates an object that a generator made.
+    fn create_generated(&mut self, kind: Kind, name: &str, mut object: Value, done: &str) -> Outcome {
+        object.set("apiVersion", kind.api_version());
+        object.set("kind", kind.name());
+        object.set("metadata.name", name);
+        let is_placed =
+            kind.is_namespaced() && (self.dry_run != DryRun::Client || self.args.get("namespace").is_some());
+        object.set("metadata.namespace", is_placed.then_some(&self.namespace));
+        let mut object = decode::decode(kind.shape(), &object).map_err(|bad| Failure::error(bad.message))?.value;
+        self.record_cause(&mut object);
+        if self.args.is("save-config") {
+            object = with_own_copy(&object);
+        }
+        let key = Key::of(kind, &object);
+        if self.dry_run != DryRun::Client {
+            let own_words = self.verb.name.strip_prefix("create ").filter(|_| kind != Kind::Namespace);
+            let created = self.world.api.post(kind, &object, Strictness::Warn).map_err(|error| match own_words {
+                Some(noun) => {
+                    Failure::error(format!("failed to create {}: {error}", noun.split(' ').next().unwrap_or(noun)))
+                }
+                None => error.into(),
+            })?;
+            object = created.value().clone();
+        }
+        if kind == Kind::HorizontalPodAutoscaler {
+            // Go prints this one empty list as null.
+            object.slot_at("status.currentMetrics");
+        }
+        self.report(&key, &object, done).map(|()| Flow::Done)
     }
 
     fn create_named(&mut self, kind: Kind, object: Value) -> Outcome {
@@ -206,7 +239,7 @@ pub(super) fn expose(kubectl: &mut Kubectl) -> Outcome {
     let objects = kubectl.named_targets()?;
     kubectl.for_each(&objects, &mut |kubectl, object| {
         let (selector, args) = (Some(given_selector.clone()).filter(Value::is_map).map_or_else(|| selector_of(object), Ok)?, &kubectl.args);
-        let spec = object.kind().pod_spec_path().map_or(crate::value::NULL, |path| object.at(&path));
+        let spec = object.kind().pod_spec_path().map_or(NULL, |path| object.at(&path));
         let declared = spec.items_at("containers").iter().flat_map(|it| it.items_at("ports")).chain(object.items_at("spec.ports"));
         let declared = declared.map(|port| (port.int_at("containerPort") + port.int_at("port"), port.str_at("protocol")));
         let numbers: Vec<(i64, &str)> = args.int("port").map_or_else(|| declared.collect(), |port| vec![(port, "TCP")]);

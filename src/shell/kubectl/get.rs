@@ -1,17 +1,19 @@
-//! The commands that only look: get, describe and events.
+//! The commands that show objects: get and describe.
 
 use super::select::Query;
-use super::{Kubectl, kind_named, rest};
+use super::{Kubectl, rest};
 use crate::api::{Key, Kind, Object};
-use crate::apiserver::{ApiError, Event};
+use crate::apiserver::ApiError;
+use crate::map;
 use crate::shell::io::{Failure, Flow, Io, Outcome};
-use crate::shell::print::table::{Table, align};
+use crate::shell::print::table::Table;
 use crate::shell::print::{Format, describe};
 use crate::shell::wait::{Manner, Wait};
 use crate::sim::{Horizon, World};
 use crate::value::jsonpath::{self, Path};
+use crate::value::quantity::Quantity;
+use crate::value::text::join;
 use crate::value::{Value, sorted};
-use crate::{map, say};
 
 pub const FLAGS: &str = "output,o= template= watch,w watch-only output-watch-events show-labels label-columns,L= \
     show-kind no-headers sort-by= ignore-not-found raw= subresource=";
@@ -71,9 +73,7 @@ fn nothing_found(query: &Query) -> String {
 fn sort(objects: Vec<Object>, path: &str) -> Outcome<Vec<Object>> {
     let parsed = Path::parse_relaxed(path).map_err(Failure::error)?;
     let key = |object: &Object| match parsed.find(object).unwrap_or_default().first() {
-        Some(Value::Str(text)) => {
-            crate::value::quantity::Quantity::parse(text).map_or(text.into(), |amount| amount.millis().into())
-        }
+        Some(Value::Str(text)) => Quantity::parse(text).map_or(text.into(), |amount| amount.millis().into()),
         found => found.copied().into(),
     };
     let keyed: Vec<(Value, Object)> = objects.into_iter().map(|object| (key(&object), object)).collect();
@@ -167,67 +167,6 @@ pub(super) fn describe(kubectl: &mut Kubectl) -> Outcome {
         kubectl.io.error(&nothing_found(&query));
     }
     let with_events = kubectl.args.get("show-events") != Some("false");
-    kubectl.io.print(&crate::value::text::join(
-        objects.iter().map(|it| describe::describe(kubectl.world, it, with_events)),
-        "\n\n",
-    ));
+    kubectl.io.print(&join(objects.iter().map(|it| describe::describe(kubectl.world, it, with_events)), "\n\n"));
     Ok(Flow::Done)
-}
-
-pub(super) fn events(kubectl: &mut Kubectl) -> Outcome {
-    let args = kubectl.args.clone();
-    let about = match args.get("for").map(|given| given.split_once('/')) {
-        Some(Some((kind, name))) => Some(Key::new(kind_named(kubectl.world, kind)?, &kubectl.namespace, name)),
-        Some(None) => {
-            return Err(
-                Failure::error("--for must be in resource/name form").hint(say!("Such as `--for deployment/web`."))
-            );
-        }
-        None => None,
-    };
-    let (namespace, everywhere, is_watching) = (kubectl.namespace.clone(), args.is("all-namespaces"), args.is("watch"));
-    let (mut printed_up_to, mut header) =
-        (0, if args.is("no-headers") { "" } else { "LAST SEEN\tTYPE\tREASON\tOBJECT\tMESSAGE\n" });
-    let mut print = move |world: &World, io: &mut Io| {
-        let types = args.list("types");
-        let is_wanted = |event: &&Event| {
-            (everywhere
-                || event.about.namespace == namespace
-                || event.about.namespace.is_empty() && &*namespace == "default")
-                && about.as_ref().is_none_or(|key| *key == event.about)
-                && (types.is_empty() || types.iter().any(|wanted| wanted.eq_ignore_ascii_case(event.severity_name())))
-        };
-        let lead = |cell: &str| if everywhere { format!("{cell}\t") } else { String::new() };
-        let row = |event: &Event| {
-            let (about, age) = (&event.about, describe::event_age(event, world.now()));
-            let object = format!("{}/{}", about.kind.name(), about.name);
-            format!(
-                "{}{age}\t{}\t{}\t{object}\t{}\n",
-                lead(&about.namespace),
-                event.severity_name(),
-                event.reason,
-                event.message
-            )
-        };
-        let fresh = world.api.events.all(world.now()).into_iter().filter(|event| event.serial > printed_up_to);
-        let rows: String = fresh.filter(is_wanted).map(row).collect();
-        printed_up_to = world.api.events.serial();
-        if !rows.is_empty() {
-            let first_cell = if header.is_empty() { String::new() } else { lead("NAMESPACE") };
-            io.print(&align(&format!("{first_cell}{}{rows}", std::mem::take(&mut header)), 3));
-        }
-        !rows.is_empty()
-    };
-    if !print(kubectl.world, kubectl.io) && !is_watching {
-        kubectl.io.error(&if everywhere {
-            "No events found.".into()
-        } else {
-            format!("No events found in {} namespace.", kubectl.namespace)
-        });
-    }
-    let follow = Wait::new(Manner::Watching, Some(Horizon::SETTLED), move |session, io, is_over| {
-        print(session.sim.world(), io);
-        Ok(is_over)
-    });
-    Ok(if is_watching { Flow::Wait(follow) } else { Flow::Done })
 }

@@ -5,7 +5,7 @@ use crate::api::{Kind, VERSION};
 use crate::shell::io::{Failure, Flow, Outcome};
 use crate::shell::print::Format;
 use crate::shell::print::table::align;
-use crate::value::Value;
+use crate::value::{Value, sorted};
 use crate::{map, say};
 
 const CONTEXT: &str = "kubestep";
@@ -69,10 +69,8 @@ pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
 }
 
 pub fn api_versions(kinds: &[Kind]) -> Vec<&'static str> {
-    let mut versions = crate::value::sorted(
-        kinds.iter().map(|kind| kind.api_version()).chain(["autoscaling/v1"]).collect(),
-        &Ord::cmp,
-    );
+    let mut versions =
+        sorted(kinds.iter().map(|kind| kind.api_version()).chain(["autoscaling/v1"]).collect(), &Ord::cmp);
     versions.dedup();
     versions
 }

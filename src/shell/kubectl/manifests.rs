@@ -1,16 +1,17 @@
 //! Reading the files of `-f` into objects, with the checks that kubectl makes before it sends them.
 
 use super::Kubectl;
-use crate::api::{Key, Kind};
-use crate::apiserver::{ApiError, Strictness};
-use crate::say;
-use crate::schema::{Type, decode};
+use crate::api::{Key, Kind, Selector};
+use crate::apiserver::{ApiError, Reason, Strictness};
+use crate::schema::{Shape, Type, decode};
 use crate::shell::File;
 use crate::shell::advice::{Source, with_line};
 use crate::shell::io::{Failure, Outcome};
 use crate::sim::World;
 use crate::value::Value;
+use crate::value::text::join;
 use crate::value::yaml::{self, Document, Note};
+use crate::{map, say};
 
 /// One object of a file.
 #[derive(Clone)]
@@ -79,8 +80,8 @@ fn identify(world: &World, file: &File, document: Document, namespace: &str) -> 
             &|it| it.note("", advice.clone()),
         ));
     }
-    let head = Type::named("Namespace").map_or(crate::schema::Shape::ANY, Type::shape);
-    if let Err(mismatch) = decode::decode(head, &crate::map! {"metadata": value.get("metadata")}) {
+    let head = Type::named("Namespace").map_or(Shape::ANY, Type::shape);
+    if let Err(mismatch) = decode::decode(head, &map! {"metadata": value.get("metadata")}) {
         let message = mismatch.message.replace("field Namespace.", "field metadataOnlyObject.");
         return Err(reject(format!("unable to decode \"{name}\": {message}"), &|it| {
             it.wrong_type(&mismatch.path, mismatch.expected, &message)
@@ -119,10 +120,8 @@ impl Kubectl<'_> {
                 return Err(Failure::error(format!("unable to read URL \"{path}\"")).hint(hint));
             }
             if found.is_empty() {
-                let names = crate::value::text::join(
-                    self.desk.files.iter().filter(|file| !file.text.is_empty()).map(|file| &file.name),
-                    ", ",
-                );
+                let names =
+                    join(self.desk.files.iter().filter(|file| !file.text.is_empty()).map(|file| &file.name), ", ");
                 let failure = Failure::error(format!("the path \"{path}\" does not exist"));
                 return Err(if names.is_empty() {
                     failure
@@ -137,7 +136,7 @@ impl Kubectl<'_> {
 
     /// The objects of `-f` that can be sent. Each that cannot is a failure.
     pub(super) fn manifests(&mut self) -> Outcome<Vec<Manifest>> {
-        let selector = crate::api::Selector::parse(self.args.text("selector")).map_err(Failure::error)?;
+        let selector = Selector::parse(self.args.text("selector")).map_err(Failure::error)?;
         let mut manifests = Vec::new();
         for file in self.files()? {
             let mut suspects = yaml::suspects(&file.text);
@@ -181,8 +180,7 @@ impl Kubectl<'_> {
         self.print_warnings();
         let among_others = Failure::from_server(&error, &format!("error when {doing} \"{}\": ", manifest.file.name));
         let hints = manifest.cures(&error).iter().map(with_line).collect();
-        let failure =
-            if error.reason == crate::apiserver::Reason::Invalid { error.into() } else { among_others.clone() };
+        let failure = if error.reason == Reason::Invalid { error.into() } else { among_others.clone() };
         self.failures.push((Failure { hints, ..failure }, Some(among_others.message)));
     }
 }

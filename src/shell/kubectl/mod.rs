@@ -4,6 +4,9 @@ mod apply;
 mod await_condition;
 mod change;
 mod delete;
+mod drain;
+mod edit;
+mod events;
 mod explain;
 mod explain_custom;
 mod generate;
@@ -13,13 +16,14 @@ pub mod manifests;
 mod nodes;
 pub mod rest;
 mod rollout;
+mod rollout_status;
 mod select;
 mod set;
 pub mod verbs;
 
 pub use apply::{Applied, apply_manifest};
 pub use explain::{field_description, has_descriptions, install_descriptions};
-pub use rollout::progress;
+pub use rollout_status::progress;
 pub use select::kind_named;
 
 use super::args::{ArgError, Args};

@@ -1,15 +1,14 @@
 //! `kubectl rollout`, for Deployments, StatefulSets and DaemonSets.
 
 use super::{DryRun, Kubectl};
-use crate::api::workload::{REVISION, is_private_annotation};
+use crate::api::workload::is_private_annotation;
 use crate::api::{CHANGE_CAUSE, Deployment, Kind, Object, ReplicaSet};
 use crate::controllers::revisions;
-use crate::shell::io::{Failure, Flow, Outcome};
+use crate::shell::io::{Failure, Outcome};
 use crate::shell::print::table::align;
 use crate::shell::print::{Format, describe, or_none};
-use crate::shell::wait::{Manner, Wait};
 use crate::sim::World;
-use crate::value::{Value, sorted};
+use crate::value::{Value, patch, sorted};
 use crate::{map, say};
 
 const ROLLING_KINDS: [Kind; 3] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
@@ -34,7 +33,7 @@ fn revisions_of(world: &World, workload: &Object) -> Vec<Revision> {
 }
 
 impl Kubectl<'_> {
-    fn workloads(&mut self) -> Outcome<Vec<Object>> {
+    pub(super) fn workloads(&mut self) -> Outcome<Vec<Object>> {
         if self.args.positional.is_empty() && self.args.get("filename").is_none() {
             return Err(Failure::error("required resource not specified"));
         }
@@ -55,7 +54,7 @@ impl Kubectl<'_> {
     }
 
     /// The number after `--revision`, or 0.
-    fn revision(&self) -> Outcome<i64> {
+    pub(super) fn revision(&self) -> Outcome<i64> {
         match self.args.int("revision").unwrap_or(0) {
             number @ ..0 => Err(Failure::error(format!("revision must be a positive integer: {number}"))),
             number => Ok(number),
@@ -63,7 +62,8 @@ impl Kubectl<'_> {
     }
 }
 
-fn lacks(what: &str, object: &Object) -> Outcome<()> {
+/// Fails for a kind that has no rollouts. `what` is the part of kubectl that its message names.
+pub(super) fn require_rollouts(what: &str, object: &Object) -> Outcome<()> {
     let kind = object.kind();
     if ROLLING_KINDS.contains(&kind) {
         return Ok(());
@@ -79,122 +79,10 @@ fn lacks(what: &str, object: &Object) -> Outcome<()> {
     }))
 }
 
-/// What `rollout status` says of a workload now, and whether that is its last word.
-pub fn progress(workload: &Object) -> Result<(String, bool), String> {
-    let (name, count) = (workload.name(), |field: &str| workload.get("status").int_at(field));
-    let waiting = |text: String| Ok((format!("Waiting for {text}..."), false));
-    if workload.kind() != Kind::Deployment && workload.str_at("spec.updateStrategy.type") != "RollingUpdate" {
-        return Err("rollout status is only available for RollingUpdate strategy type".into());
-    }
-    let noun = if workload.kind() == Kind::DaemonSet {
-        "daemon set".into()
-    } else {
-        workload.kind().name().to_ascii_lowercase()
-    };
-    if !workload.is_observed() {
-        return waiting(format!("{noun} spec update to be observed"));
-    }
-    let unfinished = |text: String| waiting(format!("{noun} \"{name}\" rollout to finish: {text}"));
-    let (wanted, updated, available) = (workload.replicas(), count("updatedReplicas"), count("availableReplicas"));
-    let (nodes, partition) =
-        (count("desiredNumberScheduled"), workload.at("spec.updateStrategy.rollingUpdate.partition").int());
-    match workload.kind() {
-        Kind::Deployment if Deployment(workload).has_timed_out() => {
-            Err(format!("deployment \"{name}\" exceeded its progress deadline"))
-        }
-        Kind::Deployment if updated < wanted => {
-            unfinished(format!("{updated} out of {wanted} new replicas have been updated"))
-        }
-        Kind::Deployment if count("replicas") > updated => {
-            unfinished(format!("{} old replicas are pending termination", count("replicas") - updated))
-        }
-        Kind::Deployment if available < updated => {
-            unfinished(format!("{available} of {updated} updated replicas are available"))
-        }
-        Kind::DaemonSet if count("updatedNumberScheduled") < nodes => {
-            unfinished(format!("{} out of {nodes} new pods have been updated", count("updatedNumberScheduled")))
-        }
-        Kind::DaemonSet if count("numberAvailable") < nodes => {
-            unfinished(format!("{} of {nodes} updated pods are available", count("numberAvailable")))
-        }
-        Kind::StatefulSet => {
-            let revision = workload.str_at("status.updateRevision");
-            match partition.map(|partition| wanted - partition) {
-                _ if count("readyReplicas") < wanted => {
-                    waiting(format!("{} pods to be ready", wanted - count("readyReplicas")))
-                }
-                Some(goal) if updated < goal => waiting(format!(
-                    "partitioned roll out to finish: {updated} out of {goal} new pods have been updated"
-                )),
-                Some(_) => {
-                    Ok((format!("partitioned roll out complete: {updated} new pods have been updated..."), true))
-                }
-                None if revision != workload.str_at("status.currentRevision") => Ok((
-                    format!(
-                        "waiting for statefulset rolling update to complete {updated} pods at revision {revision}..."
-                    ),
-                    false,
-                )),
-                None => Ok((
-                    format!(
-                        "statefulset rolling update complete {} pods at revision {revision}...",
-                        count("currentReplicas")
-                    ),
-                    true,
-                )),
-            }
-        }
-        _ => Ok((format!("{noun} \"{name}\" successfully rolled out"), true)),
-    }
-}
-
-pub(super) fn status(kubectl: &mut Kubectl) -> Outcome {
-    let (pinned, mut pending) = (kubectl.revision()?, kubectl.workloads()?);
-    pending.iter().try_for_each(|workload| lacks("status viewer", workload))?;
-    pending.reverse();
-    let (follows, mut said) = (kubectl.args.get("watch") != Some("false"), String::new());
-    Ok(Flow::Wait(Wait::new(Manner::Paced, kubectl.deadline(), move |session, io, is_over| {
-        while let Some(started) = pending.last() {
-            let workload = session
-                .sim
-                .world()
-                .store()
-                .get(started.key())
-                .ok_or_else(|| Failure::error("object has been deleted"))?;
-            let running = workload.annotation(REVISION);
-            if pinned > 0 && workload.kind() == Kind::Deployment && running != pinned.to_string() {
-                return Err(Failure::error(format!(
-                    "desired revision ({pinned}) is different from the running revision ({running})"
-                )));
-            }
-            let (line, is_done) = progress(workload).map_err(Failure::error)?;
-            // A real controller has seen the change long before kubectl starts, so this line is for when it is stopped.
-            let world = session.sim.world();
-            let is_about_to_look =
-                !workload.is_observed() && follows && world.next_time(crate::sim::Horizon::Time(world.now())).is_some();
-            if line != said && !is_about_to_look {
-                io.line(&line);
-                said = line;
-            }
-            if !is_done && follows {
-                let stuck = Failure::error("timed out waiting for the condition");
-                let hint = if workload.bool_at("spec.paused") {
-                    say!("The rollout is paused.")
-                } else {
-                    say!("`kubectl get pods` shows what it waits for.")
-                };
-                return if is_over { Err(stuck.hint(hint)) } else { Ok(false) };
-            }
-            pending.pop();
-        }
-        Ok(true)
-    })))
-}
-
 pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
     let (wanted, workloads) = (kubectl.revision()?, kubectl.workloads()?);
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        lacks("history viewer", workload)?;
+        require_rollouts("history viewer", workload)?;
         let mut all = revisions_of(kubectl.world, workload);
         all.retain(|revision| wanted == 0 || revision.number == wanted);
         if all.is_empty() && wanted != 0 {
@@ -235,7 +123,7 @@ pub(super) fn history(kubectl: &mut Kubectl) -> Outcome {
 pub(super) fn undo(kubectl: &mut Kubectl) -> Outcome {
     let (workloads, wanted) = (kubectl.workloads()?, kubectl.args.int("to-revision").unwrap_or(0));
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        lacks("rollbacker", workload)?;
+        require_rollouts("rollbacker", workload)?;
         let (all, is_deployment) = (revisions_of(kubectl.world, workload), workload.kind() == Kind::Deployment);
         let found =
             if wanted == 0 { all.iter().nth_back(1) } else { all.iter().find(|revision| revision.number == wanted) };
@@ -304,7 +192,7 @@ pub(super) fn restart(kubectl: &mut Kubectl) -> Outcome {
             return refuse(kubectl, workload, "can't restart paused deployment (run rollout resume first)");
         }
         let stamp = map! {"metadata": map! {"annotations": map! {"kubectl.kubernetes.io/restartedAt": kubectl.world.now()}}};
-        let template = crate::value::patch::merge(workload.template(), &stamp);
+        let template = patch::merge(workload.template(), &stamp);
         if template == *workload.template() {
             let why = "if restart has already been triggered within the past second, please wait before attempting to trigger another";
             return Err(Failure::error(format!("failed to create patch for {}: {why}", workload.name())).hint(say!("Step first, or `sim wait 1s`.")));

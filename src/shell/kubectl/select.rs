@@ -3,6 +3,7 @@
 use super::Kubectl;
 use crate::api::{Key, Kind, Object, Selector};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, Reason};
+use crate::phrase::Phrase;
 use crate::say;
 use crate::shell::io::{Failure, Outcome};
 use crate::sim::World;
@@ -218,7 +219,7 @@ impl Kubectl<'_> {
         Ok(query.run(&self.world.api)?)
     }
 
-    fn near_miss(&self, key: &Key) -> Option<crate::phrase::Phrase> {
+    fn near_miss(&self, key: &Key) -> Option<Phrase> {
         let others = self.world.store().list(key.kind, &key.namespace);
         if let Some(name) = closest(&key.name, &others.iter().map(Object::name).collect::<Vec<_>>()) {
             return Some(say!("Did you mean {name}?", name));

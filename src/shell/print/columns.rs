@@ -1,7 +1,7 @@
 //! The columns of `kubectl get`, kind by kind.
 
 use super::{each, labels, or, or_none, plain, selector, since};
-use crate::api::{Kind, Object, Pod, Time, conditions};
+use crate::api::{Definition, Kind, Object, Pod, Time, conditions};
 use crate::sim::World;
 use crate::value::Value;
 use crate::value::jsonpath::Path;
@@ -73,8 +73,7 @@ fn layout(object: &Object) -> &'static str {
 
 /// Each header with its cell. A header that starts with `+` is also only for `-o wide`.
 pub fn of(world: &World, object: &Object, name: String, is_wide: bool) -> Vec<(String, String)> {
-    let own =
-        world.store().definition(object.kind()).map_or(&[][..], |it| it.version().items_at("additionalPrinterColumns"));
+    let own = world.store().definition(object.kind()).map_or(&[][..], Definition::printer_columns);
     if !own.is_empty() && object.str_at("kind") != "Scale" {
         let shown = own.iter().filter(|column| is_wide || column.int_at("priority") == 0);
         return [("NAME".into(), name)]
@@ -86,7 +85,7 @@ pub fn of(world: &World, object: &Object, name: String, is_wide: bool) -> Vec<(S
     let cell = |column: &str| {
         let (header, source) = column.trim_start_matches('+').split_once('=').unwrap_or((column, ""));
         let text = match source.split_at_checked(1) {
-            None if header == "NAME" => name.clone() + if is_default_class(object) { " (default)" } else { "" },
+            None if header == "NAME" => name.clone() + if object.is_default_class() { " (default)" } else { "" },
             None => computed(object, header, world.now()),
             Some(("#", path)) => object.int_at(path).to_string(),
             Some(("?", path)) => or_none(plain(object.at(path))),
@@ -103,10 +102,6 @@ pub fn printer_column(column: &Value, object: &Object, now: Time) -> (String, St
         Path::parse_relaxed(column.str_at("jsonPath")).ok().and_then(|path| path.find(object).ok()?.first().copied());
     let cell = found.map(|value| if column.str_at("type") == "date" { since(value, now) } else { plain(value) });
     (column.str_at("name").to_uppercase(), cell.unwrap_or_default())
-}
-
-fn is_default_class(object: &Object) -> bool {
-    object.kind() == Kind::StorageClass && object.annotation("storageclass.kubernetes.io/is-default-class") == "true"
 }
 
 /// A cell that is more than one field.

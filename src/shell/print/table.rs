@@ -2,6 +2,7 @@
 
 use super::{columns, or_none};
 use crate::api::Object;
+use crate::schema::strategic::go_map;
 use crate::shell::io::{Failure, Outcome};
 use crate::sim::World;
 use crate::value::jsonpath::Path;
@@ -86,7 +87,7 @@ impl Table {
     ) -> Outcome<String> {
         let cell = |path: &Path, object: &Object| {
             let found = path.find(object).map_err(Failure::error)?;
-            Ok(or_none(join(found.into_iter().map(crate::schema::strategic::go_map), ",")))
+            Ok(or_none(join(found.into_iter().map(go_map), ",")))
         };
         let rows = objects
             .iter()

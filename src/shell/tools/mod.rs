@@ -13,7 +13,7 @@ use super::{Desk, Session, kubectl, simulation};
 use crate::api::Duration;
 use crate::phrase::tr;
 use crate::say;
-use crate::value::text::closest;
+use crate::value::text::{closest, join};
 
 pub struct Tool {
     pub name: &'static str,
@@ -99,7 +99,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
                 .map(|word| if is_count(&word) { format!("-n{}", &word[1..]) } else { word.clone() })
                 .collect();
             let mut args = Args::parse(&rest, &flags).map_err(|error| {
-                let known = crate::value::text::join(
+                let known = join(
                     flags.iter().map(|flag| flag.short.map_or(format!("--{}", flag.name), |it| format!("-{it}"))),
                     " ",
                 );

@@ -1,7 +1,7 @@
 //! From a file as people save it to the text of its documents.
 
 use super::{Limit, MAX_DEPTH, MAX_NODES};
-use crate::value::text::indent_of;
+use crate::value::text::{indent_of, key_column};
 
 /// UTF-8, or the UTF-16 that PowerShell's `>` writes. Bytes that are neither become U+FFFD, which gets a warning.
 pub fn decode_bytes(bytes: &[u8]) -> String {
@@ -65,8 +65,8 @@ pub fn structural_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         let code = line.split(" #").next().unwrap_or(line).trim_ascii_end();
         let header = code.trim_end_matches(|letter: char| letter.is_ascii_digit() || "+-".contains(letter));
         let opens_block = header.ends_with(" |") || header.ends_with(" >");
-        let key_column = line.bytes().take_while(|byte| b" -".contains(byte)).count();
-        block_under = opens_block.then(|| if code.contains(": ") { key_column } else { indent_of(line) });
+
+        block_under = opens_block.then(|| if code.contains(": ") { key_column(line) } else { indent_of(line) });
         !is_blank_or_comment(line)
     })
 }

@@ -3,7 +3,7 @@
 use super::source::{structural_lines, tidy};
 use crate::phrase::Phrase;
 use crate::say;
-use crate::value::text::indent_of;
+use crate::value::text::{indent_of, key_column};
 
 const MOST_NOTES: usize = 200;
 const ODD_SPACES: [char; 5] = ['\u{a0}', '\u{3000}', '\u{2002}', '\u{2003}', '\u{202f}'];
@@ -152,7 +152,7 @@ pub fn explain(text: &str, problem: &str, line: usize) -> Note {
 }
 
 fn misaligned((number, line): (usize, &str), (_, above): (usize, &str)) -> Note {
-    let (has, key_above) = (indent_of(line), above.bytes().take_while(|byte| b" -".contains(byte)).count());
+    let (has, key_above) = (indent_of(line), key_column(above));
     let is_item = line.trim_start().starts_with('-');
     let wanted = if above.trim_end().ends_with(':') {
         key_above + 2

@@ -12,6 +12,7 @@ pub use study::Study;
 pub use view::View;
 
 use crate::shell::{File, transcript};
+use crate::value::text::join;
 use markdown::Node;
 
 pub const VERSION: i64 = 1;
@@ -27,7 +28,7 @@ impl Lesson {
     pub fn commands(&self) -> String {
         let tasks = self.parts.iter().flat_map(|part| &part.tasks);
         let of_tasks = tasks.flat_map(|task| task.solution.iter().chain(task.check.iter().map(|check| &check.command)));
-        crate::value::text::join(self.parts.iter().flat_map(|part| &part.setup).chain(of_tasks), "\n")
+        join(self.parts.iter().flat_map(|part| &part.setup).chain(of_tasks), "\n")
     }
 }
 

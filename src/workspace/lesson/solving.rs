@@ -41,8 +41,7 @@ impl Task {
         self.check.iter().find_map(|wanted| {
             let mut job = Job::new(&wanted.command);
             let status = in_english(|| job.poll(&mut copy)).unwrap_or(1);
-            let output = job.take_output().into_iter().map(|chunk| chunk.text).collect();
-            Some(wanted.answered(&Reply { output, status })).filter(|got| words(&got.output) != words(&wanted.output))
+            Some(wanted.answered(&job.into_reply(status))).filter(|got| words(&got.output) != words(&wanted.output))
         })
     }
 

@@ -3,6 +3,7 @@
 use crate::phrase::Phrase;
 use crate::say;
 use crate::sim::Weight;
+use crate::value::text::join;
 use crate::value::{Text, Value};
 use crate::workspace::panels::{Panel, Panels};
 use crate::workspace::saving::fold_named;
@@ -27,11 +28,7 @@ impl View {
     }
 
     pub(super) fn set(&mut self, key: &str, value: &Value) -> Result<(), Phrase> {
-        let text = if value.is_list() {
-            crate::value::text::join(value.items().iter().map(Value::str), " ")
-        } else {
-            value.to_string()
-        };
+        let text = if value.is_list() { join(value.items().iter().map(Value::str), " ") } else { value.to_string() };
         let wrong = |allowed: &str| say!("{key} cannot be {text}. Use {allowed}.", key, text, allowed);
         match key {
             "panels" => self.panels = Some(Panels::parse(&text)?),

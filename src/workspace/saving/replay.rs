@@ -4,6 +4,7 @@ use super::{Action, VERSION, fold_named};
 use crate::phrase::Phrase;
 use crate::say;
 use crate::sim::Horizon;
+use crate::value::text::join;
 use crate::value::{Text, Value, json};
 use crate::workspace::examples::Example;
 use crate::workspace::lesson::Study;
@@ -116,7 +117,7 @@ impl Replay {
             _ => None,
         });
         let lesson = self.study.iter().flatten().map(|study| study.lesson.commands());
-        lesson.chain([crate::value::text::join(lines, "\n")]).collect()
+        lesson.chain([join(lines, "\n")]).collect()
     }
 
     /// How many entries of the log are done, how many there are, and the position that has been reached.

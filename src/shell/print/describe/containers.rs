@@ -3,7 +3,7 @@
 use super::Page;
 use crate::api::{Time, conditions};
 use crate::shell::print::{or, or_none, plain};
-use crate::value::text::join;
+use crate::value::text::{capitalised, join};
 use crate::value::{NULL, Value, sorted};
 
 /// `pod` is null for a template, whose heading and names are indented differently.
@@ -86,7 +86,7 @@ fn container(page: &mut Page, container: &Value, status: &Value, pod: &Value) {
 
 fn state(page: &mut Page, label: &str, state: &Value) {
     let Some((name, details)) = state.entries().first() else { return };
-    page.row(&format!("    {label}"), &crate::value::text::capitalised(name));
+    page.row(&format!("    {label}"), &capitalised(name));
     page.fields(details, "      Reason=?reason,      Exit Code=?exitCode");
     for (label, field) in [("Started", "startedAt"), ("Finished", "finishedAt")] {
         Time::of(details.get(field)).into_iter().for_each(|time| page.row(&format!("      {label}"), &time.long()));

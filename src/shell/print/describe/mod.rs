@@ -1,6 +1,7 @@
 //! `kubectl describe`. Each part writes lines with tabs, which are aligned at the end.
 
 mod containers;
+mod node;
 mod others;
 mod pod;
 mod workloads;
@@ -90,6 +91,16 @@ impl Page {
         rows.iter().for_each(|row| self.line(&format!("  {row}")));
     }
 
+    fn events(&mut self, events: &[&Event], now: Time) {
+        if events.is_empty() {
+            return self.row("Events", "<none>");
+        }
+        let row = |it: &&Event| {
+            format!("{}\t{}\t{}\t{}\t{}", it.severity_name(), it.reason, event_age(it, now), it.source, it.message)
+        };
+        self.table("Events:", "Type\tReason\tAge\tFrom\tMessage", events.iter().map(row).collect());
+    }
+
     /// The object's conditions, with the fields that the headers name.
     fn conditions(&mut self, object: &Object, headers: &str) {
         let row = |condition: &Value| {
@@ -135,22 +146,8 @@ pub fn describe(world: &World, object: &Object, with_events: bool) -> String {
         Kind::CronJob => workloads::cron_job(&mut page, object),
         _ => others::describe(&mut page, world, object),
     }
-    let events = world.api.events.about(object, world.now());
-    if !with_events || [Kind::Secret, Kind::Namespace, Kind::ResourceQuota].contains(&object.kind()) {
-    } else if events.is_empty() {
-        page.row("Events", "<none>");
-    } else {
-        let row = |it: &&Event| {
-            format!(
-                "{}\t{}\t{}\t{}\t{}",
-                it.severity_name(),
-                it.reason,
-                event_age(it, world.now()),
-                it.source,
-                it.message
-            )
-        };
-        page.table("Events:", "Type\tReason\tAge\tFrom\tMessage", events.iter().map(row).collect());
+    if with_events && ![Kind::Secret, Kind::Namespace, Kind::ResourceQuota].contains(&object.kind()) {
+        page.events(&world.api.events.about(object, world.now()), world.now());
     }
     align(&page.0, 2)
 }

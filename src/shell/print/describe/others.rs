@@ -1,18 +1,16 @@
 //! The kinds that make no pods.
 
-use super::Page;
-use crate::api::{Kind, Object, Pod, Time, node, pod};
-use crate::apiserver::Group;
+use super::{Page, node};
+use crate::api::{Kind, Object, Time};
 use crate::shell::print::columns::{self, computed};
 use crate::shell::print::{each, labels, or, or_none, plain, selector};
 use crate::sim::World;
-use crate::value::quantity::Quantity;
 use crate::value::text::capitalised;
 use crate::value::{Value, base64};
 
 pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
     match object.kind() {
-        Kind::Node => return machine(page, world, object),
+        Kind::Node => return node::describe(page, world, object),
         Kind::PersistentVolumeClaim => return claim(page, world, object),
         Kind::PodDisruptionBudget => return budget(page, object),
         Kind::ResourceQuota => return quota(page, object, ""),
@@ -183,52 +181,5 @@ fn claim(page: &mut Page, world: &World, claim: &Object) {
             .filter(uses)
             .map(|pod| pod.name().into())
             .collect(),
-    );
-}
-
-fn machine(page: &mut Page, world: &World, machine: &Object) {
-    page.row("Roles", &computed(machine, "ROLES", world.now()));
-    page.metadata(machine);
-    page.time("CreationTimestamp", machine.at("metadata.creationTimestamp"));
-    page.list("Taints", machine.items_at("spec.taints").iter().map(node::taint_text).collect());
-    page.row("Unschedulable", &machine.bool_at("spec.unschedulable").to_string());
-    page.conditions(machine, "Type\tStatus\tReason\tMessage");
-    for (heading, path) in [("Capacity:", "status.capacity"), ("Allocatable:", "status.allocatable")] {
-        page.line(heading);
-        machine.at(path).entries().iter().for_each(|(resource, amount)| page.value(&format!("  {resource}"), amount));
-    }
-    page.line("System Info:");
-    page.fields(
-        machine.at("status.nodeInfo"),
-        "  Operating System=operatingSystem,  Architecture=architecture,  Kubelet Version=kubeletVersion",
-    );
-    let pods = world.store().members(Group::OnNode(machine.name())).filter(|pod| !pod.is_finished());
-    let pods = crate::value::sorted(pods.collect(), &|a, b| a.key().cmp(b.key()));
-    let shares = |pods: &[&Object], resource: &str| {
-        let capacity = i128::from(Quantity::of(machine.at("status.allocatable").get(resource)).millis().max(1));
-        let [requests, limits] = ["requests", "limits"].map(|side| {
-            let sum =
-                pods.iter().fold(Quantity::default(), |sum, it| sum.plus(pod::total(Pod(it).spec(), side, resource)));
-            format!("{sum} ({}%)", i128::from(sum.millis()) * 100 / capacity)
-        });
-        format!("{requests}\t{limits}")
-    };
-    let row = |pod: &&Object| {
-        format!(
-            "{}\t{}\t{}\t{}\t{}",
-            pod.namespace(),
-            pod.name(),
-            shares(&[pod], "cpu"),
-            shares(&[pod], "memory"),
-            (world.now() - pod.created()).age()
-        )
-    };
-    let headers = "Namespace\tName\tCPU Requests\tCPU Limits\tMemory Requests\tMemory Limits\tAge";
-    page.table(&format!("Non-terminated Pods:\t({} in total)", pods.len()), headers, pods.iter().map(row).collect());
-    let totals = ["cpu", "memory"].map(|resource| format!("{resource}\t{}", shares(&pods, resource)));
-    page.table(
-        "Allocated resources:\n  (Total limits may be over 100 percent, i.e., overcommitted.)",
-        "Resource\tRequests\tLimits",
-        totals.into(),
     );
 }

@@ -3,6 +3,7 @@
 use super::{Page, containers};
 use crate::api::{Object, Time, node};
 use crate::shell::print::{or, or_none, plain, selector};
+use crate::value::text::{capitalised, join};
 use crate::value::{NULL, Value, sorted};
 
 pub(super) fn pod(page: &mut Page, pod: &Object, now: Time) {
@@ -63,7 +64,7 @@ fn placement(page: &mut Page, spec: &Value, margin: &str) {
         let exists = (it.str_at("operator") == "Exists").then(|| "op=Exists".to_string());
         let time = it.entry("tolerationSeconds").map(|seconds| format!("for {seconds}s"));
         let parts = [Some(node::taint_text(it).trim_end_matches(':').to_string()), exists, time];
-        crate::value::text::join(parts.into_iter().flatten().filter(|part| !part.is_empty()), " ")
+        join(parts.into_iter().flatten().filter(|part| !part.is_empty()), " ")
     };
     let tolerations =
         sorted(spec.items_at("tolerations").iter().collect(), &|a, b| a.str_at("key").cmp(b.str_at("key")));
@@ -108,7 +109,7 @@ fn source(page: &mut Page, kind: &str, source: &Value) {
         "downwardAPI" => ("a volume populated by information about the pod", ""),
         _ => ("not simulated", ""),
     };
-    page.row("    Type", &format!("{} ({meaning})", crate::value::text::capitalised(kind)));
+    page.row("    Type", &format!("{} ({meaning})", capitalised(kind)));
     page.fields(source, rows);
     match kind {
         "emptyDir" => page.row("    SizeLimit", &or(plain(source.get("sizeLimit")), "<unset>")),
@@ -121,7 +122,7 @@ fn source(page: &mut Page, kind: &str, source: &Value) {
             "serviceAccountToken" => page.value("    TokenExpirationSeconds", part.get("expirationSeconds")),
             "downwardAPI" => page.row("    DownwardAPI", "true"),
             _ => {
-                page.value(&format!("    {}Name", crate::value::text::capitalised(kind)), part.get("name"));
+                page.value(&format!("    {}Name", capitalised(kind)), part.get("name"));
                 page.row("    Optional", &part.bool_at("optional").to_string());
             }
         }

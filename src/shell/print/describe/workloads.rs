@@ -1,7 +1,7 @@
 //! The kinds that make pods.
 
 use super::{Page, pod};
-use crate::api::{Deployment, Kind, Object, Pod, Time};
+use crate::api::{Deployment, Kind, Object, Pod, Time, conditions};
 use crate::shell::print::columns::computed;
 use crate::shell::print::{each, labels, or, or_none, plain, selector};
 use crate::sim::World;
@@ -124,7 +124,7 @@ pub(super) fn cron_job(page: &mut Page, object: &Object) {
     let seconds = |value: Option<i64>| value.map(|seconds| format!("{seconds}s"));
     page.metadata(object);
     page.fields(spec, "Schedule=schedule,Concurrency Policy=concurrencyPolicy");
-    page.row("Suspend", crate::api::conditions::truth(spec.bool_at("suspend")));
+    page.row("Suspend", conditions::truth(spec.bool_at("suspend")));
     page.fields(
         spec,
         "Successful Job History Limit=successfulJobsHistoryLimit,Failed Job History Limit=failedJobsHistoryLimit",

@@ -1,14 +1,17 @@
 //! The ownership tree, as the page draws it: a card for each workload, a row for each revision or Job, and their pods.
 
+mod captions;
+mod state;
+
+pub use captions::gist;
+pub use state::State;
+
 use super::waiting;
 use crate::api::workload::{REVISION_HASH, min_ready};
-use crate::api::{Duration, Kind, Object, Pod, ReplicaSet, Time, pod};
+use crate::api::{Duration, Kind, Object, Pod, ReplicaSet, pod};
 use crate::apiserver::{Change, Group};
 use crate::controllers::{autoscaler, revisions};
-use crate::phrase::{Arg, Phrase};
-use crate::say;
-use crate::shell::kubectl::manifests::is_simulated;
-use crate::shell::print::columns;
+use crate::phrase::Phrase;
 use crate::sim::World;
 use crate::value::sorted;
 
@@ -53,86 +56,6 @@ impl Row {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum State {
-    Available,
-    /// Ready, but not yet for `minReadySeconds`.
-    Ready,
-    Unready,
-    Starting,
-    Pending,
-    Failing,
-    Completed,
-    Terminating,
-    /// Removed by the last step, and drawn once more to fade out.
-    Gone,
-}
-
-impl State {
-    const ALL: [State; 8] = [
-        Self::Available,
-        Self::Ready,
-        Self::Unready,
-        Self::Starting,
-        Self::Pending,
-        Self::Failing,
-        Self::Completed,
-        Self::Terminating,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["available", "ready", "unready", "starting", "pending", "failing", "completed", "terminating", "gone"]
-            [self as usize]
-    }
-
-    pub fn of(world: &World, pod: &Object, holder: Option<&Object>) -> State {
-        State::at(world.now(), Pod(pod), holder.map(min_ready).unwrap_or_default())
-    }
-
-    fn at(now: Time, pod: Pod, min_ready: Duration) -> State {
-        match () {
-            () if pod.is_deleting() => State::Terminating,
-            () if pod.is_available(min_ready, now) => State::Available,
-            () if pod.is_ready() => State::Ready,
-            () if pod.node().is_empty() => State::Pending,
-            () => match pod.cached_summary() {
-                "Completed" | "Succeeded" => State::Completed,
-                "Running" | "NotReady" => State::Unready,
-                "Pending" => State::Pending,
-                other if other == "ContainerCreating" || other == "PodInitializing" || other.contains('/') => {
-                    State::Starting
-                }
-                _ => State::Failing,
-            },
-        }
-    }
-
-    /// Adds up the pods in each state that has any.
-    fn count(pods: &mut dyn Iterator<Item = (State, usize)>) -> Vec<(State, usize)> {
-        let mut counts = State::ALL.map(|state| (state, 0)).to_vec();
-        pods.for_each(|(state, count)| counts[state as usize].1 += count);
-        counts.retain(|(_, count)| *count > 0);
-        counts
-    }
-
-    /// The words under a pod's name.
-    pub fn label(self, pod: Option<&Object>) -> Phrase {
-        match (self, pod) {
-            (State::Failing, Some(pod)) => say!("{status}", status = Arg::Amount(Pod(pod).summary().into())),
-            (State::Pending, Some(pod)) if !Pod(pod).node().is_empty() => say!("Scheduled"),
-            (State::Available, _) => say!("Ready"),
-            (State::Ready, _) => say!("Ready, too new"),
-            (State::Unready, _) => say!("Not ready"),
-            (State::Starting, _) => say!("Creating"),
-            (State::Pending, _) => say!("Pending"),
-            (State::Failing, _) => say!("Failing"),
-            (State::Completed, _) => say!("Completed"),
-            (State::Terminating, _) => say!("Terminating"),
-            (State::Gone, _) => say!("Gone"),
-        }
-    }
-}
-
 struct Painter<'a> {
     world: &'a World,
     fresh: &'a [Change],
@@ -157,7 +80,10 @@ pub fn draw(world: &World, fresh: &[Change]) -> Picture {
     // In a large cluster, only pods with no controller at all are looked for.
     let candidates = match store.cluster_tally().pods + store.cluster_tally().finished {
         ..=500 => store.list(Kind::Pod, ""),
-        _ => store.members(Group::Orphans(Kind::Pod, "default")).cloned().collect(),
+        _ => {
+            let namespaces = store.each(Kind::Namespace, "");
+            namespaces.flat_map(|it| store.members(Group::Orphans(Kind::Pod, it.name()))).cloned().collect()
+        }
     };
     let strays: Vec<Object> = candidates.into_iter().filter(|pod| !has_owner(pod)).collect();
     let is_minor = |kind: &Kind| {
@@ -214,7 +140,7 @@ impl Painter<'_> {
         };
         let scales_it = |it: &Object| autoscaler::target(it).as_ref() == Some(workload.key());
         Card {
-            figures: figures(self.world, &workload),
+            figures: captions::figures(self.world, &workload),
             obstacle: waiting::obstacle(self.world, &workload, &holders),
             autoscaler: store.list(Kind::HorizontalPodAutoscaler, workload.namespace()).into_iter().find(scales_it),
             rows,
@@ -293,58 +219,6 @@ impl Painter<'_> {
     }
 }
 
-/// The numbers beside a workload's name.
-fn figures(world: &World, workload: &Object) -> Vec<Phrase> {
-    let count = |field: &str| workload.get("status").int_at(field);
-    let rollout = |desired: i64, updated: &str, available: &str| {
-        vec![
-            say!("{desired} desired", desired),
-            say!("{count} up to date", count = count(updated)),
-            say!("{count} available", count = count(available)),
-        ]
-    };
-    match workload.kind() {
-        Kind::Deployment | Kind::StatefulSet => rollout(workload.replicas(), "updatedReplicas", "availableReplicas"),
-        Kind::DaemonSet => rollout(count("desiredNumberScheduled"), "updatedNumberScheduled", "numberAvailable"),
-        Kind::Job => vec![
-            say!("{status}", status = Arg::Amount(columns::status(workload).into())),
-            say!(
-                "{done} succeeded",
-                done = Arg::Amount(columns::computed(workload, "COMPLETIONS", world.now()).into())
-            ),
-            say!("{count} failed", count = count("failed")),
-        ],
-        Kind::Custom(_) => {
-            let columns = world
-                .store()
-                .definition(workload.kind())
-                .map_or(&[][..], |it| it.version().items_at("additionalPrinterColumns"));
-            let figure = |column: &crate::value::Value| {
-                let value = Arg::Amount(
-                    crate::shell::print::or(columns::printer_column(column, workload, world.now()).1, "–").into(),
-                );
-                say!("{name} {value}", name = column.str_at("name"), value)
-            };
-            columns.iter().take(4).map(figure).collect()
-        }
-        Kind::CronJob => {
-            let schedule = workload.str_at("spec.schedule");
-            let next = crate::api::cron::Schedule::parse(schedule)
-                .ok()
-                .and_then(|it| it.next(world.now()))
-                .filter(|_| !workload.bool_at("spec.suspend"));
-            vec![
-                say!("{schedule}", schedule),
-                next.map_or(say!("suspended"), |next| say!("next run in {wait}", wait = next - world.now())),
-            ]
-        }
-        _ => vec![
-            say!("{desired} desired", desired = workload.replicas()),
-            say!("{count} available", count = count("availableReplicas")),
-        ],
-    }
-}
-
 /// The colour of a pod's revision.
 pub fn colour_of(world: &World, pod: &Object) -> i64 {
     let store = world.store();
@@ -357,23 +231,4 @@ pub fn colour_of(world: &World, pod: &Object) -> i64 {
         .members(Group::OwnedBy(pod.controller().str_at("uid")))
         .find(is_its)
         .map_or(0, |revision| revisions::colour(store, revision))
-}
-
-/// A few words on the state of an object that makes no pods.
-pub fn gist(world: &World, object: &Object) -> Option<Phrase> {
-    let cell = |header| Arg::Amount(columns::computed(object, header, world.now()).into());
-    Some(match object.kind() {
-        Kind::Service => {
-            let slices = world.store().owned(object, Kind::EndpointSlice);
-            let endpoints = slices.iter().flat_map(|slice| slice.items_at("endpoints"));
-            say!("{ready:ready endpoint}", ready = endpoints.filter(|it| it.bool_at("conditions.ready")).count())
-        }
-        Kind::PodDisruptionBudget => {
-            say!("{count:eviction} allowed", count = object.int_at("status.disruptionsAllowed"))
-        }
-        Kind::PersistentVolumeClaim => say!("{status}", status = cell("STATUS")),
-        Kind::ResourceQuota => say!("{status}", status = cell("REQUEST")),
-        kind if !is_simulated(kind) => say!("not simulated"),
-        _ => return None,
-    })
 }

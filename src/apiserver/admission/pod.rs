@@ -1,0 +1,98 @@
+//! What a new pod is asked and given: the limits on pods, its account, its priority and its tolerations.
+
+use crate::api::node::{NOT_READY, UNREACHABLE, is_tolerated};
+use crate::api::{Key, Kind, Object, pod};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, defaults, names};
+use crate::map;
+use crate::value::text::hash;
+use crate::value::{Value, json};
+
+/// Pods in the whole cluster, finished ones too. Kubernetes documents 150,000 as its maximum.
+const POD_LIMIT: i64 = 200_000;
+
+/// Pods that fit on no node. It stops a huge `replicas` long before memory runs out.
+const WAITING_POD_LIMIT: i64 = 5_000;
+
+const TOKEN_PATH: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
+
+const TOKEN_VOLUME: &str = r#"{"defaultMode":420,"sources":[
+    {"serviceAccountToken":{"expirationSeconds":3607,"path":"token"}},
+    {"configMap":{"name":"kube-root-ca.crt","items":[{"key":"ca.crt","path":"ca.crt"}]}},
+    {"downwardAPI":{"items":[{"path":"namespace","fieldRef":{"apiVersion":"v1","fieldPath":"metadata.namespace"}}]}}]}"#;
+
+/// The last pod spec that was admitted, and what it became. The pods of one template then share one spec in memory.
+#[derive(Clone, PartialEq)]
+pub struct LastPod {
+    /// Its name, or the prefix that it asked for.
+    key: Key,
+    given: Value,
+    admitted: Value,
+}
+
+fn use_account(key: &Key, spec: &mut Value, account: &Object) {
+    spec.set("serviceAccountName", account.name());
+    spec.set("serviceAccount", account.name());
+    spec.fill("imagePullSecrets", account.get("imagePullSecrets"));
+    let wish = spec.entry("automountServiceAccountToken").or(account.entry("automountServiceAccountToken"));
+    let has_token = |container: &Value| !container.get("volumeMounts").find("mountPath", TOKEN_PATH).is_null();
+    if wish == Some(&false.into()) || pod::all_containers(spec).all(has_token) {
+        return;
+    }
+    let name = Value::from(format!("kube-api-access-{}", names::suffix(hash(&[&key.name]), u64::MAX)));
+    for list in ["initContainers", "containers"] {
+        for container in spec.each_at(list).iter_mut().filter(|container| !has_token(container)) {
+            container
+                .slot("volumeMounts")
+                .items_mut()
+                .push(map! {"name": &name, "mountPath": TOKEN_PATH, "readOnly": true});
+        }
+    }
+    spec.slot("volumes").items_mut().push(map! {"name": name, "projected": json::parse(TOKEN_VOLUME).ok()});
+}
+
+impl ApiServer {
+    pub(super) fn admit_pod(&mut self, key: &Key, pod: &mut Value) -> ApiResult<()> {
+        let tally = self.store.cluster_tally();
+        if tally.pods + tally.finished >= POD_LIMIT {
+            return Err(ApiError::forbidden(key, "kubestep simulates at most 200,000 pods"));
+        }
+        if tally.unschedulable >= WAITING_POD_LIMIT {
+            return Err(ApiError::forbidden(key, "kubestep simulates at most 5,000 pods that fit on no node"));
+        }
+        let given = pod.get("spec").clone();
+        let account_name = given.entry("serviceAccountName").map_or("default", Value::str);
+        let account =
+            self.store.find(Kind::ServiceAccount, &key.namespace, account_name).cloned().ok_or_else(|| {
+                let account = format!("{}/{account_name}: serviceaccount \"{account_name}\"", key.namespace);
+                ApiError::forbidden(key, &format!("error looking up service account {account} not found"))
+            })?;
+        if let Some(last) = self.last_pod.as_ref().filter(|last| last.key == *key && last.given == given) {
+            pod.set("spec", &last.admitted);
+            return Ok(());
+        }
+        defaults::fill_outer(Kind::Pod, pod);
+        let spec = pod.slot("spec");
+        self.resolve_priority(key, spec)?;
+        use_account(key, spec, &account);
+        for taint in [NOT_READY, UNREACHABLE] {
+            if !is_tolerated(spec, &map! {"key": taint, "effect": "NoExecute"}) {
+                let for_five_minutes =
+                    map! {"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300};
+                spec.slot("tolerations").items_mut().push(for_five_minutes);
+            }
+        }
+        self.last_pod = Some(LastPod { key: key.clone(), given, admitted: spec.clone() });
+        Ok(())
+    }
+
+    fn resolve_priority(&self, key: &Key, spec: &mut Value) -> ApiResult<()> {
+        let name = spec.str_at("priorityClassName");
+        let class = self.store.find(Kind::PriorityClass, "", name);
+        if class.is_none() && !name.is_empty() {
+            return Err(ApiError::forbidden(key, &format!("no PriorityClass with name {name} was found")));
+        }
+        spec.set("priority", class.map_or(0, |class| class.int_at("value")));
+        spec.fill("preemptionPolicy", "PreemptLowerPriority");
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! A Service's cluster IP and node ports.
+
+use crate::api::{Key, Kind, Object};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, Cause, Fault};
+use crate::value::Value;
+use crate::value::text::hash;
+
+impl ApiServer {
+    pub(super) fn allocate_addresses(&self, key: &Key, service: &mut Value) -> ApiResult<()> {
+        let others: Vec<Object> =
+            self.store.list(Kind::Service, "").into_iter().filter(|other| other.key() != key).collect();
+        let seed = hash(&[&key.namespace, &key.name]) % 60_000;
+        let spec = service.slot("spec");
+        if spec.str_at("type") != "ExternalName" {
+            let mut addresses = (seed..).map(|n| format!("10.96.{}.{}", n / 254 % 255 + 1, n % 254 + 1));
+            spec.fill(
+                "clusterIP",
+                addresses.find(|ip| others.iter().all(|other| other.str_at("spec.clusterIP") != ip)),
+            );
+            spec.set("clusterIPs", vec![spec.get("clusterIP").clone()]);
+        }
+        if !["NodePort", "LoadBalancer"].contains(&spec.str_at("type")) {
+            return Ok(());
+        }
+        let ports_of = |service: &'_ Object| {
+            service.items_at("spec.ports").iter().map(|port| port.int_at("nodePort")).collect::<Vec<_>>()
+        };
+        let taken: Vec<i64> = others.iter().flat_map(ports_of).collect();
+        let mut free = (0..2768).map(|n| 30_000 + (seed as i64 + n) % 2768).filter(|port| !taken.contains(port));
+        for (index, port) in spec.each_at("ports").iter_mut().enumerate() {
+            port.fill("nodePort", free.next());
+            let problem = match port.int_at("nodePort") {
+                number if taken.contains(&number) => "provided port is already allocated",
+                30_000..=32_767 => continue,
+                _ => "provided port is not in the valid range. The range of valid ports is 30000-32767",
+            };
+            let (path, number) = (format!("spec.ports[{index}].nodePort"), port.get("nodePort"));
+            let cause =
+                Cause { path, message: format!("Invalid value: {number}: {problem}"), fault: Fault::BrokenRule };
+            return Err(ApiError::invalid(key, vec![cause]));
+        }
+        Ok(())
+    }
+
+    /// An update keeps those that it does not name, as long as its type has a use for them.
+    pub(super) fn keep_addresses(&self, old: &Object, service: &mut Value) -> ApiResult<()> {
+        let was_exposed = old.str_at("spec.type") != "ClusterIP";
+        let is_exposed = service.str_at("spec.type") != "ClusterIP";
+        service.fill("spec.clusterIP", old.at("spec.clusterIP"));
+        if was_exposed && !is_exposed {
+            service.remove("spec.externalTrafficPolicy");
+            service.remove("spec.allocateLoadBalancerNodePorts");
+        }
+        for port in service.each_at("spec.ports").iter_mut().filter(|_| was_exposed) {
+            port.fill("nodePort", old.at("spec.ports").find("name", port.str_at("name")).get("nodePort"));
+            port.set("nodePort", port.entry("nodePort").filter(|_| is_exposed).cloned());
+        }
+        self.allocate_addresses(old.key(), service)
+    }
+}
