@@ -90,16 +90,14 @@ impl Agenda {
         self.items.insert(place, Rc::new(item));
     }
 
-    pub fn remove(&mut self, key: &Key) {
-        if let Some(place) = self.places.remove(&key.digest) {
-            self.vacate(place);
-        }
+    pub fn remove(&mut self, key: &Key) -> Option<Item> {
+        let place = self.places.remove(&key.digest)?;
+        self.vacate(place).map(Rc::unwrap_or_clone)
     }
 
     pub fn pop_if(&mut self, wanted: impl FnOnce(&Item) -> bool) -> Option<Item> {
-        let digest = self.first().filter(|first| wanted(first))?.key.digest;
-        let place = self.places.remove(&digest)?;
-        self.vacate(place).map(Rc::unwrap_or_clone)
+        let key = self.first().filter(|first| wanted(first))?.key.clone();
+        self.remove(&key)
     }
 
     fn vacate(&mut self, place: Turn) -> Option<Rc<Item>> {

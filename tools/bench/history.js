@@ -39,7 +39,7 @@ export function history(site) {
     const memory = await watchMemory();
     const timeline = page.getByLabel("Timeline", { exact: true });
     const length = async () => Number(await timeline.getAttribute("max"));
-    await exec(create(100));
+    await exec(create(50));
     for (let version = 2; (await length()) < STEPS; version++) await exec(`${release(version)} && sim settle`);
     const [steps, jumps, backs] = [await length(), /** @type {number[]} */ ([]), /** @type {number[]} */ ([])];
     for (let move = 1; move <= MOVES; move++) {
