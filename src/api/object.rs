@@ -17,11 +17,10 @@ pub struct Object(Rc<Stored>);
 struct Stored {
     key: Key,
     value: Value,
-    labels: Value,
     born: u64,
     uid: Option<Text>,
     node: Option<Text>,
-    family: Family,
+    family: Rc<Family>,
     demands: Demands,
     is_deleting: bool,
     is_ready: bool,
@@ -29,8 +28,11 @@ struct Stored {
     vitals: OnceCell<Box<Vitals>>,
 }
 
-#[derive(Clone, Debug)]
+/// What follows from its owners and labels, which its versions mostly share.
+#[derive(Debug)]
 struct Family {
+    owners: Value,
+    labels: Value,
     controller_uid: Option<Text>,
     /// If its kind is built in.
     controller_key: Option<Key>,
@@ -53,24 +55,25 @@ fn text_in(value: &Value) -> Option<Text> {
 impl Object {
     /// `born` is the store's revision at the object's creation.
     pub fn new(key: Key, value: Value, born: u64) -> Object {
-        let reference = controller_among(value.items_at("metadata.ownerReferences"));
+        let (owners, labels) = (value.at("metadata.ownerReferences"), value.at("metadata.labels"));
+        let reference = controller_among(owners.items());
         let kind = reference.entry("kind").and_then(|name| Kind::built_in(name.str()));
         let family = Family {
             controller_uid: text_in(reference.get("uid")),
             controller_key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
-            likeness: likeness(reference.str_at("uid"), &key.namespace, value.at("metadata.labels")),
+            likeness: likeness(reference.str_at("uid"), &key.namespace, labels),
+            owners: owners.clone(),
+            labels: labels.clone(),
         };
         let demands = Demands::of(key.kind, &value);
-        Object::assemble(key, value, born, family, demands)
+        Object::assemble(key, value, born, Rc::new(family), demands)
     }
 
     /// Its next version.
     #[must_use]
     pub fn revised(&self, value: Value) -> Object {
         let (key, metadata) = (self.key().clone(), value.get("metadata"));
-        if metadata.get("ownerReferences") != self.at("metadata.ownerReferences")
-            || metadata.get("labels") != self.labels()
-        {
+        if metadata.get("ownerReferences") != &self.0.family.owners || metadata.get("labels") != self.labels() {
             return Object::new(key, value, self.born());
         }
         let demands =
@@ -78,10 +81,9 @@ impl Object {
         Object::assemble(key, value, self.born(), self.0.family.clone(), demands)
     }
 
-    fn assemble(key: Key, value: Value, born: u64, family: Family, demands: Demands) -> Object {
+    fn assemble(key: Key, value: Value, born: u64, family: Rc<Family>, demands: Demands) -> Object {
         let metadata = value.get("metadata");
         Object(Rc::new(Stored {
-            labels: metadata.get("labels").clone(),
             uid: text_in(metadata.get("uid")),
             node: if key.kind == Kind::Pod { text_in(value.at("spec.nodeName")) } else { None },
             is_deleting: metadata.has("deletionTimestamp"),
@@ -151,7 +153,7 @@ impl Object {
     }
 
     pub fn labels(&self) -> &Value {
-        &self.0.labels
+        &self.0.family.labels
     }
 
     pub fn label(&self, key: &str) -> &str {
@@ -200,7 +202,7 @@ impl Object {
     }
 
     pub fn owner_references(&self) -> &[Value] {
-        self.items_at("metadata.ownerReferences")
+        self.0.family.owners.items()
     }
 
     /// The reference to the one owner that manages it, or null.

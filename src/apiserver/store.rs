@@ -27,6 +27,13 @@ impl Change {
         self.before.iter().chain(&self.after)
     }
 
+    /// [`Change::touches`] for `ownerReferences`, which several watches ask of every write.
+    pub fn touches_owners(&self) -> bool {
+        let (Some(before), Some(after)) = (&self.before, &self.after) else { return true };
+        let (before, after) = (before.owner_references(), after.owner_references());
+        !std::ptr::eq(before, after) && before != after
+    }
+
     /// Whether the value at `path` changed. Creation and deletion change everything.
     pub fn touches(&self, path: &str) -> bool {
         self.before.as_ref().zip(self.after.as_ref()).is_none_or(|(before, after)| before.at(path) != after.at(path))
@@ -111,6 +118,11 @@ impl Store {
         self.objects.get(self.by_digest.get(&key.digest)?)
     }
 
+    /// The latest version of this very object, and not of another that has taken its name.
+    pub fn latest(&self, object: &Object) -> Option<&Object> {
+        self.objects.get(&object.born())
+    }
+
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
         self.objects.get(self.by_digest.get(&KeyRef::new(kind, namespace, name).digest())?)
     }
@@ -187,7 +199,7 @@ impl Store {
         let (counted, counts) = (tally(&change.before), tally(&change.after));
         if let (Some(before), Some(after)) = (&change.before, &change.after)
             && Pod(before).node() == Pod(after).node()
-            && !change.touches("metadata.ownerReferences")
+            && !change.touches_owners()
         {
             if counts != counted {
                 self.count(&groups_of(after), counts.plus(counted, -1), 1);

@@ -45,7 +45,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     if change.after.is_some() && starts_waiting && (is_waiting(object) || is_orphaning(object)) {
         watch.wake(object.key());
     }
-    if !change.touches("metadata.ownerReferences") {
+    if !change.touches_owners() {
         return;
     }
     if change.after.is_some() && object.owner_references().iter().any(|reference| is_dangling(store, object, reference))

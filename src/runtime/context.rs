@@ -138,7 +138,7 @@ impl Context<'_> {
 
     pub fn delete_with(&mut self, object: &Object, options: DeleteOptions) -> ApiResult<bool> {
         let api = self.writer()?;
-        let is_there = api.store.get(object.key()).is_some_and(|live| live.born() == object.born());
+        let is_there = api.store.latest(object).is_some();
         if is_there { api.delete(object.key(), options).map(|_| true) } else { Ok(false) }
     }
 

@@ -109,7 +109,7 @@ impl Watch<'_> {
         if let Some(key) = after.as_ref().filter(|_| after != before) {
             self.wake_owner(key, change);
         }
-        let is_news = || change.touches("metadata.labels") || change.touches("metadata.ownerReferences");
+        let is_news = || change.touches("metadata.labels") || change.touches_owners();
         if let Some(orphan) = change.after.as_ref().filter(|it| it.is_orphan() && !it.is_deleting() && is_news()) {
             for suitor in self.cache.each(owner, orphan.namespace()) {
                 if Selector::of(suitor.at("spec.selector")).matches(orphan.labels()) {

@@ -45,30 +45,35 @@ fn workload_of<'a>(store: &'a Store, object: &Object) -> Option<&'a Object> {
 /// A sample of each workload whose picture these writes may have changed.
 pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
     let standing = |pod: &Object| (pod.is_ready(), pod.is_deleting(), pod.is_finished());
-    let mut workloads: Vec<&Object> = Vec::new();
+    let mut affected: Vec<&Object> = Vec::new();
     for write in writes {
         let object = write.object();
-        let matters = match object.kind() {
-            Kind::Pod => {
-                write.before.as_ref().map(standing) != write.after.as_ref().map(standing)
-                    || write.touches("metadata.ownerReferences")
+        match object.kind() {
+            Kind::Pod
+                if write.before.as_ref().map(standing) != write.after.as_ref().map(standing)
+                    || write.touches_owners() =>
+            {
+                affected.extend(write.sides())
             }
-            Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet | Kind::ReplicaSet => {
-                write.touches("spec") || min_ready(object).0 > 0 || object.kind() == Kind::DaemonSet
+            Kind::Deployment | Kind::StatefulSet | Kind::ReplicaSet
+                if write.touches("spec") || min_ready(object).0 > 0 =>
+            {
+                affected.extend(write.sides())
             }
-            _ => false,
-        };
-        let affected = match object.kind() {
-            Kind::Service => [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet]
-                .map(|kind| store.list(kind, object.namespace()))
-                .concat(),
-            _ if matters => write.sides().cloned().collect(),
-            _ => continue,
-        };
-        for workload in affected.iter().filter_map(|each| workload_of(store, each)) {
-            if workloads.iter().rev().all(|known| known.born() != workload.born()) {
-                workloads.push(workload);
+            Kind::DaemonSet => affected.extend(write.sides()),
+            Kind::Service => {
+                let kinds = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
+                affected.extend(kinds.into_iter().flat_map(|kind| store.each(kind, object.namespace())));
             }
+            _ => {}
+        }
+    }
+    // One pod of a crowd stands for its siblings.
+    affected.dedup_by(|a, b| a.kind() == Kind::Pod && b.kind() == Kind::Pod && a.likeness() == b.likeness());
+    let mut workloads: Vec<&Object> = Vec::new();
+    for workload in affected.into_iter().filter_map(|each| workload_of(store, each)) {
+        if workloads.iter().rev().all(|known| known.born() != workload.born()) {
+            workloads.push(workload);
         }
     }
     workloads.into_iter().map(|workload| Sample::of(store, workload, now)).collect()

@@ -11,6 +11,9 @@ use crate::value::Text;
 use crate::workspace::Playground;
 use crate::workspace::picture::{self, Card, Row, State};
 
+/// In a row with more pods, each is only its glyph.
+const MOST_CAPTIONED: usize = 16;
+
 pub fn view(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let picture = picture::draw(world, &playground.fresh);
@@ -48,6 +51,10 @@ pub fn revisions_of(playground: &Playground, workload: &Key) -> Element {
     let rows = card.iter().flat_map(|card| &card.rows).map(|each| row(playground, each));
     let reason = card.and_then(|card| card.obstacle.as_ref()).map(obstacle);
     tag("div.revisions").maybe(reason).child(tag("div.rows").flag("inert", true).children(rows))
+}
+
+fn is_new(playground: &Playground, object: &Object) -> bool {
+    playground.fresh_change(object).is_some_and(|change| change.before.is_none())
 }
 
 fn obstacle(why: &Phrase) -> Element {
@@ -192,29 +199,39 @@ fn row(playground: &Playground, row: &Row) -> Element {
     tag("div.row")
         .key(row.object.as_ref().map_or(0, Object::born))
         .colour(row.colour)
+        .flag("data-new", row.object.as_ref().is_some_and(|object| is_new(playground, object)))
         .flag("data-idle", is_idle && !row.is_current)
         .maybe(head)
         .maybe((!is_idle).then(|| pods(playground, row)))
 }
 
+fn caption(pod: Pod, status: &Phrase) -> Vec<Element> {
+    let is_generated = pod.has("metadata.generateName") && !pod.has("spec.hostname");
+    let short = if is_generated { pod.name().rsplit('-').next().unwrap_or_default() } else { pod.name() };
+    let mut lines = vec![
+        tag("span.name").text(short),
+        tag("span.status").text(&status.to_string()),
+        tag("span.node").text(pod.node()),
+    ];
+    lines.extend(pod.claim_names().take(2).map(|claim| tag("span.claim").child(icon("disk")).text(claim)));
+    lines
+}
+
 fn pods(playground: &Playground, row: &Row) -> Element {
     let glyph = || tag("i.glyph").attribute("aria-hidden", "true");
+    let is_dense = row.pods.len() > MOST_CAPTIONED;
     let pod = |(pod, state): &(Object, State)| {
-        let is_generated = pod.has("metadata.generateName") && !pod.has("spec.hostname");
-        let short = if is_generated { pod.name().rsplit('-').next().unwrap_or_default() } else { pod.name() };
         let label = state.label(Some(pod));
         tag("button.pod")
             .key(pod.born())
             .attribute("title", &say!("Pod {name}: {label}", name = pod.name(), label).to_string())
             .attribute("data-state", state.name())
             .flag("data-fresh", playground.fresh_change(pod).is_some())
+            .flag("data-new", is_new(playground, pod))
             .flag("disabled", *state == State::Gone)
             .state("aria-pressed", playground.selected.as_ref() == Some(pod.key()))
             .child(glyph())
-            .child(tag("span.name").text(short))
-            .child(tag("span.status").text(&label.to_string()))
-            .child(tag("span.node").text(Pod(pod).node()))
-            .children(Pod(pod).claim_names().take(2).map(|claim| tag("span.claim").child(icon("disk")).text(claim)))
+            .children(if is_dense { Vec::new() } else { caption(Pod(pod), &label) })
             .selects(pod.key())
     };
     let crowd = |(state, count): &(State, usize)| {
@@ -226,7 +243,7 @@ fn pods(playground: &Playground, row: &Row) -> Element {
             .child(tag("span.status").phrase(&state.label(None)))
     };
     tag("div.pods")
-        .flag("data-dense", row.pods.len() > 16)
+        .flag("data-dense", is_dense)
         .children(row.pods.iter().map(pod))
         .children(row.counts.iter().map(crowd))
 }

@@ -234,11 +234,22 @@ pub fn position_of(items: &[Value], field: &str, wanted: &str) -> Option<usize> 
 
 #[inline(always)]
 fn first_key_length(path: &[u8]) -> usize {
-    let mut length = 0;
-    while length < path.len() && path[length] != b'.' {
-        length += 1;
+    let mut rest = path;
+    while let [a, b, c, d, later @ ..] = rest {
+        // The lowest set bit is in the first byte that the dots have made zero.
+        let word = u32::from_le_bytes([*a, *b, *c, *d]) ^ u32::from_le_bytes(*b"....");
+        let dots = word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080;
+        if dots != 0 {
+            return path.len() - rest.len() + dots.trailing_zeros() as usize / 8;
+        }
+        rest = later;
     }
-    length
+    while let [byte, later @ ..] = rest
+        && *byte != b'.'
+    {
+        rest = later;
+    }
+    path.len() - rest.len()
 }
 
 fn position(entries: &[(Text, Value)], key: &[u8]) -> Result<usize, usize> {

@@ -29,17 +29,18 @@ pub fn same(a: &[u8], b: &[u8]) -> bool {
 }
 
 /// For two of one length. The last word overlaps the one before it, so no bytes are left over.
-fn have_same_bytes(a: &[u8], b: &[u8]) -> bool {
-    #[inline(always)]
-    fn word(bytes: &[u8], at: usize) -> u32 {
-        if let [a, b, c, d, ..] = bytes[at..] { u32::from_ne_bytes([a, b, c, d]) } else { 0 }
+fn have_same_bytes(mut a: &[u8], mut b: &[u8]) -> bool {
+    let ([.., a0, a1, a2, a3], [.., b0, b1, b2, b3]) = (a, b) else { return compare(a, b) == Ordering::Equal };
+    if u32::from_ne_bytes([*a0, *a1, *a2, *a3]) != u32::from_ne_bytes([*b0, *b1, *b2, *b3]) {
+        return false;
     }
-    let Some(last) = a.len().checked_sub(4) else { return compare(a, b) == Ordering::Equal };
-    let mut at = 0;
-    while at < last && word(a, at) == word(b, at) {
-        at += 4;
+    while let ([a0, a1, a2, a3, a_rest @ ..], [b0, b1, b2, b3, b_rest @ ..]) = (a, b) {
+        if u32::from_ne_bytes([*a0, *a1, *a2, *a3]) != u32::from_ne_bytes([*b0, *b1, *b2, *b3]) {
+            return false;
+        }
+        (a, b) = (a_rest, b_rest);
     }
-    at >= last && word(a, last) == word(b, last)
+    true
 }
 
 /// `a.cmp(b)`, four bytes at a time. In Wasm the standard one takes a byte at a time.

@@ -124,11 +124,10 @@ for (const [reducedMotion, moves] of [
     `with motion set to ${reducedMotion}, pods ${moves ? "are" : "are not"} animated, and autoplay ${moves ? "starts" : "waits"}`,
     async ({ page, button, position }) => {
       await position();
-      const animation = await page
-        .locator(".pod")
-        .first()
-        .evaluate((pod) => getComputedStyle(pod).animationName);
-      assert.deepEqual([animation !== "none", await button("Pause").count()], [moves, Number(moves)]);
+      assert.equal(await button("Pause").count(), Number(moves));
+      for (const name of ["Reset", "Step", "Step"]) await button(name).click();
+      const animation = await page.locator(".pod[data-new]").evaluate((pod) => getComputedStyle(pod).animationName);
+      assert.equal(animation !== "none", moves);
     },
     "?autoplay",
     { reducedMotion },

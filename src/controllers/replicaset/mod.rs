@@ -75,7 +75,8 @@ fn relatives<'a>(cx: &'a Context, set: &Object, own: &[&'a Object]) -> Vec<&'a O
         return own.to_vec();
     };
     let sets = cx.cache().owned(&deployment, Kind::ReplicaSet);
-    sets.iter().flat_map(|sibling| active_pods_of(cx.cache(), sibling)).collect()
+    let siblings = sets.iter().filter(|sibling| sibling.born() != set.born());
+    siblings.flat_map(|sibling| active_pods_of(cx.cache(), sibling)).chain(own.iter().copied()).collect()
 }
 
 /// The status counts the pods as they were before this reconcile. Its own writes wake it again to count those.

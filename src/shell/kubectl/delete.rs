@@ -104,7 +104,7 @@ pub(super) fn remove_all(kubectl: &mut Kubectl, objects: &[Object]) -> Outcome<W
 }
 
 pub(super) fn still_there<'a>(world: &'a World, object: &Object) -> Option<&'a Object> {
-    world.store().get(object.key()).filter(|live| live.born() == object.born())
+    world.store().latest(object)
 }
 
 pub(super) fn timed_out(object: &Object) -> String {
