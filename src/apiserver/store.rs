@@ -144,10 +144,10 @@ impl Store {
 
     /// Oldest first.
     pub fn members(&self, group: Group) -> impl Iterator<Item = &Object> + use<'_> {
-        let id = group.id();
+        let (id, mut objects) = (group.id(), self.objects.iter());
         self.members
             .iter_from(&(id, 0))
-            .map_while(move |((group, born), ())| self.objects.get((*group == id).then_some(born)?))
+            .map_while(move |((group, born), ())| objects.skip_to((*group == id).then_some(born)?))
     }
 
     /// The objects of a kind that `owner` owns, oldest first.

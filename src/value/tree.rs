@@ -211,6 +211,18 @@ impl<K, V> Iter<'_, K, V> {
     }
 }
 
+impl<'a, K: Ord, V> Iter<'a, K, V> {
+    /// Moves past `key`, which must lie ahead, and returns its value. Keys that are close together share one search.
+    pub fn skip_to(&mut self, key: &K) -> Option<&'a V> {
+        if !matches!(self.leaf, [(next, _), ..] if next == key) {
+            self.next_leaf = None;
+            self.descend(|entries| locate(entries, key));
+        }
+        let [(next, Slot::Value(value)), rest @ ..] = self.leaf else { return None };
+        (next == key).then(|| self.leaf = rest).and(Some(value))
+    }
+}
+
 impl<'a, K: Ord, V> Iterator for Iter<'a, K, V> {
     type Item = (&'a K, &'a V);
 
@@ -257,6 +269,8 @@ mod tests {
                 (model.get(&probe), model.values().next(), model.len())
             );
             assert!(tree.iter_from(&probe).take(20).eq(model.range(probe..).take(20)));
+            let mut cursor = tree.iter();
+            assert!((probe..probe + 40).all(|key| cursor.skip_to(&key) == model.get(&key)));
             copies.extend((turn % 500 == 0).then(|| (tree.clone(), model.clone())));
         }
         assert!(copies.iter().all(|(tree, model)| tree.iter().eq(model)));

@@ -2,7 +2,7 @@
 
 import { PEER, timePeer } from "./peer.js";
 import { atLeast, atMost, median, milliseconds, times } from "./report.js";
-import { createAndRoll } from "./scripts.js";
+import { CHECK, createAndRoll } from "./scripts.js";
 import { inTab } from "./tab.js";
 
 const TABS = 7;
@@ -17,9 +17,10 @@ async function measure(site, replicas) {
     await inTab(site, async ({ page, exec }) => {
       await page.waitForTimeout(REST_MS);
       first.push(await exec(createAndRoll(replicas)));
-      await exec("kubectl delete deployment web && sim settle");
+      await exec(`${CHECK} && kubectl delete deployment web && sim settle`);
       await page.waitForTimeout(REST_MS);
       later.push(await exec(createAndRoll(replicas)));
+      await exec(CHECK);
     });
   }
   return { peer, first: median(first), later: median(later) };

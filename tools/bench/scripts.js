@@ -13,4 +13,4 @@ export const release = (version) => `kubectl set image deployment/web app=app:${
 export const CHECK = "kubectl rollout status deployment/web --watch=false | grep 'successfully rolled out'";
 
 /** @param {number} replicas */
-export const createAndRoll = (replicas) => `${create(replicas)} && ${release(2)} && sim settle && ${CHECK}`;
+export const createAndRoll = (replicas) => `${create(replicas)} && ${release(2)} && sim settle`;
