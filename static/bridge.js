@@ -4,7 +4,7 @@ import { emit } from "./page.js";
 
 export { fetchDescriptions, fetchLesson } from "./assets.js";
 export { reportCrash } from "./crash.js";
-export { afterDraw, valueOf } from "./draw.js";
+export { afterDraw, nextTask, valueOf } from "./draw.js";
 export { applyFix, goToLine, showFile } from "./editing.js";
 export { chooseFiles, copy, download } from "./files.js";
 export { interpret, loadInterpreter } from "./interpreter.js";

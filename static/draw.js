@@ -22,6 +22,13 @@ export function valueOf(event) {
   return field.value;
 }
 
+/** Unlike a timer, a message is never delayed. @returns {Promise<void>} */
+export function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = () => resolve(port1.close())));
+}
+
 export function afterDraw() {
   setFields();
   showDialog();

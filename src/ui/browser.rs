@@ -13,6 +13,8 @@ extern "C" {
 
     #[wasm_bindgen(js_name = afterDraw)]
     pub fn after_draw();
+    #[wasm_bindgen(js_name = nextTask)]
+    pub async fn next_task();
     #[wasm_bindgen(js_name = valueOf)]
     pub fn value_of(event: &web_sys::Event) -> String;
     #[wasm_bindgen(js_name = toggleTheme)]

@@ -18,6 +18,7 @@ const LONG_FRAME: f64 = 500.0;
 
 thread_local! {
     static IS_SCHEDULED: Cell<bool> = const { Cell::new(false) };
+    static IS_DRAW_DUE: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Work that has taken long enough to be shown with its progress and a way to stop it.
@@ -149,6 +150,16 @@ pub async fn run_long(advance: &mut dyn FnMut(&mut Page) -> Option<LongRun>) -> 
     }
 }
 
+/// The caller gets its answer first, and the commands that it runs in one go share one draw.
+fn draw_soon() {
+    if !IS_DRAW_DUE.replace(true) {
+        wasm_bindgen_futures::spawn_local(async {
+            browser::next_task().await;
+            update(|_| IS_DRAW_DUE.set(false));
+        });
+    }
+}
+
 /// Runs a command line at full speed, until it ends, the user stops it, or other work is opened.
 pub async fn exec(line: &str) -> Reply {
     prepare_for(line).await;
@@ -162,5 +173,11 @@ pub async fn exec(line: &str) -> Reply {
         reply.is_none().then_some(LongRun { position, share: None, is_stopped: false })
     })
     .await;
-    update(|page| reply.unwrap_or_else(|| errand.limited(Some(0)).finish(&mut page.playground)))
+    let reply = PAGE.with_borrow_mut(|page| {
+        let reply = reply.unwrap_or_else(|| errand.limited(Some(0)).finish(&mut page.playground));
+        page.catch_up();
+        reply
+    });
+    draw_soon();
+    reply
 }
