@@ -80,8 +80,9 @@ pub fn rehearse() {
     prepare(
         &json::parse(r#"{"catalogue": "Step\n单步\nBack\n后退", "isBlank": false, "panels": ""}"#).unwrap_or_default(),
     );
-    let moves = [driver::toggle_play, driver::back, driver::reset].into_iter();
-    for change in std::iter::repeat_n(driver::step as fn(&mut Page), 60).chain(moves) {
+    let stumble = [driver::step, driver::back, driver::step];
+    let ending = [driver::toggle_play, driver::back, driver::reset, driver::step, driver::reset];
+    for change in std::iter::repeat_n(stumble, 60).flatten().chain(ending) {
         PAGE.with_borrow_mut(|page| {
             change(page);
             page.catch_up();
