@@ -4,15 +4,14 @@ use super::widgets::{Element, button, icon_button, link, table, tag};
 use super::{Page, inspector, nodes, terminal};
 use crate::api::{Duration, Object, pod};
 use crate::apiserver::Event;
-use crate::controllers::ALL;
 use crate::phrase::tr;
 use crate::runtime::{Pace, Worker};
-use crate::say;
 use crate::shell::etcd_key;
 use crate::shell::print::describe::event_age;
 use crate::value::{Text, sorted};
 use crate::workspace::Playground;
 use crate::workspace::panels::Panel;
+use crate::{controllers, say};
 
 const MOST_ROWS: usize = 150;
 
@@ -160,7 +159,7 @@ fn queues(playground: &Playground) -> Element {
     };
     // The kubelet and any operators come last, but belong with the three that every rollout needs.
     let mut rows: Vec<Element> = playground.session.sim.world().workers().iter().map(row).collect();
-    let operators = rows.len() - ALL.len();
+    let operators = rows.len() - controllers::ALL.len();
     rows[3..].rotate_right(1 + operators);
     table(&[tr("Controller"), tr("Queued"), tr("Next timer"), tr("Break it")], rows)
 }

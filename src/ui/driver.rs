@@ -1,6 +1,6 @@
 //! What runs the cluster in the browser: the controls, Play's timer, and long runs that leave the page its turns.
 
-use super::{PAGE, Page, browser, update};
+use super::{PAGE, Page, browser, redraw, update, update_unseen};
 use crate::operator;
 use crate::shell::kubectl::{has_descriptions, install_descriptions};
 use crate::shell::{Manner, Reply};
@@ -155,7 +155,8 @@ fn draw_soon() {
     if !IS_DRAW_DUE.replace(true) {
         wasm_bindgen_futures::spawn_local(async {
             browser::next_task().await;
-            update(|_| IS_DRAW_DUE.set(false));
+            IS_DRAW_DUE.set(false);
+            redraw();
         });
     }
 }
@@ -173,11 +174,7 @@ pub async fn exec(line: &str) -> Reply {
         reply.is_none().then_some(LongRun { position, share: None, is_stopped: false })
     })
     .await;
-    let reply = PAGE.with_borrow_mut(|page| {
-        let reply = reply.unwrap_or_else(|| errand.limited(Some(0)).finish(&mut page.playground));
-        page.catch_up();
-        reply
-    });
+    let reply = update_unseen(|page| reply.unwrap_or_else(|| errand.limited(Some(0)).finish(&mut page.playground)));
     draw_soon();
     reply
 }

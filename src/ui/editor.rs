@@ -2,7 +2,6 @@
 
 use super::widgets::{Element, button, icon_button, tag};
 use super::{PAGE, Page, browser, update};
-use crate::operator::is_loaded;
 use crate::phrase::tr;
 use crate::shell::File;
 use crate::shell::advice::with_line;
@@ -10,7 +9,7 @@ use crate::value::{Value, json};
 use crate::workspace::panels::Panel;
 use crate::workspace::review::{Finding, Level, Review};
 use crate::workspace::{Playground, Prompt, completion};
-use crate::{map, say};
+use crate::{map, operator, say};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -131,7 +130,7 @@ pub fn synchronise() {
     else {
         return;
     };
-    if file.is_script() && !is_loaded() {
+    if file.is_script() && !operator::is_loaded() {
         super::driver::with_interpreter(|page| page.playground.forget_review());
     }
     let finding = |Finding { level, note, message }: &Finding| {

@@ -94,16 +94,22 @@ pub fn rehearse() {
 
 /// Changes the page, and draws it again.
 fn update<T>(change: impl FnOnce(&mut Page) -> T) -> T {
-    let result = PAGE.with_borrow_mut(change);
+    let result = update_unseen(change);
     redraw();
     result
 }
 
-fn redraw() {
+/// Changes the page, and leaves the drawing to the caller.
+fn update_unseen<T>(change: impl FnOnce(&mut Page) -> T) -> T {
     PAGE.with_borrow_mut(|page| {
+        let result = change(page);
         page.catch_up();
         driver::schedule(page);
-    });
+        result
+    })
+}
+
+fn redraw() {
     if let Some(handle) = REDRAW.with_borrow(Clone::clone) {
         handle.force_update();
     }

@@ -2,7 +2,6 @@
 
 use super::driver::{self, LongRun};
 use super::{PAGE, browser, update};
-use crate::operator::is_loaded;
 use crate::phrase::Phrase;
 use crate::shell::{commands_in, is_manifest, quote};
 use crate::value::text::join;
@@ -11,7 +10,7 @@ use crate::workspace::Playground;
 use crate::workspace::examples::{EXAMPLES, Example};
 use crate::workspace::lesson::Study;
 use crate::workspace::saving::Replay;
-use crate::{map, say};
+use crate::{map, operator, say};
 
 const MOST_OPENING_STEPS: i64 = 10_000;
 
@@ -93,7 +92,7 @@ async fn work(text: &str) -> Result<(Playground, bool), Phrase> {
     replay.take_up_lesson(&course_text);
     let commands = replay.commands();
     driver::prepare_for(&commands).await;
-    if commands.contains("sim operator") && !is_loaded() {
+    if commands.contains("sim operator") && !operator::is_loaded() {
         return Err(say!("It needs the interpreter for operators, which could not be fetched."));
     }
     let is_whole = driver::run_long(&mut |_| {

@@ -1,7 +1,7 @@
 //! `kubectl wait`.
 
 use super::Kubectl;
-use super::delete::{still_there, timed_out};
+use super::delete::timed_out;
 use crate::api::{Duration, Object};
 use crate::shell::io::{Failure, Flow, Outcome};
 use crate::shell::wait::{Manner, Wait};
@@ -91,7 +91,7 @@ pub(super) fn wait(kubectl: &mut Kubectl) -> Outcome {
                     };
                 }
             }
-            let is_met = |object: &Object| goal.is_met(still_there(world, object));
+            let is_met = |object: &Object| goal.is_met(world.store().latest(object));
             let met = pending.iter().take_while(|object| is_met(object)).count();
             pending.drain(..met).for_each(|object| io.line(&format!("{} condition met", object.key())));
             if !is_over || pending.is_empty() {

@@ -8,7 +8,7 @@ use crate::say;
 use crate::shell::io::{Failure, Flow, Outcome};
 use crate::shell::print::Format;
 use crate::shell::wait::{Manner, Wait};
-use crate::sim::{Horizon, World};
+use crate::sim::Horizon;
 
 pub const FLAGS: &str = "now ignore-not-found output,o= dry-run? raw=";
 
@@ -93,18 +93,14 @@ pub(super) fn remove_all(kubectl: &mut Kubectl, objects: &[Object]) -> Outcome<W
     })?;
     Ok(Wait::new(Manner::Paced, kubectl.deadline(), move |session, _, is_over| {
         let world = session.sim.world();
-        while going.last().is_some_and(|object| still_there(world, object).is_none()) {
+        while going.last().is_some_and(|object| world.store().latest(object).is_none()) {
             going.pop();
         }
-        match going.last().and_then(|object| still_there(world, object)) {
+        match going.last().and_then(|object| world.store().latest(object)) {
             Some(object) if is_over => Err(Failure::error(timed_out(object)).hint(what_holds(object))),
             left => Ok(left.is_none()),
         }
     }))
-}
-
-pub(super) fn still_there<'a>(world: &'a World, object: &Object) -> Option<&'a Object> {
-    world.store().latest(object)
 }
 
 pub(super) fn timed_out(object: &Object) -> String {

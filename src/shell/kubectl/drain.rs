@@ -1,6 +1,5 @@
 //! `kubectl drain`.
 
-use super::delete::still_there;
 use super::{DryRun, Kubectl};
 use crate::api::{Duration, Kind, Object, Selector, Time};
 use crate::apiserver::{DeleteOptions, Group};
@@ -146,7 +145,7 @@ impl Drain {
                 session.sim.act(title, |world| {
                     for pod in pods
                         .iter()
-                        .filter(|pod| still_there(world, pod).is_some_and(|live| !live.is_deleting()))
+                        .filter(|pod| world.store().latest(pod).is_some_and(|live| !live.is_deleting()))
                         .collect::<Vec<_>>()
                     {
                         io.line(&format!("evicting pod {}", names(&[pod])));
@@ -165,7 +164,7 @@ impl Drain {
                     }
                 });
             }
-            pods.extract_if(.., |pod| still_there(session.sim.world(), pod).is_none())
+            pods.extract_if(.., |pod| session.sim.world().store().latest(pod).is_none())
                 .for_each(|pod| io.line(&format!("{} evicted", pod.key())));
             if !pods.is_empty() {
                 return Ok(false);
