@@ -2,11 +2,11 @@
 
 use kubestep::api::cron::Schedule;
 use kubestep::api::{Duration, Selector, Time};
-use kubestep::shell::{Job, Session, complete, quote, what_is_missing};
+use kubestep::shell::{Execution, Session, complete, quote, what_is_missing};
 use kubestep::value::jsonpath::{Path, Template};
 use kubestep::value::quantity::Quantity;
 use kubestep::value::{Value, json, yaml};
-use kubestep::workspace::lesson::{Lesson, Study};
+use kubestep::workspace::lesson::{Lesson, LessonProgress};
 use kubestep::workspace::saving::{self, Replay};
 
 pub type Check = fn(&str);
@@ -70,8 +70,8 @@ fn lesson(text: &str) {
         assert!(if task.choices.is_empty() { !task.check.is_empty() } else { task.answer < task.choices.len() });
         assert!((1..=text.matches('\n').count() + 1).contains(&task.line));
     }
-    let study = Study::new("", &text).unwrap();
-    assert_eq!(Study::from_value(&study.to_value(), "").unwrap().to_value(), study.to_value());
+    let study = LessonProgress::new("", &text).unwrap();
+    assert_eq!(LessonProgress::from_value(&study.to_value(), "").unwrap().to_value(), study.to_value());
 }
 
 /// The JSON in a link. Whatever opens can be saved and read again.
@@ -115,11 +115,11 @@ fn shell(text: &str) {
     what_is_missing(text);
     complete(&session, text);
     // A command may rightly wait for a simulated year, so it gets only a few steps.
-    let mut job = Job::new(text);
+    let mut execution = Execution::new(text);
     for _ in 0..10 {
-        match job.poll(&mut session) {
+        match execution.poll(&mut session) {
             Some(status) => return assert!((0..=130).contains(&status)),
-            None => job.push(&mut session),
+            None => execution.push(&mut session),
         }
     }
 }

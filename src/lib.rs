@@ -20,6 +20,10 @@ pub mod operator;
 
 pub mod sim;
 
+mod command;
+
+pub mod kubectl;
+
 pub mod shell;
 
 pub mod workspace;

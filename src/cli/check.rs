@@ -3,7 +3,7 @@
 use super::{new_session, read_text, read_transcript};
 use kubestep::shell::masking::comparable;
 use kubestep::workspace::Playground;
-use kubestep::workspace::lesson::Study;
+use kubestep::workspace::lesson::LessonProgress;
 use std::io::{self, Write};
 
 /// What was checked, or why it failed.
@@ -26,7 +26,8 @@ pub fn run(paths: &[&str]) -> io::Result<i32> {
 }
 
 fn lesson(path: &str) -> io::Result<Verdict> {
-    let tasks = Study::new("", &read_text(path)?).and_then(|study| Playground::studying(study).verify_lesson());
+    let tasks =
+        LessonProgress::new("", &read_text(path)?).and_then(|study| Playground::studying(study).verify_lesson());
     let report = |tasks: usize| kubestep::say!("{tasks:task}, each unmet before its solution and met after it", tasks);
     Ok(tasks.map(|tasks| report(tasks).to_string()).map_err(|why| why.to_string()))
 }

@@ -2,7 +2,7 @@
 
 mod check;
 
-use kubestep::shell::{Gatherer, Job, Session, Stream, is_manifest, transcript};
+use kubestep::shell::{Execution, Gatherer, Session, Stream, is_manifest, transcript};
 use kubestep::value::yaml::{MAX_BYTES, decode_bytes};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::process::ExitCode;
@@ -65,9 +65,9 @@ fn run_input(session: &mut Session) -> io::Result<i32> {
 }
 
 fn run(session: &mut Session, line: &str) -> io::Result<i32> {
-    let mut job = Job::new(line);
-    let status = job.finish(session);
-    for chunk in job.take_output() {
+    let mut execution = Execution::new(line);
+    let status = execution.finish(session);
+    for chunk in execution.take_output() {
         if chunk.stream == Stream::Out {
             io::stdout().write_all(chunk.text.as_bytes()).and_then(|()| io::stdout().flush())?;
         } else {

@@ -5,7 +5,7 @@
 use crate::api::{Duration, Key, Kind, Object, Pod, Selector, Time, conditions, pod};
 use crate::apiserver::{ApiResult, Change};
 use crate::phrase::Arg;
-use crate::runtime::{Context, Controller, Next, Pace, Patience, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Urgency, Watch};
 use crate::value::quantity::Quantity;
 use crate::value::{NULL, Value};
 use crate::{map, say};
@@ -41,21 +41,21 @@ fn watch(watch: &mut Watch, change: &Change) {
             watch.erase_memory(object.key());
         }
         Kind::HorizontalPodAutoscaler if change.touches("spec") => {
-            watch.wake_by(object.key(), watch.now + PERIOD, Patience::Later)
+            watch.wake_by(object.key(), watch.now + PERIOD, Urgency::Later)
         }
         Kind::Deployment | Kind::ReplicaSet | Kind::StatefulSet
             if change.touches("spec.replicas") || change.touches("status.readyReplicas") =>
         {
             let autoscalers = watch.cache.list(Kind::HorizontalPodAutoscaler, object.namespace());
             for autoscaler in autoscalers.iter().filter(|it| target(it).as_ref() == Some(object.key())) {
-                watch.wake_by(autoscaler.key(), watch.now + PERIOD, Patience::Later);
+                watch.wake_by(autoscaler.key(), watch.now + PERIOD, Urgency::Later);
             }
         }
         _ => {}
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(autoscaler) = cx.get(key) else { return cx.gone(key) };
     let (mut changed, now) = (autoscaler.value().clone(), cx.now());
     let Some(workload) = target(&autoscaler).and_then(|target| cx.get(&target)) else {
@@ -64,7 +64,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         conditions::set(&mut changed, conditions::new("AbleToScale", "False", "FailedGetScale", &message, now));
         cx.update_status(&autoscaler, &changed)?;
         cx.remark(say!("Its target, {name}, does not exist.", name));
-        return Ok(Next::At(now + PERIOD, Patience::Endless));
+        return Ok(Requeue::At(now + PERIOD, Urgency::Endless));
     };
     let (current, least, most) =
         (workload.replicas(), autoscaler.int_at("spec.minReplicas"), autoscaler.int_at("spec.maxReplicas"));
@@ -107,9 +107,9 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         changed.set("status.desiredReplicas", wanted);
     }
     cx.update_status(&autoscaler, &changed)?;
-    Ok(Next::At(
+    Ok(Requeue::At(
         now + PERIOD,
-        if wanted == current && proposal == current { Patience::Endless } else { Patience::Later },
+        if wanted == current && proposal == current { Urgency::Endless } else { Urgency::Later },
     ))
 }
 

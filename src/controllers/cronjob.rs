@@ -4,7 +4,7 @@ use super::job::finished_at;
 use crate::api::cron::Schedule;
 use crate::api::{Duration, Key, Kind, Object, Time, conditions};
 use crate::apiserver::{ApiResult, Reason};
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::value::Value;
 use crate::{map, say};
 
@@ -22,7 +22,7 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(cron) = cx.get(key).filter(|cron| !cron.is_deleting()) else { return cx.gone(key) };
     let jobs = cx.cache().owned(&cron, Kind::Job);
     let mut changed = cron.value().clone();
@@ -46,7 +46,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         run(cx, &cron, due, &active, &mut changed)?;
     }
     cx.update_status(&cron, &changed)?;
-    Ok(Next::at(next))
+    Ok(Requeue::at(next))
 }
 
 /// Returns the Jobs in `status.active` that are still running. One made by hand from the CronJob is never among them.

@@ -2,7 +2,7 @@
 
 use crate::api::{CLEANUP_FINALIZER, Definition, Key, Kind};
 use crate::apiserver::ApiResult;
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
 
 pub const CONTROLLER: Controller = Controller {
@@ -23,7 +23,7 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(definition) = cx.get(key) else { return cx.gone(key) };
     let kind = Definition(&definition).kind();
     let objects = cx.cache().list(kind, "");

@@ -3,7 +3,7 @@
 use crate::api::{Key, Kind, conditions};
 use crate::apiserver::ApiResult;
 use crate::apiserver::budget::{Budget, covers};
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
 
 pub const CONTROLLER: Controller = Controller {
@@ -21,7 +21,7 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     let budget = Budget::of(cx.cache(), &object);
     let (Budget { expected, healthy, desired_healthy }, allowed) = (&budget, budget.allowed());

@@ -2,7 +2,7 @@
 
 use crate::api::{Key, Kind, Object, Pod, Selector};
 use crate::apiserver::{ApiResult, Change};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::{Value, sorted};
 use crate::{map, say};
 
@@ -45,7 +45,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let legacy = cx.get(&key.sibling(Kind::Endpoints, &key.name));
     let Some(service) = cx.get(key) else {
         legacy.iter().try_for_each(|endpoints| cx.delete(endpoints).map(drop))?;
@@ -86,7 +86,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         1.. if was_ready == 0 => cx.did(say!("Service {name} now sends traffic to {ready:pod}.", name, ready)),
         _ => cx.remark(say!("Service {name} sends traffic to {ready:pod}.", name, ready)),
     }
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }
 
 fn write(

@@ -3,7 +3,7 @@
 use crate::api::node::{taint_text, tolerates};
 use crate::api::{Duration, Key, Kind, Object, Pod, Time};
 use crate::apiserver::{ApiResult, Change, Group, Store};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
 use crate::value::Value;
 
@@ -43,7 +43,7 @@ fn tolerance<'a>(store: &'a Store, pod: &Object) -> Option<(Duration, &'a Value)
     taints.filter_map(bearable).min_by_key(|(time, _)| *time)
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(pod) = cx.get(key) else { return cx.gone(key) };
     let (name, node) = (pod.name(), Pod(&pod).node());
     let Some((allowed, taint)) = tolerance(cx.cache(), &pod).map(|(allowed, taint)| (allowed, taint_text(taint)))
@@ -60,11 +60,11 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     let until = Time(cx.memory.notes.int_at("since")) + allowed;
     if until > cx.now() {
         cx.remark(say!("Pod {name} may stay for another {left}.", name, left = until - cx.now()));
-        return Ok(Next::at(Some(until)));
+        return Ok(Requeue::at(Some(until)));
     }
     cx.delete(&pod)?;
     cx.memory.notes = Value::Null;
     cx.event(&pod, "TaintManagerEviction", &format!("Marking for deletion Pod {}/{name}", pod.namespace()));
     cx.did(say!("Evicted pod {name} from {node}.", name, node));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }

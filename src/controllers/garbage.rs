@@ -2,7 +2,7 @@
 
 use crate::api::{FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object};
 use crate::apiserver::{ApiResult, Change, DeleteOptions, Group, Propagation, Store};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
 use crate::value::Value;
 
@@ -58,7 +58,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     let dependents: Vec<Object> = cx.cache().members(Group::OwnedBy(object.uid())).cloned().collect();
     if is_orphaning(&object) {
@@ -72,7 +72,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     }
 }
 
-fn orphan(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<Next> {
+fn orphan(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<Requeue> {
     let (name, count) = (owner.name(), dependents.len());
     cx.actual(say!("{name} owns {count:object}", name, count));
     cx.desired(say!("{name} deleted, and what it owns left running", name));
@@ -81,10 +81,10 @@ fn orphan(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<
     }
     cx.patch(owner.key(), &|latest| latest.without_finalizer(ORPHAN_FINALIZER))?;
     cx.did(say!("Set {count:object} free, and let {name} go.", count, name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }
 
-fn release_when_alone(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<Next> {
+fn release_when_alone(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<Requeue> {
     let blocks = |dependent: &&Object| {
         dependent.at("metadata.ownerReferences").find("uid", owner.uid()).bool_at("blockOwnerDeletion")
     };
@@ -96,10 +96,10 @@ fn release_when_alone(cx: &mut Context, owner: &Object, dependents: &[Object]) -
     }
     cx.patch(owner.key(), &|latest| latest.without_finalizer(FOREGROUND_FINALIZER))?;
     cx.did(say!("Nothing that {name} owns is left, so its finalizer was removed.", name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }
 
-fn collect(cx: &mut Context, object: &Object, has_dependents: bool) -> ApiResult<Next> {
+fn collect(cx: &mut Context, object: &Object, has_dependents: bool) -> ApiResult<Requeue> {
     // A stale cache must never cost an object its life, so owners are looked up afresh.
     let (store, references) = (&cx.live().store, object.owner_references());
     let living: Vec<&Value> = references.iter().filter(|reference| !is_dangling(store, object, reference)).collect();
@@ -113,7 +113,7 @@ fn collect(cx: &mut Context, object: &Object, has_dependents: bool) -> ApiResult
     if !living.is_empty() {
         cx.update(object, object.with("metadata.ownerReferences", Value::list(living)))?;
         cx.did(say!("{name} still has an owner. Removed only the reference to the lost one.", name));
-        return Ok(Next::Done);
+        return Ok(Requeue::Done);
     }
     let in_foreground = is_awaited && has_dependents && object.kind() != Kind::Pod;
     let propagation = if in_foreground { Propagation::Foreground } else { Propagation::Background };
@@ -123,5 +123,5 @@ fn collect(cx: &mut Context, object: &Object, has_dependents: bool) -> ApiResult
     ));
     cx.delete_with(object, DeleteOptions { propagation, grace_seconds: None })?;
     cx.did(say!("Deleted {kind} {name}, whose owner is gone.", kind, name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }

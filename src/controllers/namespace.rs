@@ -2,7 +2,7 @@
 
 use crate::api::{Key, Kind, Object};
 use crate::apiserver::ApiResult;
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
 use crate::value::Value;
 
@@ -24,7 +24,7 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(namespace) = cx.get(key) else { return cx.gone(key) };
     let kinds = cx.cache().kinds().into_iter().filter(|kind| kind.is_namespaced());
     let contents: Vec<Object> = kinds.flat_map(|kind| cx.cache().list(kind, &key.name)).collect();
@@ -34,7 +34,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     if contents.is_empty() {
         cx.update(&namespace, namespace.with("spec.finalizers", Value::Null))?;
         cx.did(say!("Namespace {name} is empty, so its finalizer was removed.", name));
-        return Ok(Next::Done);
+        return Ok(Requeue::Done);
     }
     let untouched: Vec<&Object> = contents.iter().filter(|object| !object.is_deleting()).collect();
     for object in &untouched {

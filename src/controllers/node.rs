@@ -3,7 +3,7 @@
 use crate::api::node::{UNREACHABLE, UNSCHEDULABLE, taint_text};
 use crate::api::{Duration, Key, Kind, Object, Pod, Time, conditions};
 use crate::apiserver::{ApiResult, Change, DeleteOptions, Group};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
 use crate::{map, say};
 
@@ -43,7 +43,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(mut node) = cx.get(key) else { return collect_pods(cx, key) };
     let (name, now) = (&key.name, cx.now());
     let silence = cx.environment.silent_since(name).map(|since| now - since);
@@ -77,9 +77,9 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         cx.warn(&pod, "NodeNotReady", "Node is not ready");
     }
     adjust_taints(cx, &node)?;
-    let Some(silence) = silence.filter(|_| !is_lost) else { return Ok(Next::Done) };
+    let Some(silence) = silence.filter(|_| !is_lost) else { return Ok(Requeue::Done) };
     cx.remark(say!("A node may be silent for {grace} before it counts as lost, so it waits.", grace = GRACE));
-    Ok(Next::after(now, Duration(GRACE.0 - silence.0)))
+    Ok(Requeue::after(now, Duration(GRACE.0 - silence.0)))
 }
 
 fn adjust_taints(cx: &mut Context, node: &Object) -> ApiResult<()> {
@@ -114,7 +114,7 @@ fn adjust_taints(cx: &mut Context, node: &Object) -> ApiResult<()> {
 }
 
 /// No kubelet will ever finish off the pods of a node that is gone.
-fn collect_pods(cx: &mut Context, node: &Key) -> ApiResult<Next> {
+fn collect_pods(cx: &mut Context, node: &Key) -> ApiResult<Requeue> {
     let pods: Vec<Object> = cx.cache().members(Group::OnNode(&node.name)).cloned().collect();
     if pods.is_empty() {
         return cx.gone(node);
@@ -126,7 +126,7 @@ fn collect_pods(cx: &mut Context, node: &Key) -> ApiResult<Next> {
     let until = Time(cx.memory.notes.int_at("missed")) + QUARANTINE;
     if until > cx.now() {
         cx.remark(say!("It gives the node {wait} to come back.", wait = QUARANTINE));
-        return Ok(Next::at(Some(until)));
+        return Ok(Requeue::at(Some(until)));
     }
     for pod in &pods {
         let failed =
@@ -135,5 +135,5 @@ fn collect_pods(cx: &mut Context, node: &Key) -> ApiResult<Next> {
     }
     cx.memory.notes = Value::Null;
     cx.did(say!("Deleted {count:pod} of the missing node {name}.", count, name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }

@@ -2,7 +2,7 @@
 
 use crate::api::{Key, Kind};
 use crate::apiserver::{ApiResult, quota};
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::value::{Text, Value};
 use crate::{map, say};
 
@@ -23,7 +23,7 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     let (hard, mut used) = (object.at("spec.hard"), Value::Null);
     for (line, limit) in hard.entries() {

@@ -3,7 +3,7 @@
 use super::job::finished_at;
 use crate::api::{Duration, Key, Kind, Object, Time};
 use crate::apiserver::{ApiResult, DeleteOptions, Propagation};
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
 
 pub const CONTROLLER: Controller = Controller {
@@ -24,7 +24,7 @@ fn expiry(job: &Object) -> Option<Time> {
     Some(finished_at(job)? + Duration::from_seconds(lifetime))
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some((job, expiry)) = cx.get(key).and_then(|job| Some((job.clone(), expiry(&job)?))) else {
         return cx.gone(key);
     };
@@ -33,9 +33,9 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.desired(say!("Gone at {expiry}", expiry));
     if expiry > cx.now() {
         cx.remark(say!("The Job may stay for another {left}.", left = expiry - cx.now()));
-        return Ok(Next::at(Some(expiry)));
+        return Ok(Requeue::at(Some(expiry)));
     }
     cx.delete_with(&job, DeleteOptions { propagation: Propagation::Foreground, grace_seconds: None })?;
     cx.did(say!("Deleted Job {name}, whose time to live has run out.", name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }

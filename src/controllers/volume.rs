@@ -2,7 +2,7 @@
 
 use crate::api::{Key, Kind, Object, Pod};
 use crate::apiserver::{ApiResult, Change, Store};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
 use crate::value::quantity::Quantity;
 use crate::{map, say};
@@ -48,7 +48,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     match key.kind {
         Kind::PersistentVolume => reclaim(cx, &object),
@@ -76,7 +76,7 @@ fn suitable_volume(store: &Store, claim: &Object) -> Option<Object> {
         .min_by_key(|volume| (!volume.has("spec.claimRef"), size(volume)))
 }
 
-fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
+fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
     let (name, class_name, size) =
         (claim.name(), claim.str_at("spec.storageClassName"), claim.at("spec.resources.requests.storage"));
     cx.actual(say!("Claim {name} has no volume", name));
@@ -116,7 +116,7 @@ fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
                 ),
             }
             cx.did(say!("Claim {name} stays Pending: no volume suits it, and no storage class will make one.", name));
-            return Ok(Next::Done);
+            return Ok(Requeue::Done);
         }
     };
     cx.update_status(&volume, &volume.with("status.phase", "Bound"))?;
@@ -125,11 +125,11 @@ fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
         map! {"phase": "Bound", "accessModes": volume.at("spec.accessModes"), "capacity": volume.at("spec.capacity")};
     cx.update_status(&claim, &claim.with("status", status))?;
     cx.did(say!("Bound claim {name} to a volume.", name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }
 
 /// A claim that is being deleted stays for as long as a pod uses it.
-fn let_go(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
+fn let_go(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
     let name = claim.name();
     let uses = |pod: &Object| !Pod(pod).node().is_empty() && Pod(pod).claim_names().any(|used| used == name);
     if let Some(user) = cx.cache().list(Kind::Pod, claim.namespace()).into_iter().find(uses) {
@@ -137,10 +137,10 @@ fn let_go(cx: &mut Context, claim: &Object) -> ApiResult<Next> {
     }
     cx.update(claim, claim.without_finalizer(PROTECTION))?;
     cx.did(say!("No pod uses claim {name}, so its finalizer was removed.", name));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }
 
-fn reclaim(cx: &mut Context, volume: &Object) -> ApiResult<Next> {
+fn reclaim(cx: &mut Context, volume: &Object) -> ApiResult<Requeue> {
     let (name, reference) = (volume.name(), volume.at("spec.claimRef"));
     let claim = cx.cache().find(Kind::PersistentVolumeClaim, reference.str_at("namespace"), reference.str_at("name"));
     let phase = match claim {
@@ -151,7 +151,7 @@ fn reclaim(cx: &mut Context, volume: &Object) -> ApiResult<Next> {
     if phase == "Released" && volume.str_at("spec.persistentVolumeReclaimPolicy") == "Delete" {
         cx.delete(volume)?;
         cx.did(say!("Deleted volume {name}: its claim is gone, and its policy is `Delete`.", name));
-        return Ok(Next::Done);
+        return Ok(Requeue::Done);
     }
     cx.update_status(volume, &volume.with("status.phase", Value::from(phase)))?;
     cx.rest(say!("Volume {name} is {phase}.", name, phase))

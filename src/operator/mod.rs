@@ -9,7 +9,7 @@ pub use bundled::{BUNDLED, Bundle, scaffold};
 
 use crate::api::{Duration, Key, Kind, Pod};
 use crate::apiserver::{ApiError, ApiResult, Change, Reason};
-use crate::runtime::{Context, Controller, Next, Pace, Patience, Wake, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Trigger, Urgency, Watch};
 use crate::value::{Value, json};
 use crate::{map, say};
 use std::cell::{Cell, RefCell};
@@ -141,14 +141,14 @@ fn watch(watch: &mut Watch, change: &Change) {
     for key in keys {
         let notes = watch.memory(&key).notes;
         if notes.int_at("echoes") >= MOST_ECHOES || notes.int_at("runs") >= MOST_RUNS_AT_ONCE {
-            watch.wake_by(&key, watch.now + Duration::from_seconds(1), Patience::Endless);
+            watch.wake_by(&key, watch.now + Duration::from_seconds(1), Urgency::Endless);
         } else {
             watch.wake(&key);
         }
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let (source, now, before) = (cx.settings.get("source").text(), cx.now(), cx.get(key));
     let client = Rc::new(RefCell::new(calls::Client::new(cx.detach(), key.clone())));
     let (shared, argument) = (client.clone(), map! {"name": &key.name, "namespace": &key.namespace});
@@ -163,7 +163,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.remark(say!("The script changed nothing, and asks for another look in {delay}.", delay = Duration(millis)));
     // A script that keeps asking while it changes nothing may do so for ever.
     let is_idle = cx.live().changes().is_empty();
-    Ok(Next::At(now + Duration(millis), if is_idle { Patience::Endless } else { Patience::Later }))
+    Ok(Requeue::At(now + Duration(millis), if is_idle { Urgency::Endless } else { Urgency::Later }))
 }
 
 /// Counts the runs of this instant, and those that only the script's own write to the status brought about.
@@ -171,7 +171,7 @@ fn note_restlessness(cx: &mut Context, key: &Key, status_before: Option<&Value>)
     let (notes, now) = (cx.memory.notes.clone(), cx.now());
     let is_own_status = |change: &Change| change.object().key() == key && !change.touches("metadata.generation");
     let is_echo =
-        matches!(cx.wake, Wake::Change(change) if is_own_status(change)) || notes.int_at("echoes") >= MOST_ECHOES;
+        matches!(cx.wake, Trigger::Change(change) if is_own_status(change)) || notes.int_at("echoes") >= MOST_ECHOES;
     let rewrote = cx.live().store.get(key).map(|object| object.get("status")) != status_before;
     let echoes = if is_echo && rewrote { notes.int_at("echoes") + 1 } else { 0 };
     let runs = if notes.int_at("at") == now.0 { notes.int_at("runs") + 1 } else { 1 };

@@ -1,6 +1,6 @@
 //! A controller's hands: it reads its cache, writes through the API server, and says what it is thinking.
 
-use super::{Environment, LoopLine, Memory, Next, Story, Wake};
+use super::{Environment, LoopLine, Memory, Requeue, Story, Trigger};
 use crate::api::{Key, Kind, Object, Time};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Severity, Store};
 use crate::phrase::Phrase;
@@ -23,7 +23,7 @@ pub struct Context<'a> {
     /// What it remembers about this key. A crash erases it.
     pub memory: Memory,
     pub settings: Value,
-    pub wake: &'a Wake,
+    pub wake: &'a Trigger,
 }
 
 /// A context that owns all that it needs, for an interpreter's callbacks, which cannot borrow.
@@ -49,7 +49,7 @@ impl Detached {
             environment: &Environment::default(),
             memory: Memory::default(),
             settings: Value::Null,
-            wake: &Wake::Timer,
+            wake: &Trigger::Timer,
         };
         let result = work(&mut context);
         (self.writes_left, self.has_crashed, self.story) = (context.writes_left, context.has_crashed, context.story);
@@ -88,16 +88,16 @@ impl Context<'_> {
     }
 
     /// Ends a reconcile whose object no longer exists.
-    pub fn gone(&mut self, key: &Key) -> ApiResult<Next> {
+    pub fn gone(&mut self, key: &Key) -> ApiResult<Requeue> {
         self.memory = Memory::default();
         self.remark(say!("{kind} {name} is gone, so there is nothing to do.", kind = key.kind, name = key.name));
-        Ok(Next::Done)
+        Ok(Requeue::Done)
     }
 
     /// Ends a reconcile that has no reason to act.
-    pub fn rest(&mut self, why: Phrase) -> ApiResult<Next> {
+    pub fn rest(&mut self, why: Phrase) -> ApiResult<Requeue> {
         self.remark(why);
-        Ok(Next::Done)
+        Ok(Requeue::Done)
     }
 
     /// The API server, for one write.

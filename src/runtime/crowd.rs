@@ -1,6 +1,6 @@
 //! When a controller takes many pods in one step, as a real watch delivers them in bursts.
 
-use super::{Agenda, Item};
+use super::{Item, WorkQueue};
 use crate::api::{Key, Time};
 use crate::apiserver::Store;
 
@@ -19,7 +19,7 @@ impl Crowd {
     pub const LARGEST: usize = 500;
 
     /// `None` if the first key goes alone.
-    pub fn at_head_of(queue: &Agenda, store: &Store, now: Time) -> Option<Crowd> {
+    pub fn at_head_of(queue: &WorkQueue, store: &Store, now: Time) -> Option<Crowd> {
         let first = queue.first().filter(|_| queue.len() > 1)?;
         let mut crowd = Crowd { rank: first.turn.0, now, is_mixed: false };
         crowd.is_mixed = queue.len() > MOST_SINGLES && queue.iter().take(MOST_SINGLES + 1).all(|it| crowd.is_due(it));

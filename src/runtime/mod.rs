@@ -12,10 +12,14 @@ mod worker;
 pub use context::{Context, Detached};
 pub use environment::{Environment, ImageBehaviour};
 pub use memory::Memory;
-pub use queue::{Agenda, Item, Patience, Turn, Wake};
+pub use queue::{Item, Trigger, Turn, Urgency, WorkQueue};
 pub use story::{LoopLine, Story};
 pub use watch::Watch;
 pub use worker::{Run, Worker};
+
+// The names of earlier releases.
+#[doc(hidden)]
+pub use {Requeue as Next, Trigger as Wake, Urgency as Patience, WorkQueue as Agenda};
 
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiResult, Change};
@@ -33,7 +37,7 @@ pub struct Controller {
     /// Turns a change in the cluster into the keys that need a look.
     pub watch: fn(&mut Watch, &Change),
     /// Moves one object toward its desired state. An error is retried with back-off.
-    pub reconcile: fn(&mut Context, &Key) -> ApiResult<Next>,
+    pub reconcile: fn(&mut Context, &Key) -> ApiResult<Requeue>,
 }
 
 impl Controller {
@@ -66,18 +70,18 @@ pub enum Pace {
 
 /// When a key wants its next look, if no change brings one sooner.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Next {
+pub enum Requeue {
     Done,
-    At(Time, Patience),
+    At(Time, Urgency),
 }
 
-impl Next {
+impl Requeue {
     /// A look at a deadline or the end of a wait, if there is one.
-    pub fn at(time: Option<Time>) -> Next {
-        time.map_or(Next::Done, |time| Next::At(time, Patience::Later))
+    pub fn at(time: Option<Time>) -> Requeue {
+        time.map_or(Requeue::Done, |time| Requeue::At(time, Urgency::Later))
     }
 
-    pub fn after(now: Time, delay: Duration) -> Next {
-        Next::At(now + delay, Patience::Later)
+    pub fn after(now: Time, delay: Duration) -> Requeue {
+        Requeue::At(now + delay, Urgency::Later)
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 /// Why a key is in the queue.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Wake {
+pub enum Trigger {
     Change(Change),
     Timer,
     /// After this many failures in a row.
@@ -19,7 +19,7 @@ pub enum Wake {
 
 /// Who is willing to wait for a timer.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Patience {
+pub enum Urgency {
     /// Part of a pod's start or stop: `sim settle` waits for it.
     Soon,
     /// A deadline or a schedule: Play goes on to it.
@@ -35,24 +35,24 @@ pub type Turn = (i64, u64);
 pub struct Item {
     pub key: Key,
     /// The latest reason.
-    pub wake: Wake,
+    pub wake: Trigger,
     /// How many earlier reasons it absorbed.
     pub merged: usize,
     pub turn: Turn,
     pub due: Time,
-    pub patience: Patience,
+    pub patience: Urgency,
 }
 
 /// Items in an order, at most one for each key.
 #[derive(Clone, Default, PartialEq)]
-pub struct Agenda {
+pub struct WorkQueue {
     items: Tree<Turn, Rc<Item>>,
     /// By the digest of the key.
     places: Tree<u64, Turn>,
     by_patience: [usize; 3],
 }
 
-impl Agenda {
+impl WorkQueue {
     pub fn len(&self) -> usize {
         self.items.len()
     }
@@ -77,7 +77,7 @@ impl Agenda {
         self.items.get_mut(self.places.get(&key.digest)?).map(Rc::make_mut)
     }
 
-    pub fn has(&self, patience: Patience) -> bool {
+    pub fn has(&self, patience: Urgency) -> bool {
         self.by_patience[patience as usize] > 0
     }
 

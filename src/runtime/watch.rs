@@ -1,6 +1,6 @@
 //! What a controller may do when it hears of a change: queue keys, and tick off what it was expecting.
 
-use super::{Environment, Item, Memory, Patience, Turn, Wake, Worker};
+use super::{Environment, Item, Memory, Trigger, Turn, Urgency, Worker};
 use crate::api::{Duration, Key, Kind, Selector, Time};
 use crate::apiserver::{Change, Store};
 use crate::phrase::Phrase;
@@ -13,7 +13,7 @@ pub struct Watch<'a> {
     pub(super) worker: &'a mut Worker,
     pub(super) change: &'a Change,
     /// Stands in the place of the change as the cause of a wake-up.
-    pub(super) reason: Option<Wake>,
+    pub(super) reason: Option<Trigger>,
     /// Numbers the wake-ups of all controllers, which run in that order.
     pub(super) sequence: &'a mut u64,
     pub(super) seen: Vec<&'static str>,
@@ -23,30 +23,30 @@ pub struct Watch<'a> {
 }
 
 impl Watch<'_> {
-    fn item(&mut self, key: &Key, due: Time, patience: Patience) -> Item {
+    fn item(&mut self, key: &Key, due: Time, patience: Urgency) -> Item {
         *self.sequence += 1;
-        let wake = self.reason.clone().unwrap_or_else(|| Wake::Change(self.change.clone()));
+        let wake = self.reason.clone().unwrap_or_else(|| Trigger::Change(self.change.clone()));
         Item { key: key.clone(), wake, merged: 0, turn: (0, *self.sequence), due, patience }
     }
 
     pub fn wake(&mut self, key: &Key) {
-        let item = self.item(key, self.now, Patience::Soon);
+        let item = self.item(key, self.now, Urgency::Soon);
         self.worker.enqueue(item);
     }
 
     /// Sets the key's timer, unless it has an earlier one, which then takes on `patience`.
-    pub fn wake_by(&mut self, key: &Key, latest: Time, patience: Patience) {
+    pub fn wake_by(&mut self, key: &Key, latest: Time, patience: Urgency) {
         let due = self.worker.timers.get(key).map_or(latest, |timer| timer.due.min(latest));
-        let item = Item { wake: Wake::Timer, ..self.item(key, due, patience) };
+        let item = Item { wake: Trigger::Timer, ..self.item(key, due, patience) };
         self.worker.timers.insert((due.0, item.turn.1), item);
     }
 
     /// Gives the key a chosen place in line, in place of any that it had.
-    pub fn line_up(&mut self, key: &Key, turn: Turn, due: Time, patience: Patience) {
+    pub fn line_up(&mut self, key: &Key, turn: Turn, due: Time, patience: Urgency) {
         self.forget(key);
         let item = Item { turn, ..self.item(key, due, patience) };
         if due - self.now > LONGEST_HOLD {
-            self.worker.timers.insert((due.0, *self.sequence), Item { wake: Wake::Timer, ..item });
+            self.worker.timers.insert((due.0, *self.sequence), Item { wake: Trigger::Timer, ..item });
         } else {
             self.worker.queue.insert(turn, item);
         }
@@ -54,7 +54,7 @@ impl Watch<'_> {
 
     /// Names a better reason than the change itself for the wake-ups that follow.
     pub fn give_reason(&mut self, reason: Phrase) {
-        self.reason = Some(Wake::Outside(reason));
+        self.reason = Some(Trigger::Outside(reason));
     }
 
     pub fn settings(&self) -> Value {

@@ -1,8 +1,8 @@
 //! One running controller: its queue, timers, cache and memory, and the faults that can be put on it.
 
 use super::crowd::Crowd;
-use super::queue::Agenda;
-use super::{Context, Controller, Environment, Item, Memory, Next, Pace, Patience, Story, Wake, Watch};
+use super::queue::WorkQueue;
+use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::say;
@@ -34,8 +34,8 @@ pub struct Worker {
     pub is_doomed: bool,
     /// How an operator is set up: its script, and the kinds that it watches.
     pub settings: Value,
-    pub queue: Agenda,
-    pub timers: Agenda,
+    pub queue: WorkQueue,
+    pub timers: WorkQueue,
     /// By the digest of the key.
     memories: Tree<u64, Memory>,
     lag: Option<Lag>,
@@ -50,7 +50,7 @@ pub struct Run {
     pub story: Story,
     pub error: Option<ApiError>,
     pub has_crashed: bool,
-    pub next: Next,
+    pub next: Requeue,
 }
 
 impl Worker {
@@ -125,7 +125,7 @@ impl Worker {
     pub fn notice(
         &mut self,
         changes: &[Change],
-        reason: Option<&Wake>,
+        reason: Option<&Trigger>,
         api: &ApiServer,
         environment: &Environment,
         sequence: &mut u64,
@@ -205,7 +205,7 @@ impl Worker {
         *self = Worker { is_paused, is_held, settings: self.settings.clone(), ..Worker::new(self.controller) };
         let everything: Vec<Change> =
             api.store.all().map(|it| Change { before: None, after: Some(it.clone()) }).collect();
-        let reason = Wake::Outside(say!("its restart, after which it lists everything afresh"));
+        let reason = Trigger::Outside(say!("its restart, after which it lists everything afresh"));
         self.notice(&everything, Some(&reason), api, environment, sequence);
         self.set_delay(delay, api, environment, sequence);
     }
@@ -245,17 +245,17 @@ impl Worker {
         let Context { story, mut memory, has_crashed, .. } = context;
         memory.failures = if result.is_err() { memory.failures + 1 } else { 0 };
         let (next, wake) = match result {
-            _ if has_crashed => (Next::Done, Wake::Timer),
-            Ok(next) => (next, Wake::Timer),
+            _ if has_crashed => (Requeue::Done, Trigger::Timer),
+            Ok(next) => (next, Trigger::Timer),
             Err(_) => {
                 let delay = Duration::backoff(FIRST_RETRY, memory.failures - 1, LONGEST_RETRY);
-                let patience = if delay <= LONGEST_SETTLING_RETRY { Patience::Soon } else { Patience::Endless };
-                (Next::At(now + delay, patience), Wake::Retry(memory.failures))
+                let patience = if delay <= LONGEST_SETTLING_RETRY { Urgency::Soon } else { Urgency::Endless };
+                (Requeue::At(now + delay, patience), Trigger::Retry(memory.failures))
             }
         };
         self.remember(key, memory);
         self.timers.remove(key);
-        if let Next::At(due, patience) = next {
+        if let Requeue::At(due, patience) = next {
             // A timer is always in the future, so that no controller can stop the clock with one.
             let due = due.max(now + Duration(1));
             *sequence += 1;
@@ -268,6 +268,6 @@ impl Worker {
 
 impl Run {
     pub fn is_retry(&self) -> bool {
-        matches!(self.item.wake, Wake::Retry(_))
+        matches!(self.item.wake, Trigger::Retry(_))
     }
 }

@@ -1,10 +1,10 @@
 //! Tab completion: commands, kubectl's verbs, kinds, flags, files and the names of live objects.
 
-use super::args::Flag;
-use super::kubectl::{kind_named, verbs};
 use super::{Session, simulation, tools};
 use crate::api::{Kind, Object, pod};
+use crate::command::args::Flag;
 use crate::controllers;
+use crate::kubectl::{kind_named, verbs};
 use crate::operator::BUNDLED;
 use crate::runtime::ImageBehaviour;
 use crate::value::sorted;
@@ -107,7 +107,7 @@ fn for_kubectl(session: &Session, words: &[String], typed: &str) -> Vec<String> 
     if typed.starts_with('-') {
         return flag_names(verb.all_flags());
     }
-    let args = super::args::Args::parse(&rest, &verb.all_flags()).unwrap_or_default();
+    let args = crate::command::args::Args::parse(&rest, &verb.all_flags()).unwrap_or_default();
     let namespace = args.get("namespace").unwrap_or(&session.desk.namespace);
     let of_kind = |word: &str| kind_named(world, word).map(|kind| names(session, kind, namespace)).unwrap_or_default();
     match (args.words().as_slice(), typed.split_once('/')) {

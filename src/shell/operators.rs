@@ -1,8 +1,8 @@
 //! `sim operator`: the steps of Kubebuilder's Makefile, for an operator in three files.
 
-use super::io::{Failure, Flow, Io, Outcome};
-use super::{Job, Session, quote};
+use super::{Execution, Session, quote};
 use crate::apiserver::formats;
+use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::operator::{self, BUNDLED};
 use crate::runtime::Pace;
 use crate::say;
@@ -19,7 +19,6 @@ sim operator undeploy NAME            Remove that Deployment and its namespace.
 sim operator uninstall NAME           Delete the CRD, and with it its objects.
 ";
 
-#[inline(never)]
 pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> Outcome {
     let [verb, name] = *words else {
         if let ["new", group, version, kind] = *words {
@@ -74,15 +73,15 @@ pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> O
 }
 
 fn delegate(session: &mut Session, line: &str, io: &mut Io) -> Outcome<()> {
-    let mut job = Job::new(line);
-    let status = job.finish(session);
-    job.take_output().iter().for_each(|chunk| io.push(chunk.stream, &chunk.text));
+    let mut execution = Execution::new(line);
+    let status = execution.finish(session);
+    execution.take_output().iter().for_each(|chunk| io.push(chunk.stream, &chunk.text));
     if status == 0 { Ok(()) } else { Err(Failure::silent()) }
 }
 
 fn load(session: &Session, path: &str) -> Outcome<Value> {
     let file = format!("{path}.rhai");
-    let settings = operator::settings(&super::tools::read(&session.desk, "error", &file)?)
+    let settings = operator::settings(&crate::command::read(&session.desk, "error", &file)?)
         .map_err(|fault| Failure::error(format!("{file}: {fault}")))?;
     let kinds = session.sim.world().store().kinds();
     let named: Vec<_> = [settings.get("reconciles")].into_iter().chain(settings.items_at("owns")).cloned().collect();

@@ -1,13 +1,13 @@
 //! `sim`: the commands that only a simulator can have.
 
 use super::Session;
-use super::io::{Failure, Flow, Io, Outcome};
-use super::wait::{Manner, Wait};
 use crate::api::{Duration, Key, Kind};
+use crate::command::io::{Failure, Flow, Io, Outcome};
+use crate::command::wait::{Wait, WaitMode};
 use crate::phrase::{Phrase, tr};
 use crate::runtime::{ImageBehaviour, Pace};
 use crate::say;
-use crate::sim::{Horizon, MOST_NODES, Resize, World};
+use crate::sim::{MOST_NODES, Resize, RunLimit, World};
 use crate::value::quantity::Quantity;
 use crate::value::text::{closest, join};
 
@@ -46,12 +46,12 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
     let world = session.sim.world();
     match words[..] {
         [] | ["help" | "--help" | "-h"] => {
-            io.print(&super::print::table::align(
+            io.print(&crate::kubectl::print::table::align(
                 &COMMANDS.map(|(form, what)| format!("sim {form}\t{}\n", what())).concat(),
                 3,
             ));
         }
-        ["settle"] => return Ok(Flow::Wait(Wait::new(Manner::Hurried, Some(Horizon::SETTLED), is_settled))),
+        ["settle"] => return Ok(Flow::Wait(Wait::new(WaitMode::Hurried, Some(RunLimit::SETTLED), is_settled))),
         ["wait", time] => return Ok(Flow::Wait(Wait::until(world.now() + duration(time)?))),
         ["skip"] => {
             return world
@@ -74,7 +74,6 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
     Ok(Flow::Done)
 }
 
-#[inline(never)]
 fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> {
     match *words {
         ["image", image, how] => {
@@ -87,7 +86,7 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
         }
         ["load", workload, amount] => {
             let (kind, name) = workload.split_once('/').unwrap_or(("deployment", workload));
-            let workload = world.api.get(&Key::new(super::kubectl::kind_named(world, kind)?, namespace, name))?;
+            let workload = world.api.get(&Key::new(crate::kubectl::kind_named(world, kind)?, namespace, name))?;
             let load =
                 Quantity::parse(amount).ok().map(Quantity::millis).filter(|load| (0..=1_000_000_000).contains(load));
             if load.is_none() && amount != "off" {
@@ -112,7 +111,6 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
     Ok(())
 }
 
-#[inline(never)]
 fn usage(command: &str) -> Failure {
     match COMMANDS.iter().find(|(form, _)| form.split(' ').next() == Some(command)) {
         Some((form, _)) => Failure::error(format!("usage: sim {form}")),
@@ -154,7 +152,7 @@ fn controller(world: &World, word: &str) -> Outcome<&'static str> {
 }
 
 fn is_settled(session: &mut Session, _: &mut Io, is_over: bool) -> Outcome<bool> {
-    if is_over && session.sim.world().next_time(Horizon::SETTLED).is_some() {
+    if is_over && session.sim.world().next_time(RunLimit::SETTLED).is_some() {
         return Err(Failure::error("the cluster is still busy after 2,000,000 steps"));
     }
     Ok(is_over)
@@ -167,7 +165,6 @@ fn explain(session: &Session, io: &mut Io) {
     }
 }
 
-#[inline(never)]
 fn step(session: &mut Session, steps: usize, io: &mut Io) {
     for _ in 0..steps {
         if !session.sim.forward() {
@@ -177,33 +174,31 @@ fn step(session: &mut Session, steps: usize, io: &mut Io) {
     }
 }
 
-#[inline(never)]
 fn back(session: &mut Session, steps: usize, io: &mut Io) {
     session.sim.seek(session.sim.position().saturating_sub(steps));
     session.desk.scaling_mark = session.desk.scaling_mark.min(session.sim.position());
     explain(session, io);
 }
 
-#[inline(never)]
 fn scaling(session: &mut Session, io: &mut Io) {
     let end = session.sim.position();
-    let beats = (session.desk.scaling_mark + 1..=end).filter_map(|position| session.sim.beat(position));
-    for Resize { deployment, revision, from, to } in beats.flat_map(|beat| &beat.resizes) {
+    let summaries = (session.desk.scaling_mark + 1..=end).filter_map(|position| session.sim.summary(position));
+    for Resize { deployment, revision, from, to } in summaries.flat_map(|summary| &summary.resizes) {
         io.line(&format!("{deployment} revision {revision}: {from} -> {to}"));
     }
     session.desk.scaling_mark = end;
 }
 
-#[inline(never)]
 fn queues(world: &World, io: &mut Io) {
     let mut table = String::from("CONTROLLER\tQUEUED\tTIMERS\tFAULTS\tNEXT\n");
     for worker in world.workers() {
         let delay = (worker.delay() > Duration::ZERO).then(|| format!("delay={}", worker.delay()));
         let faults = [worker.is_stopped().then(|| "paused".into()), delay, worker.is_doomed.then(|| "crash".into())];
-        let faults = super::print::or_none(join(faults.into_iter().flatten(), ","));
-        let next = super::print::or_none(worker.queue.first().map(|item| item.key.to_string()).unwrap_or_default());
+        let faults = crate::kubectl::print::or_none(join(faults.into_iter().flatten(), ","));
+        let next =
+            crate::kubectl::print::or_none(worker.queue.first().map(|item| item.key.to_string()).unwrap_or_default());
         table +=
             &format!("{}\t{}\t{}\t{faults}\t{next}\n", worker.controller.name, worker.queue.len(), worker.timers.len());
     }
-    io.print(&super::print::table::align(&table, 3));
+    io.print(&crate::kubectl::print::table::align(&table, 3));
 }

@@ -4,7 +4,7 @@ use super::{Trace, World};
 use crate::api::{Key, LAST_APPLIED, Object};
 use crate::apiserver::Change;
 use crate::phrase::{Phrase, tr};
-use crate::runtime::{Item, LoopLine, Next, Wake};
+use crate::runtime::{Item, LoopLine, Requeue, Trigger};
 use crate::value::diff::{self, FieldChange};
 use crate::value::text::join;
 use crate::value::{NULL, Text, Value, sorted};
@@ -107,10 +107,10 @@ fn shown(value: &Value) -> String {
 /// What put a key in its queue: "ReplicaSet web-5d8 changing: status.readyReplicas 1 → 2".
 pub fn describe_wake(item: &Item) -> Phrase {
     let cause = match &item.wake {
-        Wake::Timer => say!("its own timer"),
-        Wake::Retry(failures) => say!("a retry, after {failures:failure}", failures),
-        Wake::Outside(reason) => reason.clone(),
-        Wake::Change(change) => {
+        Trigger::Timer => say!("its own timer"),
+        Trigger::Retry(failures) => say!("a retry, after {failures:failure}", failures),
+        Trigger::Outside(reason) => reason.clone(),
+        Trigger::Change(change) => {
             let (kind, name) = (change.kind(), change.object().name());
             let all = fields(change);
             let telling = ["availableReplicas", "[Ready].status"]
@@ -161,7 +161,7 @@ impl Trace {
     /// When the controller will come back to this key unprompted.
     pub fn follow_up(&self) -> Option<Phrase> {
         let run = self.run()?;
-        let Next::At(time, _) = run.next else { return None };
+        let Requeue::At(time, _) = run.next else { return None };
         let delay = time - self.time;
         Some(match run.error {
             Some(_) => say!("It will try again in {delay}. The wait doubles with each failure.", delay),

@@ -1,7 +1,7 @@
 //! Moving back and forth. A step is a function of the world, so a few copies of the world are enough to find any other.
 
 use super::series::Series;
-use super::{Act, Horizon, Sample, Trace, Weight, World, census};
+use super::{Act, RunLimit, Sample, Trace, Weight, World, census};
 use crate::api::{Duration, Key, Kind, Object, ReplicaSet, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
@@ -14,13 +14,13 @@ const FIRST_SPACING: usize = 64;
 const MOST_CHECKPOINTS: usize = 400;
 /// Beyond any of these, the oldest steps are forgotten. Checkpoints keep old versions of objects alive, and that of a
 /// command cannot be thinned out.
-const MOST_BEATS: usize = 150_000;
+const MOST_STEPS: usize = 150_000;
 const MOST_WRITES: u64 = 400_000;
 const MOST_COMMANDS: usize = 10_000;
 
 /// What the timeline keeps of each step.
 #[derive(Clone)]
-pub struct Beat {
+pub struct StepSummary {
     pub time: Time,
     /// `None` for the user's own commands.
     pub controller: Option<&'static Controller>,
@@ -58,7 +58,7 @@ pub struct Sim {
     /// What led to this position.
     trace: Option<Rc<Trace>>,
     /// The first of them is the one after the first checkpoint.
-    beats: Vec<Beat>,
+    summaries: Vec<StepSummary>,
     series: Series,
     checkpoints: Vec<Checkpoint>,
     spacing: usize,
@@ -81,7 +81,7 @@ impl Sim {
             world,
             position: 0,
             trace: None,
-            beats: Vec::new(),
+            summaries: Vec::new(),
             series: Series::default(),
             checkpoints,
             spacing: FIRST_SPACING,
@@ -114,7 +114,7 @@ impl Sim {
 
     /// The latest position that has been reached.
     pub fn end(&self) -> usize {
-        self.start() + self.beats.len()
+        self.start() + self.summaries.len()
     }
 
     /// The position of the latest command up to here.
@@ -126,13 +126,25 @@ impl Sim {
     }
 
     /// The step that leads to `position`.
-    pub fn beat(&self, position: usize) -> Option<&Beat> {
-        self.beats.get(position.checked_sub(self.start() + 1)?)
+    pub fn summary(&self, position: usize) -> Option<&StepSummary> {
+        self.summaries.get(position.checked_sub(self.start() + 1)?)
     }
 
     /// Every remembered step, with the position that it leads to.
-    pub fn beats(&self) -> impl DoubleEndedIterator<Item = (usize, &Beat)> {
-        self.beats.iter().enumerate().map(|(index, beat)| (self.start() + index + 1, beat))
+    pub fn summaries(&self) -> impl DoubleEndedIterator<Item = (usize, &StepSummary)> {
+        self.summaries.iter().enumerate().map(|(index, summary)| (self.start() + index + 1, summary))
+    }
+
+    /// The earlier name of [`Sim::summary`].
+    #[doc(hidden)]
+    pub fn beat(&self, position: usize) -> Option<&StepSummary> {
+        self.summary(position)
+    }
+
+    /// The earlier name of [`Sim::summaries`].
+    #[doc(hidden)]
+    pub fn beats(&self) -> impl DoubleEndedIterator<Item = (usize, &StepSummary)> {
+        self.summaries()
     }
 
     /// The positions at which a workload's census changed, in order.
@@ -142,34 +154,34 @@ impl Sim {
 
     /// The census that the step to `position` took of a workload.
     pub fn sample(&self, position: usize, workload: &Key) -> Option<&Sample> {
-        self.beat(position)?.samples.iter().find(|sample| sample.workload == *workload)
+        self.summary(position)?.samples.iter().find(|sample| sample.workload == *workload)
     }
 
     /// The workload whose census was taken last, up to here.
     pub fn last_sampled(&self) -> Option<&Key> {
-        let past = if self.series.is_empty() { &[] } else { &self.beats[..self.position - self.start()] };
-        past.iter().rev().find_map(|beat| beat.samples.last()).map(|sample| &sample.workload)
+        let past = if self.series.is_empty() { &[] } else { &self.summaries[..self.position - self.start()] };
+        past.iter().rev().find_map(|summary| summary.samples.last()).map(|sample| &sample.workload)
     }
 
     /// The position at which an object first existed, unless it is older than the history.
     pub fn birth_of(&self, object: &Object) -> Option<usize> {
-        let index = self.beats.partition_point(|beat| beat.revision < object.born());
-        (object.born() > self.first_world().api.revision() && index < self.beats.len())
+        let index = self.summaries.partition_point(|summary| summary.revision < object.born());
+        (object.born() > self.first_world().api.revision() && index < self.summaries.len())
             .then(|| self.start() + index + 1)
     }
 
     /// Goes one position on. After going back, that retraces the recorded future, commands included.
     pub fn forward(&mut self) -> bool {
         if self.position == self.end() {
-            return self.step(Horizon::ANY);
+            return self.step(RunLimit::ANY);
         }
         self.seek(self.position + 1);
         true
     }
 
-    /// Takes a new step, if one is due within the horizon. It replaces any recorded future.
-    pub fn step(&mut self, horizon: Horizon) -> bool {
-        let Some(trace) = self.world.step(horizon) else { return false };
+    /// Takes a new step, if one is due within the limit. It replaces any recorded future.
+    pub fn step(&mut self, limit: RunLimit) -> bool {
+        let Some(trace) = self.world.step(limit) else { return false };
         self.record(trace);
         true
     }
@@ -196,7 +208,7 @@ impl Sim {
                 ((*nearest.world).clone(), nearest.trace.clone(), nearest.position);
         }
         while self.position < position {
-            self.trace = self.world.step(Horizon::ANY).map(Rc::new);
+            self.trace = self.world.step(RunLimit::ANY).map(Rc::new);
             self.position += 1;
         }
     }
@@ -209,7 +221,7 @@ impl Sim {
     fn record(&mut self, trace: Trace) {
         if self.position < self.end() {
             self.fork = Some(self.position.min(self.fork.unwrap_or(usize::MAX)));
-            self.beats.truncate(self.position - self.start());
+            self.summaries.truncate(self.position - self.start());
             self.checkpoints.retain(|checkpoint| checkpoint.position <= self.position);
             self.series.keep_only(0..=self.position);
         }
@@ -220,7 +232,7 @@ impl Sim {
                 self.series.push(&sample.workload, self.position + 1);
             }
         }
-        self.beats.push(Beat {
+        self.summaries.push(StepSummary {
             time: trace.time,
             controller: trace.controller(),
             weight: trace.weight(),
@@ -245,7 +257,7 @@ impl Sim {
         let mut commands = self.checkpoints.iter().filter(|checkpoint| checkpoint.is_command).count();
         // Whether the history from this checkpoint on fills no more than so many quarters of each limit.
         let fits = |first: &Checkpoint, commands: usize, quarters: usize| {
-            self.position - first.position <= MOST_BEATS / 4 * quarters
+            self.position - first.position <= MOST_STEPS / 4 * quarters
                 && self.world.api.revision() - first.world.api.revision() <= MOST_WRITES / 4 * quarters as u64
                 && commands <= MOST_COMMANDS / 4 * quarters
         };
@@ -255,7 +267,7 @@ impl Sim {
                 commands -= usize::from(self.checkpoints[kept].is_command);
                 kept += 1;
             }
-            self.beats.drain(..self.checkpoints[kept].position - self.start());
+            self.summaries.drain(..self.checkpoints[kept].position - self.start());
             self.checkpoints.drain(..kept);
             self.checkpoints[0].is_command = true;
             self.series.keep_only(self.start() + 1..=self.position);

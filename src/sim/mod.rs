@@ -11,7 +11,11 @@ mod world;
 
 pub use census::{Band, Sample};
 pub use explain::{Write, describe_wake, writes};
-pub use history::{Beat, Resize, Sim};
+pub use history::{Resize, Sim, StepSummary};
 pub use nodes::MOST_NODES;
 pub use trace::{Act, Trace, Weight};
-pub use world::{Horizon, World};
+pub use world::{RunLimit, World};
+
+// The names of earlier releases.
+#[doc(hidden)]
+pub use {RunLimit as Horizon, StepSummary as Beat};

@@ -5,7 +5,7 @@ use crate::api::{Object, Time};
 use crate::apiserver::{ApiServer, Change, Store, Strictness};
 use crate::controllers;
 use crate::phrase::Phrase;
-use crate::runtime::{Environment, Item, Pace, Patience, Wake, Worker};
+use crate::runtime::{Environment, Item, Pace, Trigger, Urgency, Worker};
 use crate::value::{sorted, yaml};
 
 const FURNITURE: &str = "
@@ -27,19 +27,19 @@ const FURNITURE: &str = "
 
 /// How far a run may go.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Horizon {
+pub enum RunLimit {
     /// While there is work that this much patience would wait for.
-    Patience(Patience),
+    Patience(Urgency),
     /// Up to and including this time.
     Time(Time),
 }
 
-impl Horizon {
-    pub const ANY: Horizon = Horizon::Patience(Patience::Endless);
+impl RunLimit {
+    pub const ANY: RunLimit = RunLimit::Patience(Urgency::Endless);
     /// What `sim settle` waits for.
-    pub const SETTLED: Horizon = Horizon::Patience(Patience::Soon);
+    pub const SETTLED: RunLimit = RunLimit::Patience(Urgency::Soon);
     /// Everything but retries that may never end.
-    pub const EVENTFUL: Horizon = Horizon::Patience(Patience::Later);
+    pub const EVENTFUL: RunLimit = RunLimit::Patience(Urgency::Later);
 }
 
 /// A copy shares nearly everything with the original, so it is cheap.
@@ -108,14 +108,14 @@ impl World {
         sorted(heads.collect(), &|a, b| order(a).cmp(&order(b))).into_iter().take(most).collect()
     }
 
-    /// When the next step would happen, if there is one within the horizon.
-    pub fn next_time(&self, horizon: Horizon) -> Option<Time> {
+    /// When the next step would happen, if there is one within the limit.
+    pub fn next_time(&self, limit: RunLimit) -> Option<Time> {
         let next = self.workers.iter().filter_map(Worker::next_due).min()?.max(self.now());
-        let is_wanted = match horizon {
-            Horizon::Time(limit) => next <= limit,
-            Horizon::Patience(patience) => {
+        let is_wanted = match limit {
+            RunLimit::Time(end) => next <= end,
+            RunLimit::Patience(patience) => {
                 let awaited =
-                    [Patience::Soon, Patience::Later, Patience::Endless].into_iter().filter(|each| *each <= patience);
+                    [Urgency::Soon, Urgency::Later, Urgency::Endless].into_iter().filter(|each| *each <= patience);
                 next == self.now()
                     || self.workers.iter().any(|worker| worker.backlog() > 0)
                     || self
@@ -126,9 +126,9 @@ impl World {
         is_wanted.then_some(next)
     }
 
-    /// Runs one reconcile, after moving the clock to it if need be. What it does never depends on the horizon.
-    pub fn step(&mut self, horizon: Horizon) -> Option<Trace> {
-        let time = self.next_time(horizon)?;
+    /// Runs one reconcile, after moving the clock to it if need be. What it does never depends on the limit.
+    pub fn step(&mut self, limit: RunLimit) -> Option<Trace> {
+        let time = self.next_time(limit)?;
         let jumped = time - std::mem::replace(&mut self.api.now, time);
         let World { api, environment, workers, sequence, .. } = self;
         if let Some(late) = workers.iter_mut().find(|worker| worker.next_delivery().is_some_and(|due| due <= time)) {
@@ -183,7 +183,7 @@ impl World {
         for worker in self.workers.iter_mut().filter(|worker| worker.controller.name == controller) {
             worker.notice(
                 &fresh,
-                Some(&Wake::Outside(reason.clone())),
+                Some(&Trigger::Outside(reason.clone())),
                 &self.api,
                 &self.environment,
                 &mut self.sequence,

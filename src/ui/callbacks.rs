@@ -112,12 +112,12 @@ pub fn report_steps(page: &Page) {
     }
     let first = if reported_serial == serial && reported < now { reported + 1 } else { now };
     for position in first.max(now.saturating_sub(MOST_REPORTED - 1))..=now {
-        let beat = sim.beat(position);
+        let summary = sim.summary(position);
         let detail = map! {
             "position": position,
-            "time": beat.map_or(sim.first_world().now(), |beat| beat.time).stopwatch(),
-            "controller": beat.and_then(|beat| beat.controller).map_or("", |controller| controller.name),
-            "headline": beat.map(|beat| beat.headline.to_string()).unwrap_or_default(),
+            "time": summary.map_or(sim.first_world().now(), |summary| summary.time).stopwatch(),
+            "controller": summary.and_then(|summary| summary.controller).map_or("", |controller| controller.name),
+            "headline": summary.map(|summary| summary.headline.to_string()).unwrap_or_default(),
         };
         browser::emit("step", &json::compact(&detail));
     }

@@ -11,7 +11,6 @@ fn set(side: usize, name: &'static str) -> impl Fn(&mut Page, String) {
     move |page, text| page.comparison.iter_mut().for_each(|comparison| comparison.set(side, name, &text))
 }
 
-#[inline(never)]
 pub fn view(comparison: &Comparison) -> Element {
     let workload = comparison.workload.key();
     let mut charts = comparison.sides.each_ref().map(|side| {

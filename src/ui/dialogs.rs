@@ -19,7 +19,6 @@ pub fn view(page: &Page) -> Element {
     page.dialog.as_ref().map_or(tag("dialog"), |dialog| open(page, dialog))
 }
 
-#[inline(never)]
 fn open(page: &Page, dialog: &Dialog) -> Element {
     let (title, content) = match dialog {
         Dialog::Share(sharing) => (tr("Share this step"), sharing::share(page, sharing)),

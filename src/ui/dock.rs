@@ -4,10 +4,10 @@ use super::widgets::{Element, button, icon_button, link, table, tag};
 use super::{Page, inspector, nodes, terminal};
 use crate::api::{Duration, Object, pod};
 use crate::apiserver::Event;
+use crate::kubectl::print::describe::event_age;
 use crate::phrase::tr;
 use crate::runtime::{Pace, Worker};
 use crate::shell::etcd_key;
-use crate::shell::print::describe::event_age;
 use crate::value::{Text, sorted};
 use crate::workspace::Playground;
 use crate::workspace::panels::Panel;
@@ -84,7 +84,6 @@ fn cell(text: &str) -> Element {
     tag("td").text(text)
 }
 
-#[inline(never)]
 fn events(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let row = |event: &Event| {
@@ -100,7 +99,6 @@ fn events(playground: &Playground) -> Element {
     )
 }
 
-#[inline(never)]
 fn images(playground: &Playground) -> Element {
     let world = playground.session.sim.world();
     let specs = world
@@ -118,7 +116,6 @@ fn images(playground: &Playground) -> Element {
         .child(tag("div.behaviours").children(all.into_iter().map(|it| inspector::image_behaviour(playground, it))))
 }
 
-#[inline(never)]
 fn queues(playground: &Playground) -> Element {
     let now = playground.session.sim.world().now();
     let row = |worker: &Worker| {
@@ -164,7 +161,6 @@ fn queues(playground: &Playground) -> Element {
     table(&[tr("Controller"), tr("Queued"), tr("Next timer"), tr("Break it")], rows)
 }
 
-#[inline(never)]
 fn etcd(playground: &Playground) -> Element {
     let store = playground.session.sim.world().store();
     let is_listed = |object: &&Object| playground.fresh_change(object).is_none();

@@ -1,10 +1,10 @@
 //! What runs the cluster in the browser: the controls, Play's timer, and long runs that leave the page its turns.
 
 use super::{PAGE, Page, browser, redraw, update, update_unseen};
+use crate::kubectl::{has_descriptions, install_descriptions};
 use crate::operator;
-use crate::shell::kubectl::{has_descriptions, install_descriptions};
-use crate::shell::{Manner, Reply};
-use crate::workspace::Errand;
+use crate::shell::{Reply, WaitMode};
+use crate::workspace::ExecCall;
 use gloo_timers::callback::Timeout;
 use gloo_timers::future::TimeoutFuture;
 use std::cell::Cell;
@@ -41,7 +41,7 @@ fn for_a_while(limit: f64, work: &mut dyn FnMut() -> bool) -> bool {
 
 /// Sets the timer for the next beat, if anything is running.
 pub fn schedule(page: &Page) {
-    let is_hurried = page.playground.manner() == Some(Manner::Hurried);
+    let is_hurried = page.playground.wait_mode() == Some(WaitMode::Hurried);
     if (is_hurried || page.is_playing() && !page.is_off_screen) && !IS_SCHEDULED.replace(true) {
         Timeout::new(if is_hurried { 0 } else { page.speed.pause() }, beat).forget();
     }
@@ -50,7 +50,7 @@ pub fn schedule(page: &Page) {
 fn beat() {
     IS_SCHEDULED.set(false);
     update(|page| {
-        if page.playground.manner() == Some(Manner::Hurried) {
+        if page.playground.wait_mode() == Some(WaitMode::Hurried) {
             for_a_while(SLICE, &mut || page.playground.hurry());
         } else if page.is_playing() && !page.is_off_screen {
             for_a_while(if page.speed.pause() == 0 { SLICE } else { 0.0 }, &mut || {
@@ -164,17 +164,17 @@ fn draw_soon() {
 /// Runs a command line at full speed, until it ends, the user stops it, or other work is opened.
 pub async fn exec(line: &str) -> Reply {
     prepare_for(line).await;
-    let (mut errand, serial) = PAGE.with_borrow(|page| (Errand::new(line, &page.playground), page.playground.serial));
+    let (mut call, serial) = PAGE.with_borrow(|page| (ExecCall::new(line, &page.playground), page.playground.serial));
     let mut reply = None;
     run_long(&mut |Page { playground, .. }| {
         playground.is_playing = false;
         let dropped = || Some(Reply { output: String::new(), status: 130 });
-        reply = if playground.serial == serial { errand.advance(playground) } else { dropped() };
+        reply = if playground.serial == serial { call.advance(playground) } else { dropped() };
         let position = playground.session.sim.position();
         reply.is_none().then_some(LongRun { position, share: None, is_stopped: false })
     })
     .await;
-    let reply = update_unseen(|page| reply.unwrap_or_else(|| errand.limited(Some(0)).finish(&mut page.playground)));
+    let reply = update_unseen(|page| reply.unwrap_or_else(|| call.limited(Some(0)).finish(&mut page.playground)));
     draw_soon();
     reply
 }

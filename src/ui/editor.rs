@@ -2,9 +2,9 @@
 
 use super::widgets::{Element, button, icon_button, tag};
 use super::{PAGE, Page, browser, update};
+use crate::kubectl::advice::with_line;
 use crate::phrase::tr;
 use crate::shell::File;
-use crate::shell::advice::with_line;
 use crate::value::{Value, json};
 use crate::workspace::panels::Panel;
 use crate::workspace::review::{Finding, Level, Review};

@@ -5,7 +5,7 @@ use super::widgets::{Element, icon, link, section, tag};
 use crate::phrase::{Phrase, tr};
 use crate::runtime::{LoopLine, Run};
 use crate::say;
-use crate::shell::Manner;
+use crate::shell::WaitMode;
 use crate::sim::{self, Act, Trace, Write};
 use crate::value::Value;
 use crate::value::diff::FieldChange;
@@ -28,7 +28,7 @@ pub fn view(Page { playground, unfolded, .. }: &Page) -> Element {
 /// Tells screen readers of each step. It is always there, since a live region that has just appeared is not read.
 pub fn announcement(playground: &Playground, is_slow: bool) -> Element {
     let sim = &playground.session.sim;
-    let is_too_fast = playground.is_playing && !is_slow || playground.manner() == Some(Manner::Hurried);
+    let is_too_fast = playground.is_playing && !is_slow || playground.wait_mode() == Some(WaitMode::Hurried);
     let words = sim.trace().filter(|_| !is_too_fast).map(|trace| {
         say!(
             "Step {position}. {actor}: {headline}",
@@ -147,7 +147,7 @@ fn queue(playground: &Playground) -> Element {
             .child(tag("code").text(&item.key.name))
             .maybe(paused)
     });
-    let rest = match world.next_time(sim::Horizon::ANY).filter(|_| total == 0) {
+    let rest = match world.next_time(sim::RunLimit::ANY).filter(|_| total == 0) {
         Some(time) => Some(say!("Nobody. The clock will jump {wait} to the next timer.", wait = time - world.now())),
         None if total == 0 => Some(say!("Nobody.")),
         None => (total > queued.len()).then(|| say!("and {count} more", count = total - queued.len())),
@@ -161,15 +161,15 @@ fn story(playground: &Playground, unfolded: Option<usize>) -> Option<Element> {
     let earlier: Vec<_> = (sim.start() + 1..sim.position())
         .rev()
         .take(120)
-        .filter_map(|position| Some((position, sim.beat(position)?)))
+        .filter_map(|position| Some((position, sim.summary(position)?)))
         .collect();
-    let is_folded = |(_, beat): &(usize, &sim::Beat)| beat.weight < playground.fold;
-    let entry = |(position, beat): &(usize, &sim::Beat)| {
-        let actor = beat.controller.map_or(say!("You"), |controller| controller.title());
-        let text = tag("span").child(tag("strong").phrase(&actor)).text(" ").phrase(&beat.headline);
+    let is_folded = |(_, summary): &(usize, &sim::StepSummary)| summary.weight < playground.fold;
+    let entry = |(position, summary): &(usize, &sim::StepSummary)| {
+        let actor = summary.controller.map_or(say!("You"), |controller| controller.title());
+        let text = tag("span").child(tag("strong").phrase(&actor)).text(" ").phrase(&summary.headline);
         tag("button").child(tag("span.muted").text(&position.to_string())).child(text).seeks(*position)
     };
-    let item = |run: &[(usize, &sim::Beat)]| match run {
+    let item = |run: &[(usize, &sim::StepSummary)]| match run {
         [one] if !is_folded(one) => entry(one).key(one.0 as u64),
         _ => {
             let (latest, is_open) = (run[0].0, run.iter().any(|(position, _)| Some(*position) == unfolded));

@@ -80,7 +80,6 @@ fn example(example: Option<&'static Example>) -> Element {
     entry.on_click(move |_| opening::open_soon(map! {"example": example.map(|example| example.id)}))
 }
 
-#[inline(never)]
 fn examples() -> Element {
     let groups: Vec<&[Example]> = EXAMPLES.chunk_by(|a, b| (a.group)() == (b.group)()).collect();
     let column = |(index, group): (usize, &&'static [Example])| {
@@ -90,7 +89,6 @@ fn examples() -> Element {
     tag("div.menu").children(groups.iter().enumerate().map(column))
 }
 
-#[inline(never)]
 fn lessons() -> Element {
     let entry = |(index, (id, title)): (usize, Listing)| {
         let progress = json::parse(&browser::read_progress(id)).unwrap_or_default();

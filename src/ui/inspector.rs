@@ -4,15 +4,14 @@ use super::widgets::{Element, button, choice, icon_button, link, section, tag, t
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::apiserver::Event;
 use crate::controllers::scheduler;
+use crate::kubectl::print::describe::event_age;
 use crate::phrase::tr;
 use crate::runtime::ImageBehaviour;
 use crate::say;
-use crate::shell::print::describe::event_age;
 use crate::shell::quote;
 use crate::value::{Value, yaml};
 use crate::workspace::{Playground, review, waiting};
 
-#[inline(never)]
 pub fn view(playground: &Playground, key: &Key) -> Element {
     let close = icon_button("close", &tr("Close")).on_click(|page| page.playground.selected = None);
     let head =
@@ -32,11 +31,11 @@ fn details(playground: &Playground, object: &Object) -> Element {
     let owner = owner.map_or(tag("p.muted").text(&tr("None")), |key| {
         tag("p").child(link(&key, &format!("{} {}", key.kind.name(), key.name)))
     });
-    let origin = match sim.birth_of(object).and_then(|position| Some((position, sim.beat(position)?))) {
-        Some((position, beat)) => {
-            let actor = beat.controller.map_or(say!("You"), |controller| controller.title());
+    let origin = match sim.birth_of(object).and_then(|position| Some((position, sim.summary(position)?))) {
+        Some((position, summary)) => {
+            let actor = summary.controller.map_or(say!("You"), |controller| controller.title());
             let jump = tag("button.link").text(&say!("Go to step {position}", position).to_string()).seeks(position);
-            tag("p").phrase(&say!("{actor}: {headline}", actor, headline = beat.headline)).text(" ").child(jump)
+            tag("p").phrase(&say!("{actor}: {headline}", actor, headline = summary.headline)).text(" ").child(jump)
         }
         None => tag("p.muted").phrase(&say!("It was there from the start.")),
     };

@@ -6,7 +6,7 @@ use crate::phrase::tr;
 use crate::shell::commands_in;
 use crate::value::{Text, Value, json};
 use crate::workspace::lesson::markdown::{Form, Node};
-use crate::workspace::lesson::{COURSE, Part, Study, Task};
+use crate::workspace::lesson::{COURSE, LessonProgress, Part, Task};
 use crate::workspace::panels::Panel;
 use crate::{map, say};
 use std::cell::RefCell;
@@ -40,7 +40,7 @@ pub fn translate(page: &Page) {
         let text = opening::lesson_text(&id).await;
         update(|page| {
             let Some(study) = page.playground.study.as_mut().filter(|study| study.id == id) else { return };
-            match text.and_then(|text| Study::from_value(&study.to_value(), &text)) {
+            match text.and_then(|text| LessonProgress::from_value(&study.to_value(), &text)) {
                 Ok(translated) => *study = translated,
                 Err(why) => page.playground.notice = Some(why),
             }
@@ -75,11 +75,11 @@ fn code(language: &str, text: String) -> Element {
     block.maybe(run)
 }
 
-fn change_study(change: fn(&mut Study)) -> impl Fn(&mut Page) {
+fn change_study(change: fn(&mut LessonProgress)) -> impl Fn(&mut Page) {
     move |page| page.playground.study.iter_mut().for_each(change)
 }
 
-fn task(study: &Study, index: usize, task: &Task) -> Element {
+fn task(study: &LessonProgress, index: usize, task: &Task) -> Element {
     let (is_done, answer, is_question) = (index < study.solved, study.answers[index], !task.choices.is_empty());
     let (state, label) = match (is_done, is_question) {
         (false, false) => ("open", tr("Goal")),
@@ -126,7 +126,7 @@ fn task(study: &Study, index: usize, task: &Task) -> Element {
         .maybe(is_done.then(|| markdown(tag("div.prose"), &task.afterword)))
 }
 
-fn onward(study: &Study) -> Element {
+fn onward(study: &LessonProgress) -> Element {
     let (part, following) = (study.part, study.number().and_then(|number| COURSE.get(number)));
     let button = match following {
         _ if part + 1 < study.lesson.parts.len() => {
@@ -139,8 +139,7 @@ fn onward(study: &Study) -> Element {
     button.flag("data-primary", study.task().is_none())
 }
 
-#[inline(never)]
-pub fn view(page: &Page, study: &Study) -> Element {
+pub fn view(page: &Page, study: &LessonProgress) -> Element {
     let (part, present) = (study.present_part(), study.part);
     let title = match study.number() {
         Some(number) => format!("{number} · {}", study.lesson.title),

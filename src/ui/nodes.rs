@@ -4,9 +4,9 @@ use super::widgets::{Element, button, link, tag};
 use crate::api::node::taint_text;
 use crate::api::{Kind, Object};
 use crate::apiserver::Group;
+use crate::kubectl::print::columns;
 use crate::phrase::{Arg, tr};
 use crate::say;
-use crate::shell::print::columns;
 use crate::value::quantity::Quantity;
 use crate::workspace::Playground;
 use crate::workspace::picture::{State, colour_of};
@@ -14,7 +14,6 @@ use crate::workspace::picture::{State, colour_of};
 const MOST_NODES: usize = 24;
 const MOST_PODS: usize = 40;
 
-#[inline(never)]
 pub fn view(playground: &Playground) -> Element {
     let nodes = playground.session.sim.world().store().list(Kind::Node, "");
     let more = (nodes.len() > MOST_NODES)

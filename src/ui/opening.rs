@@ -8,7 +8,7 @@ use crate::value::text::join;
 use crate::value::{Value, json};
 use crate::workspace::Playground;
 use crate::workspace::examples::{EXAMPLES, Example};
-use crate::workspace::lesson::Study;
+use crate::workspace::lesson::LessonProgress;
 use crate::workspace::saving::Replay;
 use crate::{map, operator, say};
 
@@ -75,11 +75,11 @@ pub async fn lesson_text(name: &str) -> Result<String, Phrase> {
 }
 
 /// `name` is that of a lesson of the course, or an address. Without one, `text` is the lesson.
-async fn study(name: &str, text: &str) -> Result<Study, Phrase> {
+async fn study(name: &str, text: &str) -> Result<LessonProgress, Phrase> {
     let id = if name.contains(['.', '/']) { "" } else { name };
-    Study::check_id(id)?;
+    LessonProgress::check_id(id)?;
     let text = if name.is_empty() { text.into() } else { lesson_text(name).await? };
-    let mut study = Study::new(id, &text)?;
+    let mut study = LessonProgress::new(id, &text)?;
     driver::prepare_for(&study.lesson.commands()).await;
     study.recall(&json::parse(&browser::read_progress(&study.id)).unwrap_or_default());
     Ok(study)

@@ -2,10 +2,10 @@
 
 use super::widgets::{Element, button, field, icon, icon_button, tag, target};
 use crate::api::{Key, Kind, Object, Pod};
+use crate::kubectl::print::columns;
+use crate::kubectl::rest::replicas_path;
 use crate::phrase::{Phrase, tr};
 use crate::say;
-use crate::shell::kubectl::rest::replicas_path;
-use crate::shell::print::columns;
 use crate::shell::quote;
 use crate::value::Text;
 use crate::workspace::Playground;

@@ -4,7 +4,7 @@ use super::widgets::{Element, button, tag};
 use super::{Page, driver, update};
 use crate::phrase::tr;
 use crate::say;
-use crate::shell::{Chunk, Manner, Stream, complete, what_is_missing};
+use crate::shell::{Chunk, Stream, WaitMode, complete, what_is_missing};
 use crate::workspace::Line;
 
 /// Earlier commands, for the up and down arrows.
@@ -29,11 +29,11 @@ pub fn view(page: &Page) -> Element {
         tag("textarea").attribute("id", "prompt").attribute("aria-label", &tr("Command")).attribute("rows", "1");
     let prompt =
         prompt.attribute("spellcheck", "false").attribute("autocapitalize", "off").attribute("autocomplete", "off");
-    let busy = playground.manner().map(|manner| {
-        let doing = match manner {
-            Manner::Hurried | Manner::Paced => say!("Running the cluster…"),
-            Manner::Watching => say!("Watching. Step or Play to see changes."),
-            Manner::Editing => say!("Waiting for Save in the editor."),
+    let busy = playground.wait_mode().map(|mode| {
+        let doing = match mode {
+            WaitMode::Hurried | WaitMode::Paced => say!("Running the cluster…"),
+            WaitMode::Watching => say!("Watching. Step or Play to see changes."),
+            WaitMode::Editing => say!("Waiting for Save in the editor."),
         };
         tag("span.busy").phrase(&doing).child(button(&tr("Stop (Ctrl-C)")).on_click(|page| page.playground.interrupt()))
     });

@@ -83,17 +83,17 @@ fn timeline(sim: &Sim) -> Element {
     let (start, length) = (sim.start(), (sim.end() - sim.start()).max(1));
     let stride = (length / (WIDTH * 10)) | 1;
     let mut lanes: Vec<Lane> = Vec::new();
-    for (position, beat) in sim.beats() {
+    for (position, summary) in sim.summaries() {
         // In a long history many steps share a mark, so a sample of them will do. Commands are rare, and all count.
-        if position % stride != 0 && beat.controller.is_some() {
+        if position % stride != 0 && summary.controller.is_some() {
             continue;
         }
-        let is_key = beat.weight == Weight::Key;
-        let known = lanes.iter().position(|lane| lane.controller == beat.controller);
+        let is_key = summary.weight == Weight::Key;
+        let known = lanes.iter().position(|lane| lane.controller == summary.controller);
         if known.is_none() && (!is_key || lanes.len() == MOST_LANES) {
             continue;
         }
-        lanes.extend(known.is_none().then(|| Lane { controller: beat.controller, marks: Default::default() }));
+        lanes.extend(known.is_none().then(|| Lane { controller: summary.controller, marks: Default::default() }));
         let (index, x) = (known.unwrap_or(lanes.len() - 1), (position - start) * WIDTH / length);
         let (outline, last) = &mut lanes[index].marks[usize::from(is_key)];
         if std::mem::replace(last, x) != x {

@@ -36,8 +36,9 @@ pub fn chart<'a>(sim: &'a Sim, preferred: Option<&Key>) -> Option<Chart<'a>> {
     let shown = (stride - 1..changes.len()).step_by(stride).chain([present, changes.len() - 1]);
     let mut shown = sorted(shown.collect(), &Ord::cmp);
     shown.dedup();
-    let column =
-        |position| Some(Column { position, time: sim.beat(position)?.time, sample: sim.sample(position, workload)? });
+    let column = |position| {
+        Some(Column { position, time: sim.summary(position)?.time, sample: sim.sample(position, workload)? })
+    };
     let columns: Vec<Column> = shown.into_iter().filter_map(|index| column(changes[index])).collect();
     let height = |sample: &Sample| {
         sample

@@ -4,7 +4,7 @@ use super::Playground;
 use crate::api::{Duration, Key, Kind, Object};
 use crate::map;
 use crate::shell::{Session, quote};
-use crate::sim::{Horizon, Sim};
+use crate::sim::{RunLimit, Sim};
 use crate::value::{NULL, Value, json};
 
 const ROLLING: &str = "RollingUpdate";
@@ -60,7 +60,7 @@ impl Comparison {
         let sim = &playground.session.sim;
         // Every draw asks, so a history with no census in it must not be searched.
         let end = if sim.last_sampled().is_some() { sim.position() } else { 0 };
-        let latest = (sim.start() + 1..=end).rev().flat_map(|at| sim.beat(at)).flat_map(|beat| &beat.samples);
+        let latest = (sim.start() + 1..=end).rev().flat_map(|at| sim.summary(at)).flat_map(|summary| &summary.samples);
         let has_strategy = |key: &&Key| matches!(key.kind, Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet);
         let keys = playground.selected.iter().chain(latest.take(50).map(|sample| &sample.workload));
         keys.filter(has_strategy).find_map(|key| sim.world().store().get(key))
@@ -76,7 +76,7 @@ impl Comparison {
             Kind::DaemonSet => strategy.with("rollingUpdate", map! {"maxSurge": 0, "maxUnavailable": "100%"}),
             _ => strategy.with("rollingUpdate.partition", workload.replicas() / 2),
         };
-        let (image, is_at_rest) = (container(&workload).str_at("image"), world.next_time(Horizon::SETTLED).is_none());
+        let (image, is_at_rest) = (container(&workload).str_at("image"), world.next_time(RunLimit::SETTLED).is_none());
         let mut comparison = Comparison {
             origin: Session { sim: Sim::starting_from(world.clone()), desk: playground.session.desk.clone() },
             image: if is_at_rest { next_version(image) } else { image.into() },
@@ -155,7 +155,7 @@ impl Comparison {
         if self.can_step() {
             self.trail.push(self.sides.each_ref().map(|side| side.playground.session.sim.position()));
             let due =
-                self.sides.each_ref().map(|side| side.playground.session.sim.world().next_time(Horizon::EVENTFUL));
+                self.sides.each_ref().map(|side| side.playground.session.sim.world().next_time(RunLimit::EVENTFUL));
             let first = due.iter().flatten().min().copied();
             for (side, due) in self.sides.iter_mut().zip(due) {
                 if due == first {
@@ -175,8 +175,9 @@ impl Comparison {
 
     pub fn outcome(&self, side: usize) -> Option<Outcome> {
         let sim = &self.sides[side].playground.session.sim;
-        let beats = sim.beats().take_while(|(position, _)| *position <= sim.position());
-        let samples = beats.flat_map(|(_, beat)| beat.samples.iter().map(move |sample| (beat.time, sample)));
+        let summaries = sim.summaries().take_while(|(position, _)| *position <= sim.position());
+        let samples =
+            summaries.flat_map(|(_, summary)| summary.samples.iter().map(move |sample| (summary.time, sample)));
         samples.filter(|(_, sample)| sample.workload == *self.workload.key()).fold(None, |so_far, (time, sample)| {
             let (pods, available) = (sample.total(|it| it.available + it.unavailable), sample.total(|it| it.available));
             let (most, fewest) = so_far.map_or((pods, available), |it: Outcome| (it.most_pods, it.fewest_available));
@@ -192,7 +193,7 @@ impl Comparison {
         // A patch that changes nothing leaves the recorded future in place, whose commands must not come back.
         let sim = &mut playground.session.sim;
         for _ in sim.position() - fork..kept.session.sim.position() {
-            if sim.beat(sim.position() + 1).is_none_or(|beat| beat.controller.is_some()) {
+            if sim.summary(sim.position() + 1).is_none_or(|summary| summary.controller.is_some()) {
                 sim.forward();
             }
         }

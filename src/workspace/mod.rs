@@ -14,4 +14,8 @@ pub mod saving;
 pub mod snippet;
 pub mod waiting;
 
-pub use playground::{Errand, Line, Playground, Prompt};
+pub use playground::{ExecCall, Line, Playground, Prompt};
+
+// The name of earlier releases.
+#[doc(hidden)]
+pub use ExecCall as Errand;

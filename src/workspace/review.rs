@@ -2,11 +2,11 @@
 
 use crate::api::{Kind, LAST_APPLIED};
 use crate::apiserver::Strictness;
+use crate::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
+use crate::kubectl::{Applied, apply_manifest};
 use crate::phrase::Phrase;
 use crate::runtime::ImageBehaviour;
 use crate::shell::File;
-use crate::shell::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
-use crate::shell::kubectl::{Applied, apply_manifest};
 use crate::sim::World;
 use crate::value::diff;
 use crate::value::yaml::{self, Note};
@@ -104,7 +104,6 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
     review
 }
 
-#[inline(never)]
 fn review_script(file: &File) -> Review {
     let mut review = Review { object_count: 1, ..Review::default() };
     match operator::is_loaded().then(|| operator::settings(&file.text)) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 14] = [
     "phrase",
     "value",
     "schema",
@@ -12,6 +12,8 @@ const LAYERS: [&str; 12] = [
     "controllers",
     "operator",
     "sim",
+    "command",
+    "kubectl",
     "shell",
     "workspace",
     "ui",

@@ -3,7 +3,7 @@
 use kubestep::phrase::set_language;
 use kubestep::workspace::Playground;
 use kubestep::workspace::lesson::markdown::{self, Form, Node};
-use kubestep::workspace::lesson::{COURSE, Lesson, Study};
+use kubestep::workspace::lesson::{COURSE, Lesson, LessonProgress};
 use kubestep::workspace::saving::{self, Replay};
 
 pub const FIXTURE: &str = include_str!("../fixtures/lesson-1.md");
@@ -13,12 +13,12 @@ fn text_of(language: &str, id: &str) -> String {
 }
 
 fn verdict(text: &str) -> Result<usize, String> {
-    let verified = Study::new("", text).and_then(|study| Playground::studying(study).verify_lesson());
+    let verified = LessonProgress::new("", text).and_then(|study| Playground::studying(study).verify_lesson());
     verified.map_err(|why| why.to_string())
 }
 
 fn studying() -> Playground {
-    Playground::studying(Study::new("", FIXTURE).unwrap())
+    Playground::studying(LessonProgress::new("", FIXTURE).unwrap())
 }
 
 fn solved(playground: &mut Playground) -> usize {

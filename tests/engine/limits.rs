@@ -3,7 +3,7 @@
 use crate::support::{all, run, session, workload};
 use kubestep::api::Kind;
 use kubestep::shell::Session;
-use kubestep::sim::Horizon;
+use kubestep::sim::RunLimit;
 
 const MOST: i32 = i32::MAX;
 
@@ -25,7 +25,7 @@ fn the_largest_size_of_a_replicaset_statefulset_or_job_is_accepted_and_meets_the
     for (kind, spec, pod) in cases {
         let mut session = session(&workload(kind, &spec, pod, ""));
         while refusals(&session).is_empty() {
-            assert!(session.sim.step(Horizon::EVENTFUL) && session.sim.position() < 200, "{kind}: never refused");
+            assert!(session.sim.step(RunLimit::EVENTFUL) && session.sim.position() < 200, "{kind}: never refused");
         }
         assert!(refusals(&session)[0].contains("kubestep simulates at most 5,000 pods that fit on no node"), "{kind}");
         assert!((5000..7000).contains(&all(&session, Kind::Pod).len()), "{kind}");
@@ -60,7 +60,7 @@ fn history_forgets_its_oldest_commands_and_can_still_replay_the_rest() {
     for turn in 0..10_100 {
         session.sim.act("a command", |world| world.set_doomed("job", turn % 2 == 0));
         if turn >= 10_090 {
-            session.sim.step(Horizon::ANY);
+            session.sim.step(RunLimit::ANY);
             worlds.push((session.sim.position(), session.sim.world().clone()));
         }
     }
@@ -104,7 +104,7 @@ fn only_the_pods_of_a_large_workload_move_in_crowds() {
     run(&mut session, "kubectl create deployment small --image=app:1 --replicas=4; sim settle");
     run(&mut session, "kubectl set image deployment large small app=app:2");
     let mut most_at_once = [0, 0];
-    while session.sim.step(Horizon::SETTLED) {
+    while session.sim.step(RunLimit::SETTLED) {
         let trace = session.sim.trace().unwrap();
         if trace.controller().unwrap().name == "kubelet" {
             let moved: Vec<&str> = trace.writes.iter().filter_map(|it| it.after.as_ref()).map(|it| it.name()).collect();

@@ -3,7 +3,7 @@
 use crate::support::{Dice, all, run, session, workload};
 use kubestep::api::{Deployment, Kind, Object, Pod, conditions};
 use kubestep::shell::Session;
-use kubestep::sim::Horizon;
+use kubestep::sim::RunLimit;
 use kubestep::workspace::chart;
 use kubestep::workspace::picture::{self, State};
 
@@ -38,7 +38,7 @@ fn a_rollout_never_breaks_its_surge_or_availability_bound() {
         for _ in 0..4 {
             session.exec(&random_release(dice));
             for _ in 0..dice.below(150) {
-                session.sim.step(Horizon::EVENTFUL);
+                session.sim.step(RunLimit::EVENTFUL);
                 let (deployment, pods) = (all(&session, Kind::Deployment).remove(0), all(&session, Kind::Pod));
                 let (limits, now) = (Deployment(&deployment).limits().unwrap(), session.sim.world().now());
                 let active: Vec<&Object> = pods.iter().filter(|pod| pod.is_active()).collect();
@@ -68,7 +68,7 @@ fn a_rollout_converges_whatever_came_before() {
         for _ in 0..6 {
             let scale = format!("kubectl scale deploy/deployment --replicas={}", dice.below(14));
             session.exec(&if dice.below(3) == 0 { scale } else { random_release(dice) });
-            (0..dice.below(60)).for_each(|_| _ = session.sim.step(Horizon::EVENTFUL));
+            (0..dice.below(60)).for_each(|_| _ = session.sim.step(RunLimit::EVENTFUL));
         }
         session.exec(
             "kubectl rollout resume deploy/deployment; kubectl set image deploy/deployment main=app:last; sim wait 10m",
@@ -80,7 +80,7 @@ fn a_rollout_converges_whatever_came_before() {
             pods.iter().all(|pod| pod.is_ready() && kubestep::api::pod::images(pod.get("spec")) == "app:last"),
             "seed {seed}"
         );
-        assert_eq!(session.sim.world().next_time(Horizon::ANY), None, "seed {seed}: not at rest");
+        assert_eq!(session.sim.world().next_time(RunLimit::ANY), None, "seed {seed}: not at rest");
     }
 }
 
@@ -144,7 +144,7 @@ fn the_counts_of_a_crowd_and_the_chart_agree_with_the_pods_and_the_history() {
         session("sim image app:bad missing; kubectl create deploy deployment --image=app:1 --replicas=90");
     for turn in 0..60 {
         session.exec(&format!("kubectl set image deploy/deployment *=app:{}", dice.pick(&["1", "2", "bad"])));
-        (0..dice.below(200)).for_each(|_| _ = session.sim.step(Horizon::EVENTFUL));
+        (0..dice.below(200)).for_each(|_| _ = session.sim.step(RunLimit::EVENTFUL));
         session.sim.seek(session.sim.position().saturating_sub(dice.below(20)));
         let (sim, world) = (&session.sim, session.sim.world());
         let picture = picture::draw(world, &[]);
@@ -155,7 +155,7 @@ fn the_counts_of_a_crowd_and_the_chart_agree_with_the_pods_and_the_history() {
             assert_eq!(row.counts.iter().map(|(_, pods)| pods).sum::<usize>(), pods.len(), "turn {turn}");
         }
         let chart = chart::chart(sim, None).unwrap();
-        let latest = |end: usize| (0..=end).rev().find_map(|position| sim.beat(position)?.samples.last());
+        let latest = |end: usize| (0..=end).rev().find_map(|position| sim.summary(position)?.samples.last());
         assert_eq!(Some(chart.columns[chart.reached - 1].sample), latest(sim.position()), "turn {turn}");
         assert_eq!(chart.columns.last().map(|column| column.sample), latest(sim.end()), "turn {turn}");
     }
@@ -205,7 +205,7 @@ fn once_faults_are_lifted_the_cluster_converges_with_no_leaked_or_duplicate_pods
         let (dice, mut session) = (&mut Dice(seed), session(&(workloads.concat() + "sim image app:bad missing")));
         for _ in 0..16 {
             session.exec(&random_fault(dice, &session));
-            (0..dice.below(25)).for_each(|_| _ = session.sim.step(Horizon::EVENTFUL));
+            (0..dice.below(25)).for_each(|_| _ = session.sim.step(RunLimit::EVENTFUL));
         }
         for controller in BREAKABLE {
             session.exec(&format!("sim resume {controller}; sim crash {controller} off; sim delay {controller} 0"));
@@ -241,6 +241,6 @@ fn once_faults_are_lifted_the_cluster_converges_with_no_leaked_or_duplicate_pods
         assert!(of("job").all(|pod| pod.is_finished() && !pod.has("metadata.finalizers")), "seed {seed}");
         let has_owner = |pod: &Object| session.sim.world().store().all().any(|owner| pod.is_controlled_by(owner));
         assert!(pods.iter().all(has_owner), "seed {seed}: a pod has leaked");
-        assert_eq!(session.sim.world().next_time(Horizon::ANY), None, "seed {seed}: not at rest");
+        assert_eq!(session.sim.world().next_time(RunLimit::ANY), None, "seed {seed}: not at rest");
     }
 }

@@ -38,7 +38,7 @@ pub fn all(session: &Session, kind: Kind) -> Vec<Object> {
 }
 
 pub fn headlines(session: &Session) -> Vec<String> {
-    session.sim.beats().map(|(_, beat)| beat.headline.to_string()).collect()
+    session.sim.summaries().map(|(_, summary)| summary.headline.to_string()).collect()
 }
 
 pub struct Dice(pub u64);

@@ -5,7 +5,6 @@ use super::formats;
 use crate::api::{Definition, Object};
 use crate::schema::custom;
 
-#[inline(never)]
 pub fn definition(root: &Field, old: Option<&Object>) {
     let (spec, names) = (root.get("spec"), root.get("spec.names"));
     if root.str_at("metadata.name") != format!("{}.{}", names.str_at("plural"), spec.str_at("group")) {
@@ -38,7 +37,6 @@ pub fn definition(root: &Field, old: Option<&Object>) {
     }
 }
 
-#[inline(never)]
 pub fn object(root: &Field, definition: Definition) {
     let mut problems = Vec::new();
     custom::check(definition.schema(), root, "", &mut problems);

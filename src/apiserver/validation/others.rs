@@ -5,7 +5,6 @@ use super::{formats, metadata, placement, pod, workloads};
 use crate::api::{Kind, Object};
 use crate::value::Value;
 
-#[inline(never)]
 pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
     let spec = root.get("spec");
     match kind {

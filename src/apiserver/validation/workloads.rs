@@ -44,7 +44,6 @@ pub fn replica_set(spec: &Field) {
     selector_and_template(spec, "deployment", "ReplicaSet");
 }
 
-#[inline(never)]
 pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     if !["OrderedReady", "Parallel"].contains(&spec.str_at("podManagementPolicy")) {
         spec.get("podManagementPolicy").invalid("must be 'OrderedReady' or 'Parallel'");
@@ -87,7 +86,6 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     }
 }
 
-#[inline(never)]
 pub fn daemon_set(spec: &Field) {
     selector_and_template(spec, "daemonset", "DaemonSet");
     spec.not_negative(&["minReadySeconds", "revisionHistoryLimit"]);
@@ -105,7 +103,6 @@ pub fn daemon_set(spec: &Field) {
     }
 }
 
-#[inline(never)]
 pub fn job(spec: &Field) {
     job_template(spec);
     selector(spec, "");
@@ -133,7 +130,6 @@ fn job_template(spec: &Field) {
     }
 }
 
-#[inline(never)]
 pub fn cron_job(root: &Field) {
     let spec = root.get("spec");
     let schedule = spec.get("schedule");

@@ -8,7 +8,7 @@ use crate::api::node::{self, NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
 use crate::api::workload::{REVISION_HASH, TEMPLATE_GENERATION, min_ready};
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::apiserver::{ApiResult, Change};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
 use crate::{map, say};
 
@@ -87,7 +87,7 @@ impl Post {
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(set) = cx.get(key) else { return cx.gone(key) };
     if set.is_deleting() {
         return cx.rest(say!("{name} is being deleted, so it replaces no pod.", name = key.name));
@@ -122,7 +122,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     daemons.report(cx)?;
     outcome?;
     history.trim(cx, &set, &pods)?;
-    Ok(Next::at(pods::next_available(&pods, min_ready(&set), cx.now())))
+    Ok(Requeue::at(pods::next_available(&pods, min_ready(&set), cx.now())))
 }
 
 fn daemon_template(set: &Object, hash: &str) -> Value {

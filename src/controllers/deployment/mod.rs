@@ -10,7 +10,7 @@ use super::ownership;
 use crate::api::workload::{DESIRED_REPLICAS, MAX_REPLICAS};
 use crate::api::{Deployment, Key, Kind, Object, ReplicaSet, pod};
 use crate::apiserver::{ApiResult, Change, Group};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
 use crate::value::Value;
 
@@ -50,7 +50,7 @@ struct Rollout {
     new: Option<usize>,
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     let sets = ownership::claim(cx, &object, Kind::ReplicaSet)?;
     let new = Deployment(&object).current_set(&sets).and_then(|new| sets.iter().position(|set| set == new));

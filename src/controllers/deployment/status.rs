@@ -4,7 +4,7 @@ use super::Rollout;
 use crate::api::{Duration, Time, conditions};
 use crate::apiserver::ApiResult;
 use crate::phrase::Phrase;
-use crate::runtime::{Context, Next};
+use crate::runtime::{Context, Requeue};
 use crate::say;
 use crate::value::Value;
 
@@ -82,8 +82,8 @@ fn counted(rollout: &Rollout, now: Time) -> Value {
     deployment
 }
 
-pub(super) fn report_counts(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Next> {
-    rollout.save(cx, &counted(rollout, cx.now())).map(|()| Next::Done)
+pub(super) fn report_counts(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Requeue> {
+    rollout.save(cx, &counted(rollout, cx.now())).map(|()| Requeue::Done)
 }
 
 fn has_progressed(before: &Value, after: &Value) -> bool {
@@ -130,7 +130,7 @@ fn judge_progress(cx: &Context, rollout: &Rollout, changed: &mut Value) -> Optio
     }
 }
 
-pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Next> {
+pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<Requeue> {
     let (deployment, mut changed) = (rollout.deployment(), counted(rollout, cx.now()));
     let news = judge_progress(cx, rollout, &mut changed);
     if deployment.progress_deadline().is_none() {
@@ -146,5 +146,5 @@ pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiRes
     }
     rollout.save(cx, &changed)?;
     news.into_iter().for_each(|news| cx.did(news));
-    Ok(Next::at(deadline(rollout).map(|deadline| deadline + Duration::from_seconds(1))))
+    Ok(Requeue::at(deadline(rollout).map(|deadline| deadline + Duration::from_seconds(1))))
 }

@@ -7,7 +7,7 @@ use super::replicaset::victims;
 use super::{ownership, pods};
 use crate::api::{Duration, Key, Kind, Object, Time, conditions};
 use crate::apiserver::{ApiResult, Change, Store};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::{Value, sorted};
 use crate::{map, say};
 use ledger::{INDEX, Ledger, TRACKING};
@@ -46,7 +46,7 @@ pub fn finished_at(job: &Object) -> Option<Time> {
     Time::of(conditions::get(job, end).get("lastTransitionTime"))
 }
 
-fn release_abandoned(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn release_abandoned(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(pod) = cx.get(key) else { return cx.gone(key) };
     if !is_tracked(&cx.live().store, &pod) {
         cx.patch(key, &|pod| pod.without_finalizer(TRACKING))?;
@@ -54,7 +54,7 @@ fn release_abandoned(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.rest(say!("No Job will count {name} any more, so it needs no finalizer.", name = key.name))
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     if key.kind == Kind::Pod {
         return release_abandoned(cx, key);
     }
@@ -97,7 +97,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
         staff(cx, &job, &ledger, &active, terminating)
     };
     cx.update_status(&job, &changed)?;
-    Ok(Next::at(outcome?.into_iter().chain(deadline.filter(|deadline| *deadline > cx.now())).min()))
+    Ok(Requeue::at(outcome?.into_iter().chain(deadline.filter(|deadline| *deadline > cx.now())).min()))
 }
 
 fn condition(name: &str, holds: bool, reason: &str, message: &str, now: Time) -> Value {

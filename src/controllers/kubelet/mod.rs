@@ -11,7 +11,7 @@ pub use node::node_status;
 
 use crate::api::{Key, Kind, Object, Pod};
 use crate::apiserver::{ApiResult, Change, Group};
-use crate::runtime::{Context, Controller, Next, Pace, Patience, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Urgency, Watch};
 use crate::say;
 use plan::{Move, Surroundings};
 
@@ -28,7 +28,7 @@ fn watch(watch: &mut Watch, change: &Change) {
         (Kind::Pod, Some(pod)) => line_up(watch, cache.get(pod.key()).unwrap_or(pod)),
         (Kind::Node, Some(node)) if change.touches("status.conditions") => {
             if !node.is_ready() && watch.environment.silent_since(node.name()).is_none() {
-                watch.line_up(node.key(), (plan::FIRST, node.born()), watch.now, Patience::Soon);
+                watch.line_up(node.key(), (plan::FIRST, node.born()), watch.now, Urgency::Soon);
             }
             cache.members(Group::OnNode(node.name())).for_each(|pod| line_up(watch, pod));
         }
@@ -58,10 +58,10 @@ fn line_up(watch: &mut Watch, pod: &Object) {
     }
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     if key.kind == Kind::Node {
-        return node::report_node(cx, &object).map(|()| Next::Done);
+        return node::report_node(cx, &object).map(|()| Requeue::Done);
     }
     let around =
         Surroundings { store: cx.cache(), environment: cx.environment, notes: &cx.memory.notes, now: cx.now() };
@@ -71,5 +71,5 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     moves::carry_out(cx, Pod(&object), plan.next)?;
     // A failed mount changes nothing in the pod, so no watch event will bring the next attempt.
     let is_silent = cx.live().store.get(key) == Some(&object);
-    Ok(if is_silent { Next::At(cx.now() + plan::MOUNT_RETRY, Patience::Endless) } else { Next::Done })
+    Ok(if is_silent { Requeue::At(cx.now() + plan::MOUNT_RETRY, Urgency::Endless) } else { Requeue::Done })
 }

@@ -4,7 +4,7 @@ use super::needs;
 use crate::api::pod::{is_image_name, is_sidecar};
 use crate::api::{Duration, Kind, Pod, Time};
 use crate::apiserver::Store;
-use crate::runtime::{Environment, ImageBehaviour, Patience};
+use crate::runtime::{Environment, ImageBehaviour, Urgency};
 use crate::value::{NULL, Value};
 
 const START_TIME: Duration = Duration::from_seconds(2);
@@ -29,7 +29,7 @@ pub struct Surroundings<'a> {
 pub struct Plan {
     pub next: Move,
     pub due: Time,
-    pub patience: Patience,
+    pub patience: Urgency,
 }
 
 pub enum Move {
@@ -69,7 +69,7 @@ impl Plan {
 }
 
 pub fn next(pod: Pod, around: &Surroundings) -> Option<Plan> {
-    let plan = |next, due| Some(Plan { next, due, patience: Patience::Soon });
+    let plan = |next, due| Some(Plan { next, due, patience: Urgency::Soon });
     if pod.node().is_empty() || around.environment.silent_since(pod.node()).is_some() {
         return None;
     }
@@ -89,7 +89,7 @@ pub fn next(pod: Pod, around: &Surroundings) -> Option<Plan> {
     if let Some(why) = (pod.phase() == "Pending").then(|| needs::unmountable_volume(around.store, pod)).flatten() {
         return match around.notes.get("tried").int() {
             Some(tried) => {
-                Some(Plan { next: Move::FailToMount(why), due: Time(tried) + MOUNT_RETRY, patience: Patience::Endless })
+                Some(Plan { next: Move::FailToMount(why), due: Time(tried) + MOUNT_RETRY, patience: Urgency::Endless })
             }
             None => plan(Move::FailToMount(why), accepted + START_TIME),
         };
@@ -181,8 +181,8 @@ pub fn probe_delay(container: &Value) -> Duration {
 }
 
 impl Container<'_> {
-    fn next(&self, pod: Pod, accepted: Time, around: &Surroundings) -> Option<(Transition, Time, Patience)> {
-        let soon = |change, due| Some((change, due, Patience::Soon));
+    fn next(&self, pod: Pod, accepted: Time, around: &Surroundings) -> Option<(Transition, Time, Urgency)> {
+        let soon = |change, due| Some((change, due, Urgency::Soon));
         let (state, image) = (self.status.get("state"), self.spec.str_at("image"));
         let (behaviour, policy) = (around.environment.image(image), pod.str_at("spec.restartPolicy"));
         let is_meant_to_finish = self.is_blocking || policy != "Always" && !is_sidecar(self.spec);
@@ -232,7 +232,7 @@ impl Container<'_> {
                 ),
                 "ErrImagePull" => soon(Transition::BackOffPull, tried + MOMENT),
                 "ImagePullBackOff" => {
-                    Some((Transition::FailToPull, tried + pull_backoff(around.notes), Patience::Endless))
+                    Some((Transition::FailToPull, tried + pull_backoff(around.notes), Urgency::Endless))
                 }
                 _ => soon(Transition::FailToPull, due),
             };
@@ -244,7 +244,7 @@ impl Container<'_> {
         let is_ready = can_be_ready && probe_delay(self.spec) == Duration::ZERO && (!will_crash || policy == "Never");
         if reason == "CrashLoopBackOff" && will_crash {
             let crashed = Time::of(self.status.at("lastState.terminated.finishedAt")).unwrap_or(accepted);
-            let patience = if policy == "Always" { Patience::Endless } else { Patience::Later };
+            let patience = if policy == "Always" { Urgency::Endless } else { Urgency::Later };
             return Some((Transition::Start { is_ready }, crashed + backoff, patience));
         }
         soon(Transition::Start { is_ready }, due)

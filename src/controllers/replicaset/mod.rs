@@ -7,7 +7,7 @@ use super::pods;
 use crate::api::workload::min_ready;
 use crate::api::{Key, Kind, Object, conditions};
 use crate::apiserver::{ApiError, ApiResult};
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
 use crate::value::Value;
 use headcount::{Headcount, active_pods_of};
@@ -24,7 +24,7 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(set) = cx.get(key) else { return cx.gone(key) };
     let count = Headcount::take(cx, &set)?;
     let (have, want) = (count.active, set.replicas());
@@ -46,7 +46,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     }
     report(cx, &set, &count, outcome.as_ref().err())?;
     outcome?;
-    Ok(Next::at(count.next_available))
+    Ok(Requeue::at(count.next_available))
 }
 
 fn resize(cx: &mut Context, set: &Object, headcount: &Headcount) -> ApiResult<()> {

@@ -6,7 +6,7 @@ mod topology;
 
 use crate::api::{Key, Kind, Object, Pod, conditions};
 use crate::apiserver::{ApiResult, Change, Group, Store};
-use crate::runtime::{Context, Controller, Next, Pace, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
 use crate::value::sorted;
 use crate::value::text::join;
@@ -71,7 +71,7 @@ pub fn verdicts(store: &Store, pod: &Object) -> Vec<(Object, Option<Refusal>)> {
     store.nodes().iter().map(|node| (node.clone(), candidate.refusals(node).into_iter().next())).collect()
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(pod) = cx.get(key) else { return cx.gone(key) };
     let name = pod.name();
     if !is_waiting(&pod) {
@@ -114,7 +114,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     cx.writer()?.bind(key, bound)?;
     cx.event(&pod, "Scheduled", &format!("Successfully assigned {}/{name} to {}", pod.namespace(), node.name()));
     cx.did(say!("Bound pod {name} to {node}.", name, node = node.name()));
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }
 
 /// `1 node(s) were unschedulable, 2 Insufficient cpu`.
@@ -124,7 +124,7 @@ fn count_alike(messages: Vec<&str>) -> String {
     join(sorted(counted.collect(), &Ord::cmp), ", ")
 }
 
-fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult<Next> {
+fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult<Requeue> {
     let message = if nodes == 0 {
         "no nodes available to schedule pods".into()
     } else {
@@ -141,5 +141,5 @@ fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult
     } else {
         cx.did(outcome)
     }
-    Ok(Next::Done)
+    Ok(Requeue::Done)
 }

@@ -7,7 +7,7 @@ use super::{ownership, pods};
 use crate::api::workload::{REVISION_HASH, min_ready};
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::apiserver::ApiResult;
-use crate::runtime::{Context, Controller, Next, Pace};
+use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::value::{Value, sorted};
 use crate::{map, say};
 use identity::ordinal;
@@ -37,7 +37,7 @@ struct Set<'a> {
     update: &'a Object,
 }
 
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
+fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     let pods = sorted(ownership::claim(cx, &object, Kind::Pod)?, &|a, b| ordinal(a).cmp(&ordinal(b)));
     let (first, replicas) = (object.int_at("spec.ordinals.start"), object.replicas());
@@ -61,7 +61,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Next> {
     set.report(cx)?;
     outcome?;
     history.trim(cx, &object, &set.pods)?;
-    Ok(Next::at(pods::next_available(&set.pods, min_ready(&object), cx.now())))
+    Ok(Requeue::at(pods::next_available(&set.pods, min_ready(&object), cx.now())))
 }
 
 impl Set<'_> {

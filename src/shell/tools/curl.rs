@@ -1,8 +1,8 @@
 //! `curl`, to the port of `kubectl proxy` and nowhere else. No request leaves the simulator.
 
 use super::{Call, read};
-use crate::shell::io::Outcome;
-use crate::shell::kubectl::rest::{self, Request};
+use crate::command::io::Outcome;
+use crate::kubectl::rest::{self, Request};
 use crate::value::json::Style;
 use crate::{map, say};
 

@@ -2,8 +2,8 @@
 
 use super::Call;
 use crate::api::{Key, Kind, Object};
+use crate::command::io::{Failure, Outcome};
 use crate::say;
-use crate::shell::io::{Failure, Outcome};
 use crate::value::{json, sorted};
 
 pub const FLAGS: &str = "prefix keys-only print-value-only limit# endpoints= cacert= cert= key=";

@@ -1,7 +1,7 @@
 //! Listing, copying and removing the desk's files.
 
 use super::{Call, read};
-use crate::shell::io::Outcome;
+use crate::command::io::Outcome;
 use crate::value::sorted;
 
 pub fn list(call: &mut Call) -> Outcome<()> {

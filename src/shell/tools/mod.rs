@@ -6,11 +6,13 @@ mod files;
 mod jq;
 mod text;
 
-use super::args::{Args, Flag};
-use super::io::{Failure, Flow, Io, Outcome};
-use super::wait::Wait;
-use super::{Desk, Session, kubectl, simulation};
+use super::{Session, simulation};
 use crate::api::Duration;
+use crate::command::args::{Args, Flag};
+use crate::command::io::{Failure, Flow, Io, Outcome};
+use crate::command::read;
+use crate::command::wait::Wait;
+use crate::kubectl;
 use crate::phrase::tr;
 use crate::say;
 use crate::value::text::{closest, join};
@@ -150,12 +152,6 @@ fn help(io: &mut Io) -> Outcome<()> {
     rows.iter().for_each(|(name, about)| io.line(&format!("{name:13}{about}")));
     io.line(&format!("\n{}", tr("The shell has quotes, variables, $(...), heredocs, |, >, >>, 2>&1, ;, && and ||.")));
     Ok(())
-}
-
-pub fn read(desk: &Desk, tool: &str, path: &str) -> Outcome<String> {
-    desk.read(path)
-        .map(|text| text.to_string())
-        .ok_or_else(|| Failure::plain(format!("{tool}: {path}: No such file or directory")))
 }
 
 impl Call<'_> {

@@ -1,7 +1,7 @@
 //! Filters for text: grep, head, tail, wc, sort, uniq, cut, sed and base64.
 
 use super::Call;
-use crate::shell::io::{Failure, Outcome};
+use crate::command::io::{Failure, Outcome};
 use crate::value::text::join;
 use crate::value::{self, sorted};
 use regex_lite::{Regex, RegexBuilder};

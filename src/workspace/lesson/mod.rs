@@ -2,14 +2,18 @@
 
 mod course;
 pub mod markdown;
+mod progress;
 mod reader;
 mod solving;
-mod study;
 mod view;
 
 pub use course::{COURSE, Listing};
-pub use study::Study;
+pub use progress::LessonProgress;
 pub use view::View;
+
+// The name of earlier releases.
+#[doc(hidden)]
+pub use LessonProgress as Study;
 
 use crate::shell::{File, transcript};
 use crate::value::text::join;

@@ -4,9 +4,9 @@ use super::reader::at_line;
 use super::{Lesson, Part, Task};
 use crate::phrase::{Phrase, in_english};
 use crate::say;
-use crate::shell::{Desk, Job, Reply, Session, transcript};
+use crate::shell::{Execution, Reply, Session, ShellState, transcript};
 use crate::sim::{Sim, World};
-use crate::workspace::{Errand, Playground};
+use crate::workspace::{ExecCall, Playground};
 
 /// A solution's commands are followed by at most this many presses of Step.
 const MOST_PRESSES: usize = 1000;
@@ -20,7 +20,7 @@ fn words(lines: &[String]) -> Vec<Vec<&str>> {
 
 fn run_all(playground: &mut Playground, commands: &[String], line: usize) -> Result<(), Phrase> {
     commands.iter().try_for_each(|command| {
-        match Errand::new(command, playground).limited(Some(MOST_STEPS)).finish(playground) {
+        match ExecCall::new(command, playground).limited(Some(MOST_STEPS)).finish(playground) {
             Reply { status: 0, .. } => Ok(()),
             Reply { status: 130, .. } => Err(at_line(
                 line,
@@ -36,12 +36,13 @@ fn run_all(playground: &mut Playground, commands: &[String], line: usize) -> Res
 impl Task {
     /// The first of the check's commands that prints something else than it should, with what that is.
     /// They run on a copy of the cluster, and one that would have to wait has no answer.
-    pub(super) fn shortfall(&self, world: &World, desk: &Desk) -> Option<transcript::Entry> {
+    pub(super) fn shortfall(&self, world: &World, desk: &ShellState) -> Option<transcript::Entry> {
         let mut copy = Session { sim: Sim::starting_from(world.clone()), desk: desk.clone() };
         self.check.iter().find_map(|wanted| {
-            let mut job = Job::new(&wanted.command);
-            let status = in_english(|| job.poll(&mut copy)).unwrap_or(1);
-            Some(wanted.answered(&job.into_reply(status))).filter(|got| words(&got.output) != words(&wanted.output))
+            let mut execution = Execution::new(&wanted.command);
+            let status = in_english(|| execution.poll(&mut copy)).unwrap_or(1);
+            Some(wanted.answered(&execution.into_reply(status)))
+                .filter(|got| words(&got.output) != words(&wanted.output))
         })
     }
 

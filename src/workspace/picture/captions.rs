@@ -2,10 +2,10 @@
 
 use crate::api::cron::Schedule;
 use crate::api::{Definition, Kind, Object};
+use crate::kubectl::manifests::is_simulated;
+use crate::kubectl::print::{columns, or};
 use crate::phrase::{Arg, Phrase};
 use crate::say;
-use crate::shell::kubectl::manifests::is_simulated;
-use crate::shell::print::{columns, or};
 use crate::sim::World;
 use crate::value::Value;
 

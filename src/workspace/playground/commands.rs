@@ -2,7 +2,7 @@
 
 use super::Playground;
 use crate::say;
-use crate::shell::{Chunk, Job, Manner, Reply, Stream};
+use crate::shell::{Chunk, Execution, Reply, Stream, WaitMode};
 use crate::value::Text;
 use crate::workspace::saving::{Action, Moment};
 
@@ -17,24 +17,24 @@ pub enum Line {
 }
 
 /// A command line that runs to its end beside the terminal's own, a step at a time.
-pub struct Errand {
+pub struct ExecCall {
     line: Text,
-    job: Job,
+    execution: Execution,
     start: Moment,
     pushes: usize,
     /// It is stopped, as by Ctrl-C, after this many steps.
     limit: Option<usize>,
 }
 
-impl Errand {
-    pub fn new(line: &str, playground: &Playground) -> Errand {
+impl ExecCall {
+    pub fn new(line: &str, playground: &Playground) -> ExecCall {
         let start = Moment::of(&playground.session);
-        Errand { line: line.into(), job: Job::new(line), start, pushes: 0, limit: None }
+        ExecCall { line: line.into(), execution: Execution::new(line), start, pushes: 0, limit: None }
     }
 
     #[must_use]
-    pub fn limited(self, limit: Option<usize>) -> Errand {
-        Errand { limit, ..self }
+    pub fn limited(self, limit: Option<usize>) -> ExecCall {
+        ExecCall { limit, ..self }
     }
 
     pub fn finish(mut self, playground: &mut Playground) -> Reply {
@@ -48,44 +48,50 @@ impl Errand {
     /// Returns the reply once the line is done.
     pub fn advance(&mut self, playground: &mut Playground) -> Option<Reply> {
         let session = &mut playground.session;
-        let (status, limit) = match self.job.poll(session) {
+        let (status, limit) = match self.execution.poll(session) {
             Some(status) => (status, None),
             None if self.limit.is_some_and(|limit| self.pushes >= limit) => {
-                self.job.interrupt(session);
-                (self.job.finish(session), Some(self.pushes))
+                self.execution.interrupt(session);
+                (self.execution.finish(session), Some(self.pushes))
             }
             None => {
                 self.pushes += 1;
-                self.job.push(session);
+                self.execution.push(session);
                 return None;
             }
         };
         playground.journal.record(self.start.clone(), Action::Run { line: self.line.clone(), limit }, session);
-        Some(playground.conclude(&self.line, std::mem::replace(&mut self.job, Job::new("")), status))
+        Some(playground.conclude(&self.line, std::mem::replace(&mut self.execution, Execution::new("")), status))
     }
 }
 
 impl Playground {
     /// How the terminal's command is waiting, if there is one.
-    pub fn manner(&self) -> Option<Manner> {
-        self.job.as_ref()?.manner()
+    pub fn wait_mode(&self) -> Option<WaitMode> {
+        self.execution.as_ref()?.wait_mode()
+    }
+
+    /// The earlier name of [`Playground::wait_mode`].
+    #[doc(hidden)]
+    pub fn manner(&self) -> Option<WaitMode> {
+        self.wait_mode()
     }
 
     /// Starts a command line that the user typed.
     pub fn submit(&mut self, line: &str) {
         self.interrupt();
         self.echo(line);
-        (self.job, self.notice) = (Some(Job::new(line)), None);
+        (self.execution, self.notice) = (Some(Execution::new(line)), None);
         self.attend(Action::Start(line.into()));
         self.note_arrival();
     }
 
     /// One step of a command that runs at full speed. Returns whether there is more.
     pub fn hurry(&mut self) -> bool {
-        if self.manner() == Some(Manner::Hurried) {
-            self.push_job();
+        if self.wait_mode() == Some(WaitMode::Hurried) {
+            self.push_command();
         }
-        let has_more = self.manner() == Some(Manner::Hurried);
+        let has_more = self.wait_mode() == Some(WaitMode::Hurried);
         if !has_more {
             self.note_arrival();
         }
@@ -93,9 +99,9 @@ impl Playground {
     }
 
     pub fn interrupt(&mut self) {
-        if let Some(mut job) = self.job.take() {
+        if let Some(mut execution) = self.execution.take() {
             let start = Moment::of(&self.session);
-            job.interrupt(&mut self.session);
+            execution.interrupt(&mut self.session);
             self.journal.record(start, Action::Stop, &mut self.session);
             self.is_playing = false;
             self.print(vec![Chunk { stream: Stream::Out, text: "^C\n".into() }]);
@@ -103,12 +109,12 @@ impl Playground {
     }
 
     /// Lets the terminal's command take a step.
-    pub(in crate::workspace) fn push_job(&mut self) {
+    pub(in crate::workspace) fn push_command(&mut self) {
         self.attend(Action::Wait(1));
     }
 
     /// Lets the terminal's command see what has changed.
-    pub(in crate::workspace) fn poll_job(&mut self) {
+    pub(in crate::workspace) fn poll_command(&mut self) {
         self.attend(Action::Wait(0));
     }
 
@@ -120,33 +126,33 @@ impl Playground {
 
     /// Does something to the terminal's command, and lets it go as far as it then can.
     fn attend(&mut self, action: Action) {
-        let Some(mut job) = self.job.take() else { return };
-        let (start, was) = (Moment::of(&self.session), job.manner());
+        let Some(mut execution) = self.execution.take() else { return };
+        let (start, was) = (Moment::of(&self.session), execution.wait_mode());
         match action {
-            Action::Wait(1) => job.push(&mut self.session),
+            Action::Wait(1) => execution.push(&mut self.session),
             Action::Save => self.session.desk.editing.iter_mut().for_each(|editing| editing.is_saved = true),
             _ => {}
         }
-        let is_done = job.poll(&mut self.session).is_some();
-        if action != Action::Wait(0) || job.manner() != was || start.position != self.session.sim.position() {
+        let is_done = execution.poll(&mut self.session).is_some();
+        if action != Action::Wait(0) || execution.wait_mode() != was || start.position != self.session.sim.position() {
             self.journal.record(start, action, &mut self.session);
         }
         if is_done {
             self.journal.close_command(None);
         }
-        self.print(job.take_output());
-        if job.manner() != was && job.manner() == Some(Manner::Paced) {
+        self.print(execution.take_output());
+        if execution.wait_mode() != was && execution.wait_mode() == Some(WaitMode::Paced) {
             self.is_playing = true;
         }
-        if let Some(editing) = self.session.desk.editing.as_ref().filter(|_| job.manner() != was) {
+        if let Some(editing) = self.session.desk.editing.as_ref().filter(|_| execution.wait_mode() != was) {
             self.open_file = editing.file.clone();
         }
-        self.job = (!is_done).then_some(job);
+        self.execution = (!is_done).then_some(execution);
     }
 
     /// Runs a command line to its end, and shows it in the terminal.
     pub fn exec(&mut self, line: &str) -> Reply {
-        Errand::new(line, self).finish(self)
+        ExecCall::new(line, self).finish(self)
     }
 
     /// Runs the command behind a button. If it fails, a notice says why.
@@ -157,12 +163,12 @@ impl Playground {
     }
 
     /// Shows a command that has run outside the terminal, and returns what it printed.
-    pub fn conclude(&mut self, line: &str, mut job: Job, status: i32) -> Reply {
-        let chunks = job.take_output();
+    pub fn conclude(&mut self, line: &str, mut execution: Execution, status: i32) -> Reply {
+        let chunks = execution.take_output();
         let output = chunks.iter().map(|chunk| chunk.text.as_str()).collect();
         self.echo(line);
         self.print(chunks);
-        self.poll_job();
+        self.poll_command();
         self.note_arrival();
         Reply { output, status }
     }

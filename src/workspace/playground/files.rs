@@ -28,7 +28,7 @@ impl Playground {
     pub fn close_file(&mut self, name: &str) {
         self.closed_file = self.session.desk.file(name).filter(|file| !file.text.trim().is_empty()).cloned();
         self.session.desk.remove(name);
-        self.poll_job();
+        self.poll_command();
     }
 
     pub fn reopen_file(&mut self) {

@@ -4,18 +4,18 @@ mod commands;
 mod files;
 mod stepping;
 
-pub use commands::{Errand, Line};
+pub use commands::{ExecCall, Line};
 
 use super::examples::Example;
-use super::lesson::Study;
+use super::lesson::LessonProgress;
 use super::review::Review;
 use super::saving::{Action, Journal, Moment};
 use crate::api::Key;
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::say;
-use crate::shell::{File, Job, Session};
-use crate::sim::{Horizon, Weight};
+use crate::shell::{Execution, File, Session};
+use crate::sim::{RunLimit, Weight};
 use crate::value::Text;
 use std::rc::Rc;
 
@@ -35,7 +35,7 @@ pub struct Playground {
     /// All that was done to the session, which is what gets saved.
     pub journal: Journal,
     pub example: Option<&'static Example>,
-    pub study: Option<Study>,
+    pub study: Option<LessonProgress>,
     /// Tells one piece of work from another, so that each is saved in a place of its own.
     pub serial: usize,
     /// The position at which the example was handed over.
@@ -59,7 +59,7 @@ pub struct Playground {
     is_undone: bool,
     /// The tab that was closed last.
     pub closed_file: Option<File>,
-    job: Option<Job>,
+    execution: Option<Execution>,
     review: Option<(File, u64, Rc<Review>)>,
 }
 
@@ -141,7 +141,7 @@ impl Playground {
     }
 
     pub fn prompt(&self) -> Prompt {
-        let is_at_work = self.session.sim.world().next_time(Horizon::SETTLED).is_some();
+        let is_at_work = self.session.sim.world().next_time(RunLimit::SETTLED).is_some();
         match () {
             () if self.study.as_ref().is_some_and(|study| study.task().is_none() || study.awaits_answer()) => {
                 Prompt::Lesson

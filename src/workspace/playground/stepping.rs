@@ -3,8 +3,8 @@
 use super::Playground;
 use crate::api::Object;
 use crate::apiserver::Change;
-use crate::shell::Manner;
-use crate::sim::Horizon;
+use crate::shell::WaitMode;
+use crate::sim::RunLimit;
 
 /// One press of Step folds no more than this, so that it always answers at once.
 const MOST_FOLDED: usize = 300;
@@ -13,11 +13,11 @@ impl Playground {
     /// Whether a step is waiting that is more than a retry.
     pub fn has_story_left(&self) -> bool {
         let sim = &self.session.sim;
-        sim.position() < sim.end() || sim.world().next_time(Horizon::EVENTFUL).is_some()
+        sim.position() < sim.end() || sim.world().next_time(RunLimit::EVENTFUL).is_some()
     }
 
     pub fn can_step(&self) -> bool {
-        self.has_story_left() || self.session.sim.world().next_time(Horizon::ANY).is_some()
+        self.has_story_left() || self.session.sim.world().next_time(RunLimit::ANY).is_some()
     }
 
     /// Goes on to the next step that is not folded. Returns whether it moved.
@@ -25,16 +25,16 @@ impl Playground {
         let (start, mut writes) = (self.session.sim.position(), Vec::new());
         for _ in 0..MOST_FOLDED {
             let before = self.session.sim.position();
-            let is_pushed = self.manner() == Some(Manner::Paced) && before == self.session.sim.end();
+            let is_pushed = self.wait_mode() == Some(WaitMode::Paced) && before == self.session.sim.end();
             if is_pushed {
-                self.push_job();
+                self.push_command();
             } else {
                 self.session.sim.forward();
             }
             let moved = self.session.sim.trace().filter(|_| self.session.sim.position() > before).cloned();
             writes.extend(moved.iter().flat_map(|trace| trace.writes.iter().cloned()));
             if !is_pushed {
-                self.poll_job();
+                self.poll_command();
             }
             if moved.is_none_or(|trace| trace.weight() >= self.fold)
                 || !self.has_story_left()
@@ -52,25 +52,25 @@ impl Playground {
 
     pub fn back(&mut self) {
         let sim = &self.session.sim;
-        let is_shown = |position: &usize| sim.beat(*position).is_none_or(|beat| beat.weight >= self.fold);
+        let is_shown = |position: &usize| sim.summary(*position).is_none_or(|step| step.weight >= self.fold);
         self.seek((sim.start()..sim.position()).rev().find(is_shown).unwrap_or(0));
     }
 
     pub fn seek(&mut self, position: usize) {
         self.is_playing = false;
-        if self.manner().is_some_and(|manner| manner != Manner::Watching) {
+        if self.wait_mode().is_some_and(|mode| mode != WaitMode::Watching) {
             self.interrupt();
         }
         self.session.sim.seek(position);
-        self.poll_job();
+        self.poll_command();
         self.note_arrival();
     }
 
     /// One beat of Play. It stops by itself when only retries are left, unless a command is waiting.
     pub fn play_once(&mut self) {
-        let is_awaited = self.manner() == Some(Manner::Paced);
+        let is_awaited = self.wait_mode() == Some(WaitMode::Paced);
         let has_moved = self.step();
-        self.is_playing &= if is_awaited { self.job.is_some() } else { has_moved && self.has_story_left() };
+        self.is_playing &= if is_awaited { self.execution.is_some() } else { has_moved && self.has_story_left() };
     }
 
     pub(in crate::workspace) fn note_arrival(&mut self) {

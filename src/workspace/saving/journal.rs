@@ -1,8 +1,8 @@
 //! The record of what the user did, in order.
 
 use crate::map;
-use crate::shell::{Desk, File, Session};
-use crate::sim::Horizon;
+use crate::shell::{File, Session, ShellState};
+use crate::sim::RunLimit;
 use crate::value::{Text, Value};
 use std::rc::Rc;
 
@@ -36,7 +36,7 @@ pub struct Moment {
 
 impl Moment {
     pub fn of(Session { sim, desk }: &Session) -> Moment {
-        let is_settled = sim.world().next_time(Horizon::SETTLED).is_none();
+        let is_settled = sim.world().next_time(RunLimit::SETTLED).is_none();
         let editing = desk.editing.as_ref().map(|editing| editing.file.clone());
         Moment { position: sim.position(), is_settled, files: desk.files.clone(), editing, settings: desk.settings() }
     }
@@ -143,7 +143,7 @@ impl Journal {
 
     /// The entries, and after them the way to the end of the timeline and back to the present.
     pub(super) fn to_value(&self, session: &Session) -> Value {
-        let settings = Desk::default().settings();
+        let settings = ShellState::default().settings();
         let blank = Moment { position: 0, is_settled: true, files: Vec::new(), editing: None, settings };
         let (mut log, mut reached) = (Vec::new(), &blank);
         for Entry { start, action, end, .. } in &self.entries {

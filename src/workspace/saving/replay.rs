@@ -3,12 +3,12 @@
 use super::{Action, VERSION, fold_named};
 use crate::phrase::Phrase;
 use crate::say;
-use crate::sim::Horizon;
+use crate::sim::RunLimit;
 use crate::value::text::join;
 use crate::value::{Text, Value, json};
 use crate::workspace::examples::Example;
-use crate::workspace::lesson::Study;
-use crate::workspace::{Errand, Playground};
+use crate::workspace::lesson::LessonProgress;
+use crate::workspace::{ExecCall, Playground};
 
 /// One entry of the log: steps forward or back, changes to the desk, and then an action.
 #[derive(Default)]
@@ -25,11 +25,11 @@ pub struct Replay {
     playground: Playground,
     /// Those that are still to do, the next one last.
     stages: Vec<Stage>,
-    errand: Option<Errand>,
+    call: Option<ExecCall>,
     total: usize,
     open_file: Text,
     lesson: Value,
-    study: Option<Result<Study, Phrase>>,
+    study: Option<Result<LessonProgress, Phrase>>,
 }
 
 impl Stage {
@@ -94,20 +94,19 @@ impl Replay {
         playground.example = Example::named(work.str_at("example"));
         playground.fold = fold_named(work.str_at("steps")).unwrap_or_default();
         let (open_file, lesson) = (work.get("file").text(), work.get("lesson").clone());
-        let mut replay =
-            Replay { playground, total: stages.len(), stages, errand: None, open_file, lesson, study: None };
+        let mut replay = Replay { playground, total: stages.len(), stages, call: None, open_file, lesson, study: None };
         replay.take_up_lesson("");
         Ok(replay)
     }
 
     /// The name of the course's lesson that the work is in, or `""`.
     pub fn course_lesson(&self) -> &str {
-        Some(self.lesson.str_at("id")).filter(|id| Study::check_id(id).is_ok()).unwrap_or_default()
+        Some(self.lesson.str_at("id")).filter(|id| LessonProgress::check_id(id).is_ok()).unwrap_or_default()
     }
 
     /// Work holds only the name of a lesson of the course, so its Markdown must be given.
     pub fn take_up_lesson(&mut self, course_text: &str) {
-        self.study = (!self.lesson.is_null()).then(|| Study::from_value(&self.lesson, course_text));
+        self.study = (!self.lesson.is_null()).then(|| LessonProgress::from_value(&self.lesson, course_text));
     }
 
     /// All of its commands and its lesson's, to tell what the page must load for it.
@@ -128,9 +127,9 @@ impl Replay {
     /// Takes one step or action. Returns whether there is more.
     pub fn advance(&mut self) -> bool {
         let playground = &mut self.playground;
-        if let Some(errand) = &mut self.errand {
-            if errand.advance(playground).is_some() {
-                self.errand = None;
+        if let Some(call) = &mut self.call {
+            if call.advance(playground).is_some() {
+                self.call = None;
             }
             return true;
         }
@@ -141,16 +140,16 @@ impl Replay {
         } else if stage.steps > 0 {
             stage.steps = if sim.forward() { stage.steps - 1 } else { 0 };
         } else if stage.is_settled {
-            stage.is_settled = sim.position() == sim.end() && sim.step(Horizon::SETTLED);
+            stage.is_settled = sim.position() == sim.end() && sim.step(RunLimit::SETTLED);
         } else {
             stage.arrange_desk(playground);
             match stage.action.take() {
-                Some(Action::Run { line, limit }) => self.errand = Some(Errand::new(&line, playground).limited(limit)),
+                Some(Action::Run { line, limit }) => self.call = Some(ExecCall::new(&line, playground).limited(limit)),
                 Some(Action::Start(line)) => playground.submit(&line),
-                Some(Action::Wait(0)) => playground.poll_job(),
+                Some(Action::Wait(0)) => playground.poll_command(),
                 Some(Action::Wait(steps)) => {
-                    playground.push_job();
-                    stage.action = (steps > 1 && playground.manner().is_some()).then_some(Action::Wait(steps - 1));
+                    playground.push_command();
+                    stage.action = (steps > 1 && playground.wait_mode().is_some()).then_some(Action::Wait(steps - 1));
                 }
                 Some(Action::Save) => playground.save_edit(),
                 Some(Action::Stop) => playground.interrupt(),
@@ -163,8 +162,8 @@ impl Replay {
 
     /// The work as far as it has come. Its files are the last ones even if it was stopped early.
     pub fn finish(mut self) -> Playground {
-        if let Some(errand) = self.errand.take() {
-            errand.limited(Some(0)).finish(&mut self.playground);
+        if let Some(call) = self.call.take() {
+            call.limited(Some(0)).finish(&mut self.playground);
         }
         self.stages.iter_mut().rev().for_each(|stage| stage.arrange_desk(&mut self.playground));
         let Replay { mut playground, study, open_file, .. } = self;

@@ -4,8 +4,8 @@ mod evaluate;
 mod parse;
 
 use super::Call;
+use crate::command::io::Outcome;
 use crate::say;
-use crate::shell::io::Outcome;
 use crate::value::Value;
 use crate::value::fuel::Fuel;
 use crate::value::json::{self, Style};

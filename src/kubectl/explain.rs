@@ -1,0 +1,126 @@
+//! `kubectl explain`.
+
+use super::{Kubectl, kind_named};
+use crate::command::io::{Failure, Flow, Outcome};
+use crate::say;
+use crate::schema::{Field, Type};
+use crate::value::{json, sorted};
+use std::sync::OnceLock;
+
+const WIDTH: usize = 80;
+
+/// Kubernetes' own descriptions of its fields. They are half a megabyte, so the page fetches them when first needed.
+static DESCRIPTIONS: OnceLock<String> = OnceLock::new();
+
+pub fn install_descriptions(text: String) {
+    _ = DESCRIPTIONS.set(text);
+}
+
+fn descriptions() -> Option<&'static str> {
+    #[cfg(not(target_arch = "wasm32"))]
+    return Some(include_str!("../../static/explain.txt"));
+    #[cfg(target_arch = "wasm32")]
+    DESCRIPTIONS.get().map(String::as_str)
+}
+
+pub fn has_descriptions() -> bool {
+    descriptions().is_some()
+}
+
+/// With an empty `field`, the description of the type itself.
+pub fn field_description(of: &Type, field: &str) -> String {
+    let prefix = format!("{}.{field} ", of.id);
+    let found = descriptions().and_then(|all| all.lines().find_map(|line| line.strip_prefix(&prefix)));
+    found.and_then(|quoted| json::parse(quoted).ok()).map(|text| text.str().into()).unwrap_or_default()
+}
+
+pub(super) fn wrapped(text: &str, indent: usize) -> String {
+    let mut out = String::new();
+    for paragraph in text.split('\n').filter(|_| !text.is_empty()) {
+        let mut line = String::new();
+        for (index, word) in paragraph.split(' ').enumerate() {
+            if index > 0 && line.len() + 1 + word.len() > WIDTH - indent {
+                out += &format!("{:indent$}{}\n", "", std::mem::take(&mut line));
+            } else if index > 0 {
+                line.push(' ');
+            }
+            line.push_str(word);
+        }
+        out += &format!("{:indent$}{line}\n", "");
+    }
+    out
+}
+
+pub(super) fn choices_line(margin: &str, choices: &[&str]) -> String {
+    let more = if choices.len() > 4 { ", ...." } else { "" };
+    if choices.is_empty() {
+        String::new()
+    } else {
+        format!("{margin}enum: {}{more}\n", choices[..choices.len().min(4)].join(", "))
+    }
+}
+
+pub(super) fn field_heading(name: &str, label: &str, choices: &[&str]) -> String {
+    let lines: String = choices.iter().map(|choice| format!("    {choice}\n")).collect();
+    format!("FIELD: {name} <{label}>\n{}\n{lines}\n", if choices.is_empty() { "" } else { "ENUM:" })
+}
+
+fn list_fields(of: &'static Type, is_recursive: bool, ancestors: &mut Vec<&'static str>, out: &mut String) {
+    ancestors.push(of.id);
+    let margin = " ".repeat(2 * ancestors.len());
+    for field in sorted(of.fields.iter().collect(), &|a, b| a.name.cmp(b.name)) {
+        *out += &format!(
+            "{margin}{}\t<{}>{}\n",
+            field.name,
+            field.shape.label(),
+            if field.is_required() { " -required-" } else { "" }
+        );
+        *out += &choices_line(&margin, &field.choices());
+        match field.shape.element().filter(|inner| !ancestors.contains(&inner.id)) {
+            _ if !is_recursive => *out += &(wrapped(&field_description(of, field.name), 4) + "\n"),
+            Some(inner) => list_fields(inner, true, ancestors, out),
+            None => {}
+        }
+    }
+    ancestors.pop();
+}
+
+pub(super) fn explain(kubectl: &mut Kubectl) -> Outcome {
+    let Some(mut path) = kubectl.args.positional.first().map(|word| word.trim_end_matches('.').split('.')) else {
+        return Err(Failure::error(
+            "You must specify the type of resource to explain. Use \"kubectl api-resources\" for a complete list of supported resources.",
+        ));
+    };
+    let kind = kind_named(kubectl.world, path.next().unwrap_or_default())?;
+    let group = if kind.group().is_empty() { String::new() } else { format!("GROUP:      {}\n", kind.group()) };
+    kubectl.io.line(&format!("{group}KIND:       {}\nVERSION:    {}\n", kind.name(), kind.version()));
+    if let Some(definition) = kubectl.world.store().definition(kind) {
+        let text = super::explain_custom::explain(definition.schema(), path, kubectl.args.is("recursive"))?;
+        kubectl.io.line(&text);
+        return Ok(Flow::Done);
+    }
+    let (mut inside, mut field) = (kind.shape().element(), None::<(&Type, &Field)>);
+    for name in path {
+        field = inside.and_then(|of| Some((of, of.field(name)?)));
+        inside = field.ok_or_else(|| Failure::error(format!("field \"{name}\" does not exist")))?.1.shape.element();
+    }
+    let mut out = String::new();
+    if let Some((_, field)) = field {
+        out += &field_heading(field.name, &field.shape.label(), &field.choices());
+    }
+    out += "DESCRIPTION:\n";
+    for (of, name) in field.map(|(of, field)| (of, field.name)).into_iter().chain(inside.map(|of| (of, ""))) {
+        out += &wrapped(&field_description(of, name), 4);
+    }
+    if let Some(of) = inside {
+        out += "\nFIELDS:\n";
+        list_fields(of, kubectl.args.is("recursive"), &mut Vec::new(), &mut out);
+    }
+    kubectl.io.line(&out);
+    if !has_descriptions() {
+        kubectl.io.hint(&say!("The descriptions could not be loaded, so only names and types are shown."));
+    } else if kind.shape().element().is_none() {
+        kubectl.io.hint(&say!("The fields of {kind} are not known here.", kind));
+    }
+    Ok(Flow::Done)
+}

@@ -1,0 +1,199 @@
+//! Reading the files of `-f` into objects, with the checks that kubectl makes before it sends them.
+
+use super::Kubectl;
+use crate::api::{Key, Kind, Selector};
+use crate::apiserver::{ApiError, Reason, Strictness};
+use crate::command::File;
+use crate::command::io::{Failure, Outcome};
+use crate::kubectl::advice::{Source, with_line};
+use crate::schema::{Shape, Type, decode};
+use crate::sim::World;
+use crate::value::Value;
+use crate::value::text::join;
+use crate::value::yaml::{self, Document, Note};
+use crate::{map, say};
+
+/// One object of a file.
+#[derive(Clone)]
+pub struct Manifest {
+    pub key: Key,
+    /// With its namespace filled in.
+    pub value: Value,
+    pub file: File,
+    pub document: Document,
+}
+
+/// A document that kubectl would not send.
+pub struct Rejection {
+    pub message: String,
+    pub note: Note,
+}
+
+impl Manifest {
+    pub fn source(&self) -> Source<'_> {
+        Source::new(&self.file.text, &self.document)
+    }
+
+    /// Where the server's refusal points in the file, and the cure.
+    pub fn cures(&self, error: &ApiError) -> Vec<Note> {
+        self.source().cures(self.key.kind, error)
+    }
+}
+
+/// Each object of a file in order, or why it cannot be sent.
+pub fn read(world: &World, file: &File, namespace: &str) -> Vec<Result<Manifest, Rejection>> {
+    let parsed = yaml::parse(&file.text);
+    let mut objects: Vec<_> = parsed
+        .documents
+        .iter()
+        .flat_map(Document::items)
+        .map(|document| identify(world, file, document, namespace))
+        .collect();
+    objects.extend(parsed.error.map(|error| {
+        Err(Rejection { message: format!("error parsing {}: {}", file.name, error.message), note: error.note })
+    }));
+    objects
+}
+
+fn identify(world: &World, file: &File, document: Document, namespace: &str) -> Result<Manifest, Rejection> {
+    let (value, name) = (&document.value, &file.name);
+    let reject = |message: String, note: &dyn Fn(&Source) -> Note| Rejection {
+        message,
+        note: note(&Source::new(&file.text, &document)),
+    };
+    let unset: Vec<String> = ["apiVersion", "kind"]
+        .iter()
+        .filter(|field| !value.get(field).is_str())
+        .map(|it| format!("{it} not set"))
+        .collect();
+    if !unset.is_empty() {
+        let problem = match &unset[..] {
+            _ if !value.is_map() => "invalid object to validate".into(),
+            [one] => one.clone(),
+            both => format!("[{}]", both.join(", ")),
+        };
+        let way_out = "if you choose to ignore these errors, turn validation off with --validate=false";
+        let advice =
+            say!("Every object starts with `apiVersion:` and `kind:`, at the left edge. Is this only an excerpt?");
+        return Err(reject(
+            format!("error validating \"{name}\": error validating data: {problem}; {way_out}"),
+            &|it| it.note("", advice.clone()),
+        ));
+    }
+    let head = Type::named("Namespace").map_or(Shape::ANY, Type::shape);
+    if let Err(mismatch) = decode::decode(head, &map! {"metadata": value.get("metadata")}) {
+        let message = mismatch.message.replace("field Namespace.", "field metadataOnlyObject.");
+        return Err(reject(format!("unable to decode \"{name}\": {message}"), &|it| {
+            it.wrong_type(&mismatch.path, mismatch.expected, &message)
+        }));
+    }
+    let Some(kind) = world.api.kind_of(value) else {
+        let [object, space, kind, version] =
+            ["metadata.name", "metadata.namespace", "kind", "apiVersion"].map(|path| value.str_at(path));
+        let message = format!(
+            "resource mapping not found for name: \"{object}\" namespace: \"{space}\" from \"{name}\": \
+             no matches for kind \"{kind}\" in version \"{version}\"\nensure CRDs are installed first"
+        );
+        return Err(reject(message, &|it| it.unknown_kind(&world.store().kinds())));
+    };
+    let mut value = value.clone();
+    if !kind.is_namespaced() {
+        value.remove("metadata.namespace");
+    } else if value.at("metadata.namespace").is_zero() {
+        value.set("metadata.namespace", namespace);
+    }
+    Ok(Manifest { key: Key::of(kind, &value), value, file: file.clone(), document })
+}
+
+impl Kubectl<'_> {
+    fn files(&mut self) -> Outcome<Vec<File>> {
+        let mut files = Vec::new();
+        for path in self.args.list("filename") {
+            let found = match path {
+                "-" => vec![File { name: "STDIN".into(), text: self.io.stdin.take().unwrap_or_default().into() }],
+                _ => self.desk.read_all(path),
+            };
+            if path.contains("://") {
+                let hint = say!(
+                    "There is no network here. Open the address in your browser, and paste its YAML into the editor."
+                );
+                return Err(Failure::error(format!("unable to read URL \"{path}\"")).hint(hint));
+            }
+            if found.is_empty() {
+                let names =
+                    join(self.desk.files.iter().filter(|file| !file.text.is_empty()).map(|file| &file.name), ", ");
+                let failure = Failure::error(format!("the path \"{path}\" does not exist"));
+                return Err(if names.is_empty() {
+                    failure
+                } else {
+                    failure.hint(say!("The files here are {names}.", names))
+                });
+            }
+            files.extend(found);
+        }
+        Ok(files)
+    }
+
+    /// The objects of `-f` that can be sent. Each that cannot is a failure.
+    pub(super) fn manifests(&mut self) -> Outcome<Vec<Manifest>> {
+        let selector = Selector::parse(self.args.text("selector")).map_err(Failure::error)?;
+        let mut manifests = Vec::new();
+        for file in self.files()? {
+            let mut suspects = yaml::suspects(&file.text);
+            for read in read(self.world, &file, &self.namespace) {
+                match read {
+                    Ok(manifest) => manifests.push(manifest),
+                    Err(Rejection { message, note }) => {
+                        suspects.retain(|suspect| *suspect != note);
+                        self.defer(Failure::error(message).hint(with_line(&note)));
+                    }
+                }
+            }
+            suspects.iter().take(3).for_each(|suspect| self.afterthoughts.push(with_line(suspect)));
+        }
+        let is_elsewhere =
+            |manifest: &&Manifest| manifest.key.kind.is_namespaced() && manifest.key.namespace != self.namespace;
+        if let Some(stray) = manifests.iter().find(is_elsewhere).filter(|_| self.args.get("namespace").is_some()) {
+            let (own, given) = (&stray.key.namespace, &self.namespace);
+            return Err(Failure::error(format!(
+                "the namespace from the provided object \"{own}\" does not match the namespace \"{given}\". \
+                 You must pass '--namespace={own}' to perform this operation."
+            )));
+        }
+        manifests.retain(|manifest| selector.matches(manifest.value.at("metadata.labels")));
+        Ok(manifests)
+    }
+
+    pub(super) fn strictness(&self) -> Outcome<Strictness> {
+        match self.args.text("validate") {
+            "" | "true" | "strict" => Ok(Strictness::Strict),
+            "warn" => Ok(Strictness::Warn),
+            "false" | "ignore" => Ok(Strictness::Ignore),
+            other => Err(Failure::error(format!(
+                "invalid - validate option \"{other}\"; must be one of: strict (or true), warn, ignore (or false)"
+            ))),
+        }
+    }
+
+    /// Notes the server's refusal of a manifest. `doing` is such as `creating`.
+    pub(super) fn defer_refusal(&mut self, manifest: &Manifest, doing: &str, error: ApiError) {
+        self.print_warnings();
+        let among_others = Failure::from_server(&error, &format!("error when {doing} \"{}\": ", manifest.file.name));
+        let hints = manifest.cures(&error).iter().map(with_line).collect();
+        let failure = if error.reason == Reason::Invalid { error.into() } else { among_others.clone() };
+        self.failures.push((Failure { hints, ..failure }, Some(among_others.message)));
+    }
+}
+
+/// Whether any controller here acts on objects of this kind, or reads them.
+pub fn is_simulated(kind: Kind) -> bool {
+    use Kind::*;
+    kind.template_path().is_some() && kind != ReplicationController
+        || matches!(
+            kind,
+            Pod | Node | Namespace | Service | Endpoints | EndpointSlice | ConfigMap | Secret | ServiceAccount
+        )
+        || matches!(kind, PersistentVolume | PersistentVolumeClaim | StorageClass | ControllerRevision | Event)
+        || matches!(kind, CustomResourceDefinition | Custom(_))
+        || matches!(kind, ResourceQuota | PodDisruptionBudget | HorizontalPodAutoscaler)
+}

@@ -1,0 +1,217 @@
+//! kubectl 1.34, on the simulated API server.
+
+pub mod advice;
+mod apply;
+mod await_condition;
+mod change;
+mod delete;
+mod drain;
+mod edit;
+mod events;
+mod explain;
+mod explain_custom;
+mod generate;
+mod get;
+mod info;
+pub mod manifests;
+mod nodes;
+pub mod print;
+pub mod rest;
+mod rollout;
+mod rollout_status;
+mod select;
+mod set;
+pub mod verbs;
+
+pub use apply::{Applied, apply_manifest};
+pub use explain::{field_description, has_descriptions, install_descriptions};
+pub use rollout_status::progress;
+pub use select::kind_named;
+
+use crate::api::{CHANGE_CAUSE, Key, Object};
+use crate::apiserver::{ApiResult, Strictness};
+use crate::command::args::{ArgError, Args};
+use crate::command::io::{Failure, Flow, Io, Outcome};
+use crate::command::{Session, ShellState};
+use crate::phrase::Phrase;
+use crate::say;
+use crate::sim::World;
+use crate::value::{Text, Value, patch};
+use print::Format;
+use verbs::Verb;
+
+#[derive(Clone, Copy, PartialEq)]
+enum DryRun {
+    No,
+    Client,
+    Server,
+}
+
+/// One run of kubectl.
+pub struct Kubectl<'a> {
+    world: &'a mut World,
+    desk: &'a mut ShellState,
+    io: &'a mut Io,
+    verb: &'static Verb,
+    args: Args,
+    namespace: Text,
+    dry_run: DryRun,
+    format: Format,
+    /// Failures that did not stop the command, each with the wording that it has when it is one of several.
+    failures: Vec<(Failure, Option<String>)>,
+    /// Hints to print last, whether or not it fails.
+    afterthoughts: Vec<Phrase>,
+}
+
+pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
+    let Some((verb, rest)) = verbs::find(words, io)? else { return Ok(Flow::Done) };
+    let args = Args::parse(&rest, &verb.all_flags()).map_err(|error| {
+        let lacking = match &error {
+            ArgError::UnknownFlag(name) if verbs::is_real_flag(name) => format!("--{name}"),
+            ArgError::UnknownLetter(letters) if letters.starts_with(['R', 'k', 's', 'v']) => {
+                format!("-{}", &letters[..1])
+            }
+            _ => return Failure::error(format!("{error}\nSee 'kubectl {} --help' for usage.", verb.name)),
+        };
+        let command = format!("kubectl {} --help", verb.name);
+        Failure::error(format!("{lacking} is not simulated"))
+            .hint(say!("{command} lists the flags that work here.", command))
+    })?;
+    if args.is("help") {
+        io.print(&verb.help());
+        return Ok(Flow::Done);
+    }
+    verbs::deprecations(&args).for_each(|notice| io.error(notice));
+    let dry_run = match args.text("dry-run") {
+        "" | "none" | "false" => DryRun::No,
+        "client" | "true" => DryRun::Client,
+        "server" => DryRun::Server,
+        other => {
+            return Err(Failure::error(format!(
+                "Invalid dry-run value ({other}). Must be \"none\", \"server\", or \"client\"."
+            )));
+        }
+    };
+    let format = Format::parse(args.text("output"), args.get("template"))?;
+    let namespace =
+        args.get("namespace").filter(|given| !given.is_empty()).map_or(session.desk.namespace.clone(), Text::from);
+    let Session { sim, desk } = session;
+    sim.act(title, |world| {
+        let mut scratch = (dry_run != DryRun::No).then(|| world.clone());
+        let world = scratch.as_mut().unwrap_or(world);
+        let mut kubectl = Kubectl {
+            world,
+            desk,
+            io,
+            verb,
+            args,
+            namespace,
+            dry_run,
+            format,
+            failures: Vec::new(),
+            afterthoughts: Vec::new(),
+        };
+        let outcome = (verb.run)(&mut kubectl);
+        kubectl.conclude(outcome)
+    })
+}
+
+impl Kubectl<'_> {
+    fn conclude(mut self, outcome: Outcome) -> Outcome {
+        let flow = outcome.unwrap_or_else(|failure| {
+            self.defer(failure);
+            Flow::Done
+        });
+        let (is_one, mut status) = (self.failures.len() == 1, 0);
+        for (mut failure, among_others) in self.failures {
+            if !is_one {
+                failure.message = among_others.unwrap_or(failure.message.trim_start_matches("error: ").into());
+            }
+            status = self.io.fail(&failure);
+        }
+        self.afterthoughts.iter().for_each(|hint| self.io.hint(hint));
+        if status == 0 {
+            return Ok(flow);
+        }
+        let Flow::Wait(mut wait) = flow else { return Err(Failure::silent().status(status)) };
+        let mut poll = wait.poll;
+        wait.poll = Box::new(
+            move |session, io, is_over| if poll(session, io, is_over)? { Err(Failure::silent()) } else { Ok(false) },
+        );
+        Ok(Flow::Wait(wait))
+    }
+
+    /// Notes a failure, and carries on with the other objects.
+    fn defer(&mut self, failure: Failure) {
+        self.failures.push((failure, None));
+    }
+
+    fn for_each(&mut self, objects: &[Object], action: &mut dyn FnMut(&mut Self, &Object) -> Outcome<()>) -> Outcome {
+        for object in objects {
+            action(self, object).unwrap_or_else(|failure| self.defer(failure));
+        }
+        Ok(Flow::Done)
+    }
+
+    /// A complaint about the arguments.
+    fn usage(&self, problem: &str) -> Failure {
+        Failure::error(format!("{problem}\nSee 'kubectl {} -h' for help and examples", self.verb.name))
+    }
+
+    fn require_flag(&self, name: &str) -> Outcome<String> {
+        self.args
+            .get(name)
+            .map(String::from)
+            .ok_or_else(|| Failure::error(format!("required flag(s) \"{name}\" not set")))
+    }
+
+    fn print_warnings(&mut self) {
+        self.world.api.take_warnings().iter().for_each(|warning| self.io.error(&format!("Warning: {warning}")));
+    }
+
+    fn dry_run_note(&self) -> &'static str {
+        ["", " (dry run)", " (server dry run)"][self.dry_run as usize]
+    }
+
+    /// Confirms what was done to an object, or prints the object if `-o` asks for that.
+    fn report(&mut self, key: &Key, object: &Value, done: &str) -> Outcome<()> {
+        self.print_warnings();
+        match &self.format {
+            Format::Table { .. } => self.io.line(&format!("{key} {done}{}", self.dry_run_note())),
+            Format::Name => self.io.line(&key.to_string()),
+            format => {
+                let separator = if matches!(format, Format::Yaml) && self.has_printed() { "---\n" } else { "" };
+                self.io.print(&format!("{separator}{}", format.render(object)?));
+            }
+        }
+        Ok(())
+    }
+
+    fn has_printed(&self) -> bool {
+        self.io.chunks.iter().any(|chunk| chunk.stream == crate::command::io::Stream::Out)
+    }
+
+    /// With `--record`, notes the command on the object.
+    fn record_cause(&self, object: &mut Value) {
+        if self.args.is("record") {
+            let words = self.args.positional.iter().map(|word| format!(" {word}"));
+            let flags = self.args.flags.iter().map(|(name, value)| format!(" --{name}={value}"));
+            let command = format!("kubectl {}{}", self.verb.name, words.chain(flags).collect::<String>());
+            object.slot_at("metadata.annotations").put(CHANGE_CAUSE, command.into());
+        }
+    }
+
+    /// Sends a changed copy of `old`, as the strategic patch between the two.
+    fn send(&mut self, old: &Object, mut changed: Value) -> ApiResult {
+        self.record_cause(&mut changed);
+        if self.dry_run == DryRun::Client {
+            return Ok(Object::new(old.key().clone(), changed, old.born()));
+        }
+        self.world.api.put_patched(old.key(), &changed, Some(&patch::between(old, &changed)), Strictness::Warn)
+    }
+
+    fn send_and_report(&mut self, old: &Object, changed: Value, done: &str) -> Outcome<()> {
+        let updated = self.send(old, changed)?;
+        self.report(old.key(), &updated, done)
+    }
+}

@@ -1,0 +1,185 @@
+//! The kinds that make no pods.
+
+use super::{Page, node};
+use crate::api::{Kind, Object, Time};
+use crate::kubectl::print::columns::{self, computed};
+use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
+use crate::sim::World;
+use crate::value::text::capitalised;
+use crate::value::{Value, base64};
+
+pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
+    match object.kind() {
+        Kind::Node => return node::describe(page, world, object),
+        Kind::PersistentVolumeClaim => return claim(page, world, object),
+        Kind::PodDisruptionBudget => return budget(page, object),
+        Kind::ResourceQuota => return quota(page, object, ""),
+        Kind::Custom(_) if object.namespace().is_empty() => {
+            page.row("Namespace", "");
+            page.metadata(object);
+        }
+        _ => page.metadata(object),
+    }
+    match object.kind() {
+        Kind::Service => service(page, world, object),
+        Kind::HorizontalPodAutoscaler => autoscaler(page, object, world.now()),
+        Kind::Namespace => namespace(page, world, object),
+        Kind::ConfigMap => {
+            page.line("\nData\n====");
+            object.get("data").entries().iter().for_each(|(key, text)| page.line(&format!("{key}:\n----\n{text}\n")));
+            page.line("\nBinaryData\n====");
+            sizes(page, object.get("binaryData"));
+            page.line("");
+        }
+        Kind::Secret => {
+            page.line(&format!("\nType:\t{}\n\nData\n====", object.get("type")));
+            sizes(page, object.get("data"));
+        }
+        Kind::ServiceAccount => {
+            for (label, field) in
+                [("Image pull secrets", "imagePullSecrets"), ("Mountable secrets", "secrets"), ("Tokens", "-")]
+            {
+                page.row(label, &or_none(each(object.get(field), "name")));
+            }
+        }
+        _ => {
+            let metadata = object
+                .get("metadata")
+                .entries()
+                .iter()
+                .filter(|(key, _)| !["name", "namespace", "labels", "annotations"].contains(&&**key));
+            outline(page, &object.with("metadata", Value::from_entries(metadata.cloned().collect())), "");
+        }
+    }
+}
+
+fn sizes(page: &mut Page, data: &Value) {
+    for (key, encoded) in data.entries() {
+        page.row(key, &format!("{} bytes", base64::decode(encoded.str()).map_or(0, |bytes| bytes.len())));
+    }
+}
+
+/// Any object, with its field names spelled out.
+fn outline(page: &mut Page, value: &Value, margin: &str) {
+    for (key, child) in value.entries() {
+        let mut label = String::from(margin);
+        for word in camel_words(key) {
+            label += &if ["uid", "api", "url"].contains(&word) { word.to_ascii_uppercase() } else { capitalised(word) };
+            label.push(' ');
+        }
+        if !child.is_map() && !child.is_list() {
+            page.value(label.trim_end(), child);
+            continue;
+        }
+        page.line(&format!("{}:", label.trim_end()));
+        for item in child.items().iter().chain(child.is_map().then_some(child)) {
+            if item.is_map() {
+                outline(page, item, &format!("{margin}  "))
+            } else {
+                page.line(&format!("{margin}  {item}"))
+            }
+        }
+    }
+}
+
+/// `resourceVersion` as `resource` and `Version`.
+fn camel_words(key: &str) -> Vec<&str> {
+    let bytes = key.as_bytes();
+    let breaks = (1..bytes.len()).filter(|at| bytes[*at].is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase());
+    let edges: Vec<usize> = [0].into_iter().chain(breaks).chain([key.len()]).collect();
+    edges.windows(2).map(|pair| &key[pair[0]..pair[1]]).collect()
+}
+
+fn service(page: &mut Page, world: &World, service: &Object) {
+    let spec = service.get("spec");
+    page.row("Selector", &labels(spec.get("selector")));
+    page.fields(spec, "Type=type,IP Family Policy=?ipFamilyPolicy");
+    page.row("IP Families", &or_none(each(spec.get("ipFamilies"), "")));
+    page.value("IP", spec.get("clusterIP"));
+    page.row("IPs", &or_none(each(spec.get("clusterIPs"), "")));
+    page.fields(spec, "External Name=?externalName");
+    let endpoints = world.store().find(Kind::Endpoints, service.namespace(), service.name());
+    for port in spec.items_at("ports") {
+        let (name, protocol) = (or(plain(port.get("name")), "<unset>"), port.get("protocol"));
+        page.row("Port", &format!("{name}\t{}/{protocol}", port.get("port")));
+        page.row("TargetPort", &format!("{}/{protocol}", port.get("targetPort")));
+        port.entry("nodePort")
+            .into_iter()
+            .for_each(|number| page.row("NodePort", &format!("{name}\t{number}/{protocol}")));
+        let addresses = endpoints
+            .map(|endpoints| columns::first_three(columns::ready_addresses(endpoints, Some(port.str_at("name")))));
+        page.row("Endpoints", &addresses.unwrap_or("<none>".into()));
+    }
+    page.fields(spec, "Session Affinity=sessionAffinity,External Traffic Policy=?externalTrafficPolicy,Internal Traffic Policy=?internalTrafficPolicy");
+}
+
+fn autoscaler(page: &mut Page, autoscaler: &Object, now: Time) {
+    page.time("CreationTimestamp", autoscaler.at("metadata.creationTimestamp"));
+    page.row("Reference", &computed(autoscaler, "REFERENCE", now));
+    page.row("Metrics", "( current / target )");
+    for (name, current, target) in columns::metrics(autoscaler) {
+        let unit = if target.ends_with('%') { "  (as a percentage of request)" } else { "" };
+        let amount = autoscaler
+            .at("status.currentMetrics")
+            .find("resource.name", name)
+            .at("resource.current")
+            .entry("averageValue");
+        let amount = amount.filter(|_| !unit.is_empty()).map(|amount| format!(" ({amount})")).unwrap_or_default();
+        page.row(&format!("  resource {name} on pods{unit}"), &format!("{current}{amount} / {target}"));
+    }
+    page.fields(autoscaler, "Min replicas=spec.minReplicas,Max replicas=spec.maxReplicas");
+    let [current, desired] = ["status.currentReplicas", "status.desiredReplicas"].map(|path| autoscaler.int_at(path));
+    page.row(
+        &format!("{} pods", autoscaler.str_at("spec.scaleTargetRef.kind")),
+        &format!("{current} current / {desired} desired"),
+    );
+    page.conditions(autoscaler, "Type\tStatus\tReason\tMessage");
+}
+
+fn namespace(page: &mut Page, world: &World, namespace: &Object) {
+    page.value("Status", namespace.at("status.phase"));
+    let quotas = world.store().list(Kind::ResourceQuota, namespace.name());
+    page.line(if quotas.is_empty() { "\nNo resource quota." } else { "\nResource Quotas" });
+    for each in &quotas {
+        page.row("  Name", each.name());
+        quota(page, each, "  ");
+    }
+    let has_limits = !world.store().list(Kind::LimitRange, namespace.name()).is_empty();
+    page.line(if has_limits { "\nLimitRange is not simulated." } else { "\nNo LimitRange resource." });
+}
+
+fn quota(page: &mut Page, quota: &Object, margin: &str) {
+    page.line(&format!("{margin}Resource\tUsed\tHard\n{margin}--------\t----\t----"));
+    for (line, hard) in quota.at("status.hard").entries() {
+        page.line(&format!("{margin}{line}\t{}\t{hard}", plain(quota.at("status.used").get(line))));
+    }
+}
+
+fn budget(page: &mut Page, budget: &Object) {
+    page.fields(budget.get("spec"), "Min available=?minAvailable,Max unavailable=?maxUnavailable");
+    page.row("Selector", &selector(budget.at("spec.selector")));
+    page.line("Status:");
+    page.fields(budget.get("status"), "    Allowed disruptions=disruptionsAllowed,    Current=currentHealthy,    Desired=desiredHealthy,    Total=expectedPods");
+}
+
+fn claim(page: &mut Page, world: &World, claim: &Object) {
+    page.value("StorageClass", claim.at("spec.storageClassName"));
+    page.row("Status", &columns::status(claim));
+    page.value("Volume", claim.at("spec.volumeName"));
+    page.metadata(claim);
+    page.row("Finalizers", &format!("[{}]", each(claim.at("metadata.finalizers"), "").replace(',', " ")));
+    page.value("Capacity", claim.at("status.capacity.storage"));
+    page.row("Access Modes", &computed(claim, "ACCESS MODES", world.now()));
+    page.value("VolumeMode", claim.at("spec.volumeMode"));
+    let uses = |pod: &Object| !pod.at("spec.volumes").find("persistentVolumeClaim.claimName", claim.name()).is_null();
+    page.list(
+        "Used By",
+        world
+            .store()
+            .list(Kind::Pod, claim.namespace())
+            .into_iter()
+            .filter(uses)
+            .map(|pod| pod.name().into())
+            .collect(),
+    );
+}

@@ -1,0 +1,206 @@
+//! Every command of kubectl, with its help and its flags.
+
+use super::Verb;
+use crate::command::io::Outcome;
+use crate::kubectl::{
+    Kubectl, apply, await_condition, change, delete, drain, edit, events, explain, generate, get, info, nodes, rollout,
+    rollout_status, set,
+};
+
+const fn verb(
+    name: &'static str,
+    about: &'static str,
+    flags: &'static [&'static str],
+    run: fn(&mut Kubectl) -> Outcome,
+) -> Verb {
+    Verb { name, about, flags, run }
+}
+
+const PICK: &str = "filename,f= selector,l=";
+
+const ALL: &str = "all";
+
+const FILTER: &str = "field-selector= all-namespaces,A";
+
+const WRITE: &str = "output,o= template= dry-run?";
+
+const RECORD: &str = "record";
+
+const SEND: &str = "filename,f= validate? record";
+
+const NEW: &str = "output,o= template= dry-run? save-config";
+
+const DATA: &str = "from-literal= from-file= from-env-file=";
+
+const REMOVE: &str = "cascade? grace-period# force wait timeout~";
+
+pub const VERBS: &[Verb] = &[
+    verb("get", "KIND [NAME...]: List objects.", &[PICK, FILTER, get::FLAGS], get::get),
+    verb(
+        "describe",
+        "KIND [NAME]: Show objects in detail, with their events.",
+        &[PICK, "all-namespaces,A show-events"],
+        get::describe,
+    ),
+    verb(
+        "events",
+        ": List events, oldest first.",
+        &["for= types= all-namespaces,A watch,w no-headers"],
+        events::events,
+    ),
+    verb("explain", "KIND[.FIELD...]: Describe a kind or a field.", &["recursive"], explain::explain),
+    verb(
+        "apply",
+        "-f FILE: Create objects, or merge the file into them.",
+        &[SEND, WRITE, "selector,l= server-side"],
+        apply::apply,
+    ),
+    verb(
+        "apply view-last-applied",
+        "KIND/NAME: Print the file that was last applied.",
+        &[PICK, "output,o="],
+        apply::view_last,
+    ),
+    verb("diff", "-f FILE: Show what apply would change.", &["filename,f= selector,l="], apply::diff),
+    verb("create", "-f FILE: Create objects that do not exist yet.", &[SEND, NEW, "selector,l="], apply::create),
+    verb("create configmap", "NAME: Create a ConfigMap.", &[NEW, DATA], generate::config_map),
+    verb(
+        "create cronjob",
+        "NAME --image=IMAGE --schedule=CRON: Create a CronJob.",
+        &[NEW, "image= schedule= restart="],
+        generate::cron_job,
+    ),
+    verb(
+        "create deployment",
+        "NAME --image=IMAGE: Create a Deployment.",
+        &[NEW, "image= replicas,r# port#"],
+        generate::deployment,
+    ),
+    verb("create job", "NAME --image=IMAGE: Create a Job.", &[NEW, "image= from="], generate::job),
+    verb("create namespace", "NAME: Create a namespace.", &[NEW], generate::namespace),
+    verb(
+        "create poddisruptionbudget",
+        "NAME --selector=LABELS: Create a budget.",
+        &[NEW, "selector= min-available= max-unavailable="],
+        generate::budget,
+    ),
+    verb("create quota", "NAME --hard=LIMITS: Create a ResourceQuota.", &[NEW, "hard="], generate::quota),
+    verb("create secret generic", "NAME: Create a Secret.", &[NEW, DATA, "type="], generate::secret),
+    verb(
+        "create service clusterip",
+        "NAME --tcp=PORT:TARGET: Create a Service.",
+        &[NEW, "tcp= clusterip="],
+        generate::service,
+    ),
+    verb("create service loadbalancer", "NAME --tcp=PORT:TARGET: Create a Service.", &[NEW, "tcp="], generate::service),
+    verb(
+        "create service nodeport",
+        "NAME --tcp=PORT:TARGET: Create a Service.",
+        &[NEW, "tcp= node-port#"],
+        generate::service,
+    ),
+    verb("create serviceaccount", "NAME: Create a ServiceAccount.", &[NEW], generate::service_account),
+    verb("run", "NAME --image=IMAGE: Create a pod.", &[NEW, RECORD, generate::RUN_FLAGS], generate::pod),
+    verb(
+        "expose",
+        "KIND/NAME --port=PORT: Create a Service for a workload.",
+        &[NEW, generate::EXPOSE_FLAGS],
+        generate::expose,
+    ),
+    verb(
+        "autoscale",
+        "KIND/NAME --max=N: Create an autoscaler.",
+        &[NEW, "filename,f= min# max# cpu= cpu-percent# name="],
+        generate::autoscale,
+    ),
+    verb("replace", "-f FILE: Replace objects whole.", &[SEND, NEW, REMOVE], apply::replace),
+    verb("edit", "KIND/NAME: Change an object in the page's editor.", &["filename,f="], edit::edit),
+    verb(
+        "patch",
+        "KIND/NAME -p PATCH: Change some fields.",
+        &[WRITE, RECORD, "filename,f= patch,p= patch-file= type= subresource="],
+        change::patch,
+    ),
+    verb(
+        "scale",
+        "KIND/NAME --replicas=N: Set the number of replicas.",
+        &[PICK, ALL, WRITE, RECORD, "replicas# current-replicas#"],
+        change::scale,
+    ),
+    verb(
+        "label",
+        "KIND/NAME KEY=VALUE... KEY-...: Set or remove labels.",
+        &[PICK, ALL, FILTER, WRITE, RECORD, "overwrite list"],
+        change::label,
+    ),
+    verb(
+        "annotate",
+        "KIND/NAME KEY=VALUE... KEY-...: Set or remove annotations.",
+        &[PICK, ALL, FILTER, WRITE, RECORD, "overwrite list"],
+        change::label,
+    ),
+    verb("set image", "KIND/NAME CONTAINER=IMAGE...: Change images.", &[PICK, ALL, WRITE, RECORD], set::image),
+    verb("set env", "KIND/NAME KEY=VALUE... KEY-...: Change variables.", &[PICK, ALL, WRITE, set::ENV_FLAGS], set::env),
+    verb(
+        "set resources",
+        "KIND/NAME: Change requests and limits.",
+        &[PICK, ALL, WRITE, RECORD, "containers,c= limits= requests="],
+        set::resources,
+    ),
+    verb(
+        "set serviceaccount",
+        "KIND/NAME ACCOUNT: Change the account that pods run as.",
+        &["filename,f=", ALL, WRITE, RECORD],
+        set::service_account,
+    ),
+    verb(
+        "delete",
+        "KIND [NAME...]: Delete objects, and wait until they are gone.",
+        &[PICK, ALL, FILTER, REMOVE, delete::FLAGS],
+        delete::delete,
+    ),
+    verb(
+        "rollout status",
+        "KIND/NAME: Follow a rollout to its end.",
+        &[PICK, "watch,w timeout~ revision#"],
+        rollout_status::status,
+    ),
+    verb("rollout history", "KIND/NAME: List revisions.", &[PICK, "revision# output,o="], rollout::history),
+    verb("rollout undo", "KIND/NAME: Go back to an earlier revision.", &[PICK, WRITE, "to-revision#"], rollout::undo),
+    verb("rollout pause", "KIND/NAME: Hold changes to a Deployment's template.", &[PICK, "output,o="], rollout::pause),
+    verb("rollout resume", "KIND/NAME: Roll them out.", &[PICK, "output,o="], rollout::pause),
+    verb(
+        "rollout restart",
+        "KIND/NAME: Replace every pod, with no other change.",
+        &[PICK, "output,o="],
+        rollout::restart,
+    ),
+    verb(
+        "wait",
+        "KIND/NAME --for=CONDITION: Wait for a condition.",
+        &[PICK, ALL, FILTER, "for= timeout~"],
+        await_condition::wait,
+    ),
+    verb("cordon", "NODE...: Keep new pods off nodes.", &["selector,l= dry-run?"], nodes::cordon),
+    verb("uncordon", "NODE...: Let them on again.", &["selector,l= dry-run?"], nodes::cordon),
+    verb("drain", "NODE...: Cordon nodes and evict their pods.", &[drain::FLAGS], drain::drain),
+    verb(
+        "taint",
+        "node NAME KEY=VALUE:EFFECT... KEY-...: Set or remove taints.",
+        &[ALL, WRITE, "selector,l= overwrite"],
+        nodes::taint,
+    ),
+    verb("proxy", ": Open the REST API to curl.", &["port,p#"], info::proxy),
+    verb("api-resources", ": List the kinds.", &["api-group= namespaced output,o= no-headers"], info::resources),
+    verb("api-versions", ": List the API versions.", &[], info::versions),
+    verb("version", ": Print the version.", &["client output,o="], info::version),
+    verb("cluster-info", ": Say where the control plane is.", &[], info::cluster),
+    verb("config current-context", ": Print the context's name.", &[], info::context),
+    verb("config get-contexts", ": List the one context.", &[], info::context),
+    verb(
+        "config set-context",
+        "--current --namespace=NAME: Change the default namespace.",
+        &["current"],
+        info::context,
+    ),
+];
