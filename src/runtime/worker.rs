@@ -2,7 +2,7 @@
 
 use super::crowd::Crowd;
 use super::queue::WorkQueue;
-use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Story, Trigger, Urgency, Watch};
+use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Rules, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::say;
@@ -34,6 +34,8 @@ pub struct Worker {
     pub is_doomed: bool,
     /// How an operator is set up: its script, and the kinds that it watches.
     pub settings: Value,
+    /// Those of its world.
+    pub(crate) rules: Rules,
     pub queue: WorkQueue,
     pub timers: WorkQueue,
     /// By the digest of the key.
@@ -62,11 +64,17 @@ impl Worker {
             is_held: false,
             is_doomed: false,
             settings: Value::Null,
+            rules: Rules::default(),
             queue,
             timers,
             memories,
             lag: None,
         }
+    }
+
+    #[must_use]
+    pub(crate) fn under(self, rules: Rules) -> Worker {
+        Worker { rules, ..self }
     }
 
     pub fn memory(&self, key: &Key) -> Memory {
@@ -202,7 +210,12 @@ impl Worker {
     /// Starts again as a new process does: with no memory, a fresh list of everything, and every key queued.
     pub fn restart(&mut self, api: &ApiServer, environment: &Environment, sequence: &mut u64) {
         let (delay, is_paused, is_held) = (self.delay(), self.is_paused, self.is_held);
-        *self = Worker { is_paused, is_held, settings: self.settings.clone(), ..Worker::new(self.controller) };
+        *self = Worker {
+            is_paused,
+            is_held,
+            settings: self.settings.clone(),
+            ..Worker::new(self.controller).under(self.rules)
+        };
         let everything: Vec<Change> =
             api.store.all().map(|it| Change { before: None, after: Some(it.clone()) }).collect();
         let reason = Trigger::Outside(say!("its restart, after which it lists everything afresh"));

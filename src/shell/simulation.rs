@@ -5,9 +5,9 @@ use crate::api::{Duration, Key, Kind};
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::wait::{Wait, WaitMode};
 use crate::phrase::{Phrase, tr};
-use crate::runtime::{ImageBehaviour, Pace};
+use crate::runtime::{ImageBehaviour, Pace, Rules};
 use crate::say;
-use crate::sim::{MOST_NODES, Resize, RunLimit, World};
+use crate::sim::{MOST_NODES, Resize, RunLimit, Sim, World};
 use crate::value::quantity::Quantity;
 use crate::value::text::{closest, join};
 
@@ -16,7 +16,7 @@ const MOST_PRINTED_STEPS: usize = 10_000;
 /// A command's form, and what it does.
 type Usage = (&'static str, fn() -> Phrase);
 
-pub const COMMANDS: [Usage; 16] = [
+pub const COMMANDS: [Usage; 17] = [
     ("step [N]", || say!("Run one reconcile, or N, and explain each.")),
     ("back [N]", || say!("Go back one step, or N.")),
     ("settle", || say!("Run until the controllers are idle and every pod has started or stopped.")),
@@ -39,6 +39,7 @@ pub const COMMANDS: [Usage; 16] = [
         say!("Work with an operator. sim operator, alone, says more.")
     }),
     ("queues", || say!("List the controllers, their queues and their faults.")),
+    ("rules [N]", || say!("Print the version of the simulation's rules, or set it on a new cluster.")),
 ];
 
 pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
@@ -68,6 +69,8 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             world.environment.images.iter().for_each(|(image, how)| io.line(&format!("{image} {}", how.name())))
         }
         ["queues"] => queues(world, io),
+        ["rules"] => io.line(&u32::from(world.rules()).to_string()),
+        ["rules", number] => set_rules(session, number)?,
         ["operator", ref rest @ ..] => return super::operators::run(session, rest, title, io),
         _ => session.sim.act(title, |world| interfere(world, &session.desk.namespace, &words))?,
     }
@@ -108,6 +111,22 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
         ["crash", name, "now"] => world.restart(controller(world, name)?),
         _ => return Err(usage(words[0])),
     }
+    Ok(())
+}
+
+/// It is not a step, so that positions are the same with and without it.
+fn set_rules(session: &mut Session, number: &str) -> Outcome<()> {
+    let rules = number.parse::<u32>().ok().and_then(|number| Rules::try_from(number).ok()).ok_or_else(|| {
+        Failure::error(format!("there are no rules \"{number}\""))
+            .hint(say!("Under rules 1 every image is assumed to work. Under rules 2 containers run their commands."))
+    })?;
+    if rules == session.sim.world().rules() {
+        return Ok(());
+    }
+    if session.sim.end() > 0 {
+        return Err(Failure::error("the rules can be set only on a new cluster"));
+    }
+    session.sim = Sim::starting_from(World::new(rules));
     Ok(())
 }
 

@@ -45,7 +45,7 @@ impl World {
     /// Starts an operator, in the place of any that has its name.
     pub fn start_operator(&mut self, name: &str, settings: Value) {
         self.stop_operator(name);
-        let mut worker = Worker::new(operator::controller(name));
+        let mut worker = Worker::new(operator::controller(name)).under(self.rules());
         // A deployed operator waits until its watch has seen a ready pod.
         (worker.is_held, worker.settings) = (settings.has("home"), settings);
         self.workers.push(worker);

@@ -5,7 +5,7 @@ use crate::api::{Object, Time};
 use crate::apiserver::{ApiServer, Change, Store, Strictness};
 use crate::controllers;
 use crate::phrase::Phrase;
-use crate::runtime::{Environment, Item, Pace, Trigger, Urgency, Worker};
+use crate::runtime::{Environment, Item, Pace, Rules, Trigger, Urgency, Worker};
 use crate::value::{sorted, yaml};
 
 const FURNITURE: &str = "
@@ -52,12 +52,19 @@ pub struct World {
     /// Counts changes that are not writes to the store, such as a paused controller.
     pub(super) adjustments: u64,
     furnished_at: u64,
+    rules: Rules,
 }
 
 impl Default for World {
-    /// A new cluster: three nodes, the standard namespaces, and no pods.
     fn default() -> World {
-        let workers = controllers::ALL.iter().map(|controller| Worker::new(controller)).collect();
+        World::new(Rules::default())
+    }
+}
+
+impl World {
+    /// A new cluster: three nodes, the standard namespaces, and no pods.
+    pub fn new(rules: Rules) -> World {
+        let workers = controllers::ALL.iter().map(|controller| Worker::new(controller).under(rules)).collect();
         let mut world = World {
             api: ApiServer::default(),
             environment: Environment::default(),
@@ -65,6 +72,7 @@ impl Default for World {
             sequence: 0,
             adjustments: 0,
             furnished_at: 0,
+            rules,
         };
         for manifest in yaml::parse_one(FURNITURE).unwrap_or_default().items() {
             let kind = world.api.kind_of(manifest).expect("a built-in kind");
@@ -75,9 +83,11 @@ impl Default for World {
         world.furnished_at = world.api.revision();
         world
     }
-}
 
-impl World {
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
     pub fn now(&self) -> Time {
         self.api.now
     }
