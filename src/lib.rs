@@ -12,6 +12,8 @@ pub mod api;
 
 pub mod apiserver;
 
+mod sh;
+
 pub mod runtime;
 
 pub mod controllers;

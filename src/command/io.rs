@@ -3,15 +3,8 @@
 use super::wait::Wait;
 use crate::apiserver::{ApiError, Reason};
 use crate::phrase::Phrase;
+pub use crate::sh::Stream;
 use std::fmt::Display;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stream {
-    Out,
-    Error,
-    /// Advice of ours under a real message. It never enters a pipe or a file.
-    Hint,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chunk {

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "phrase",
     "value",
     "schema",
     "api",
     "apiserver",
+    "sh",
     "runtime",
     "controllers",
     "operator",
