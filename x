@@ -36,7 +36,7 @@ need_site_tools() {
     cargo install --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" --version "$BINDGEN_VERSION" wasm-bindgen-cli ||
     fail "cannot install wasm-bindgen $BINDGEN_VERSION"
   has npm || from_conda node nodejs || fail "cannot install Node.js: get version 20 or later from https://nodejs.org"
-  # Debian's Binaryen is too old for what Rust emits. npm's lacks wasm-split, so the Wasm then stays in one piece.
+  # Debian's Binaryen is too old for what Rust emits.
   has wasm-opt || from_conda binaryen binaryen=121 || npm install --silent --global --prefix "$TOOLS/binaryen" binaryen@121.0.0 ||
     fail "cannot install wasm-opt: put Binaryen 121 or later on PATH"
   [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund || fail "cannot install the npm packages"
@@ -87,7 +87,7 @@ lint() {
   cargo clippy --all-targets -- -D warnings
   cargo clippy --all-targets --target $WASM -- -D warnings
   npx prettier --log-level warn --check index.html static tests/browser 'tools/**/*.js'
-  npx oxlint --deny-warnings static/*.js tests/browser tools
+  npx oxlint --deny-warnings static tests/browser tools
   npx tsc
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools tests/tools
   "$TOOLS/python/bin/ruff" check --quiet tools tests/tools

@@ -13,13 +13,6 @@ fn main() {
     kubestep::ui::start();
 }
 
-/// For `tools/build/split.js`.
-#[cfg(target_arch = "wasm32")]
-#[wasm_bindgen::prelude::wasm_bindgen]
-pub fn rehearse() {
-    kubestep::ui::rehearse();
-}
-
 #[cfg(target_arch = "wasm32")]
 mod allocator;
 

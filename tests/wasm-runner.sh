@@ -5,7 +5,7 @@ set -euo pipefail
 binary=$(realpath "$1")
 served=$(mktemp -d)
 trap 'rm -r "$served"' EXIT
-npx esbuild static/bridge.js --bundle --format=esm --log-level=warning --outfile="$served/static/bridge.js"
+npx esbuild static/page/bridge.js --bundle --format=esm --log-level=warning --outfile="$served/static/page/bridge.js"
 cp tests/webdriver.json "$served"
 cd "$served"
 CHROMEDRIVER=$(command -v chromedriver) WASM_BINDGEN_TEST_TIMEOUT=300 wasm-bindgen-test-runner "$binary" "${@:2}"

@@ -1,8 +1,8 @@
-//! The functions that `static/bridge.js` gathers. Each is described where it is defined.
+//! The functions that `static/page/bridge.js` gathers. Each is described where it is defined.
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(raw_module = "/static/bridge.js")]
+#[wasm_bindgen(raw_module = "/static/page/bridge.js")]
 extern "C" {
     pub fn root() -> web_sys::Element;
     pub fn options() -> String;

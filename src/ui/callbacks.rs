@@ -1,5 +1,5 @@
 //! What the JavaScript side can ask of the page, and the steps that the page reports to it.
-//! The type `Page` in `static/page.js` describes each callback.
+//! The type `Page` in `static/page/page.js` describes each callback.
 
 use super::{PAGE, Page, browser, driver, editor, lesson, opening, terminal, update};
 use crate::map;

@@ -1,4 +1,4 @@
-//! The one modal dialog, and its smaller contents. The browser checks a form, and `static/controls.js` submits it.
+//! The one modal dialog, and its smaller contents. The browser checks a form, and `static/page/controls.js` submits it.
 
 use super::sharing::{self, Sharing};
 use super::widgets::{Element, button, icon_button, tag};

@@ -64,7 +64,7 @@ pub fn start() {
     yew::Renderer::<App>::with_root(browser::root()).render();
 }
 
-/// `options` is described by the type `Options` in `static/bridge.js`.
+/// `options` is described by the type `Options` in `static/page/bridge.js`.
 fn prepare(options: &Value) {
     set_language(options.str_at("catalogue"));
     PAGE.with_borrow_mut(|page| {
@@ -74,23 +74,9 @@ fn prepare(options: &Value) {
     });
 }
 
-/// Does all that a first visit can do with the controls alone, but with no browser.
-/// The build runs it to learn which functions belong in the first download.
-pub fn rehearse() {
-    prepare(
-        &json::parse(r#"{"catalogue": "Step\n单步\nBack\n后退", "isBlank": false, "panels": ""}"#).unwrap_or_default(),
-    );
-    let stumble = [driver::step, driver::back, driver::step];
-    let ending = [driver::toggle_play, driver::back, driver::reset, driver::step, driver::reset];
-    for change in std::iter::repeat_n(stumble, 60).flatten().chain(ending) {
-        PAGE.with_borrow_mut(|page| {
-            change(page);
-            page.catch_up();
-            std::hint::black_box((view(page), callbacks::snapshot(page)));
-        });
-        editor::synchronise();
-    }
-}
+/// Does nothing. It stays so that programs which call it still compile.
+#[doc(hidden)]
+pub fn rehearse() {}
 
 /// Changes the page, and draws it again.
 fn update<T>(change: impl FnOnce(&mut Page) -> T) -> T {

@@ -19,7 +19,7 @@ pub fn open_soon(request: Value) {
     wasm_bindgen_futures::spawn_local(async move { _ = open(request).await });
 }
 
-/// `request` is described by the type `Request` in `static/page.js`. Returns whether all of it is open.
+/// `request` is described by the type `Request` in `static/page/page.js`. Returns whether all of it is open.
 /// If none of it can be, the present work stays, and a notice says why.
 pub async fn open(request: Value) -> bool {
     let opened = if request.has("work") {

@@ -126,7 +126,7 @@ inPage(
     assert.equal(await started(), 3);
     await element(2).scrollIntoViewIfNeeded();
     await inside(2);
-    assert.deepEqual(["first.wasm", "rest.wasm", "main.js", "editor.js"].map(downloads), [1, 1, 1, 0]);
+    assert.deepEqual(["kubestep.wasm", "main.js", "editor.js"].map(downloads), [1, 1, 0]);
   },
 );
 

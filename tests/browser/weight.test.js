@@ -5,18 +5,17 @@ import { gzipSync } from "node:zlib";
 import { problemsOf } from "../../tools/site.js";
 import { onPage, site, userOf } from "./support.js";
 
-const BUDGET = 450_000;
+const BUDGET = 1_100_000;
 
 for (const [locale, step] of [
   ["en-GB", "Step"],
   ["zh-CN", "单步"],
 ]) {
-  test(`a first visit in ${locale} fetches under 450 kB before Step, and that is enough for the whole rollout`, async (t) => {
+  test(`a first visit in ${locale} fetches under 1,100 kB before Step, and that is enough for the whole rollout`, async (t) => {
     const { page, button, sees, ready } = userOf(await (await site.profile({ locale })).newPage());
     const problems = problemsOf(page, site.url);
-    // The rest never comes. The editor is outside the budget.
+    // The editor is outside the budget.
     const fetched = [];
-    await page.route("**/rest.wasm", (route) => route.request().resourceType() === "xhr" && route.continue());
     page.on("console", (message) => message.type() === "warning" && problems.push(message.text()));
     page.on("response", (response) => fetched.push(response.url().slice(site.url.length) || "index.html"));
     await page.goto(site.url);
@@ -38,21 +37,11 @@ for (const [locale, step] of [
 
 test("before the Wasm arrives the page says what it is, and if it never does, says that", async () => {
   const { page, sees } = userOf(await (await site.profile()).newPage());
-  const held = new Promise((resolve) => page.route("**/first.wasm", resolve));
+  const held = new Promise((resolve) => page.route("**/kubestep.wasm", resolve));
   await page.goto(site.url);
   await sees("h2", "A Kubernetes control plane");
   await (await held).abort();
   await sees(".loading", "could not start");
-});
-
-test("a function of the rest that is needed before the rest has come is fetched on the spot", async () => {
-  const { page, ready } = userOf(await (await site.profile()).newPage());
-  await page.route("**/rest.wasm", (route) => route.request().resourceType() === "xhr" && route.continue());
-  await page.goto(site.url);
-  await ready();
-  await page.locator("#prompt").fill("kubectl descr");
-  await page.keyboard.press("Tab");
-  assert.equal(await page.locator("#prompt").inputValue(), "kubectl describe ");
 });
 
 onPage("the Content-Security-Policy stops inline scripts and styles", async ({ page, problems }) => {

@@ -5,7 +5,7 @@ use fancy_regex::Regex;
 use kubestep::phrase::{entries, set_language};
 use kubestep::shell::Session;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const CATALOGUE: &str = include_str!("../../static/zh.txt");
 
@@ -13,10 +13,16 @@ fn all(pattern: &str, text: &str) -> BTreeSet<String> {
     Regex::new(pattern).unwrap().captures_iter(text).map(|found| found.unwrap()[1].to_string()).collect()
 }
 
+fn scripts(path: &Path) -> Vec<PathBuf> {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| scripts(&entry.unwrap().path())).collect(),
+        Err(_) if path.extension() == Some("js".as_ref()) => vec![path.to_path_buf()],
+        Err(_) => Vec::new(),
+    }
+}
+
 fn templates() -> BTreeSet<String> {
-    let scripts = std::fs::read_dir("static").unwrap().map(|entry| entry.unwrap().path());
-    let files =
-        sources(Path::new("src")).into_iter().chain(scripts.filter(|path| path.extension() == Some("js".as_ref())));
+    let files = sources(Path::new("src")).into_iter().chain(scripts(Path::new("static")));
     let code = files.map(|path| {
         let text = std::fs::read_to_string(path).unwrap();
         let lines = text.split("#[cfg(test)]").next().unwrap().lines();

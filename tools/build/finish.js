@@ -4,7 +4,6 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
-import { split } from "./split.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 if (!site) throw new Error("Trunk runs this script: use ./x build");
@@ -13,14 +12,12 @@ const interpreter = join(target, "interpreter");
 const folder = join(site, "release");
 const [glue, wasm] = [join(site, "kubestep.js"), join(site, "kubestep_bg.wasm")];
 
-/** `static/wasm.js` instantiates the module itself, so it needs two of wasm-bindgen's private functions. @type {import("esbuild").Plugin} */
+/** Joins wasm-bindgen's JavaScript and ours, which import each other. @type {import("esbuild").Plugin} */
 const bindgen = {
   name: "wasm-bindgen",
-  setup({ onResolve, onLoad }) {
-    const exposed = "export { __wbg_get_imports as imports, __wbg_finalize_init as start };";
+  setup({ onResolve }) {
     onResolve({ filter: /^kubestep:glue$/ }, () => ({ path: resolve(glue) }));
     onResolve({ filter: /^\/static\// }, ({ path }) => ({ path: resolve(`.${path}`) }));
-    onLoad({ filter: /[\\/]kubestep\.js$/ }, () => ({ contents: readFileSync(glue, "utf8") + exposed }));
   },
 };
 
@@ -39,17 +36,10 @@ const bundle = (entryPoints, outdir, more = {}) =>
     ...more,
   });
 
-/** The entries of the catalogue whose English is in the first download. */
-function firstTranslations() {
-  const code = Buffer.concat(["first.wasm", "main.js"].map((name) => readFileSync(join(folder, name))));
-  const entries = readFileSync("static/zh.txt", "utf8").split("\n\n");
-  return `\n${entries.filter((entry) => code.includes(entry.split("\n")[0])).join("\n\n")}\n`;
-}
-
 mkdirSync(folder);
-split(wasm, join(folder, "first.wasm"), join(folder, "rest.wasm"), join(target, "stand-ins.txt"));
+renameSync(wasm, join(folder, "kubestep.wasm"));
 await bundle(
-  ["static/main.js", "static/editor.js", "static/styles/style.css", resolve(interpreter, "rhai.js")],
+  ["static/boot/main.js", "static/editor/editor.js", "static/styles/style.css", resolve(interpreter, "rhai.js")],
   folder,
   {
     plugins: [bindgen],
@@ -62,8 +52,7 @@ cpSync(join(interpreter, "rhai_bg.wasm"), join(folder, "rhai.wasm"));
 for (const name of readdirSync("lessons", { recursive: true, encoding: "utf8" }).filter((it) => it.endsWith(".md"))) {
   cpSync(join("lessons", name), join(folder, "lessons", name.replace(/md$/, "txt")));
 }
-writeFileSync(join(folder, "zh-first.txt"), firstTranslations());
-[glue, wasm].forEach((file) => rmSync(file));
+rmSync(glue);
 
 const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) =>
   statSync(join(folder, file)).isFile(),
@@ -77,10 +66,10 @@ renameSync(folder, join(site, RELEASE));
 writeFileSync(join(site, "index.html"), page.replaceAll("RELEASE", RELEASE));
 
 const FILES = ["./", ...files.map((file) => `${RELEASE}/${file}`)];
-await bundle(["static/worker.js"], site, {
+await bundle(["static/boot/worker.js"], site, {
   format: "iife",
   define: { "globalThis.BUILD": JSON.stringify({ RELEASE, FILES }) },
 });
-await bundle(["static/embed.js"], site);
-cpSync("static/kube-step.d.ts", join(site, "embed.d.ts"));
+await bundle(["static/embed/embed.js"], site);
+cpSync("static/embed/kube-step.d.ts", join(site, "embed.d.ts"));
 cpSync("NOTICE", join(site, "NOTICE"));

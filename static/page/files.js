@@ -1,8 +1,7 @@
 // Files in and out, and the clipboard.
 
-import { tr } from "./language.js";
+import { tr } from "../boot/language.js";
 import { page } from "./page.js";
-import { complete } from "./wasm.js";
 
 /** More than any file that can be opened, in any encoding, so that a larger one is refused by name. */
 const MOST_BYTES_READ = 64 * 1024 * 1024 + 8;
@@ -13,7 +12,7 @@ const TYPES = { json: "application/json", svg: "image/svg+xml" };
 export async function openFiles(files, purpose = "") {
   for (const file of Array.from(files ?? [])) {
     const bytes = new Uint8Array(await file.slice(0, MOST_BYTES_READ).arrayBuffer());
-    if (await complete()) page.openFile(file.name, bytes, purpose);
+    page.openFile(file.name, bytes, purpose);
   }
 }
 

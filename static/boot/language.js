@@ -1,6 +1,6 @@
 // The language of the page. The Wasm reads the same catalogue for its own words.
 
-export const language = { code: "en", catalogue: "", isWhole: true };
+export const language = { code: "en", catalogue: "" };
 
 /** @param {string | null | undefined} tag Such as "zh-CN". */
 export const languageOf = (tag) => (tag?.toLowerCase().startsWith("zh") ? "zh" : "en");

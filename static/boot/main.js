@@ -1,17 +1,16 @@
 // Starts the page: loads the Wasm and the language, and opens what the address, an element or the storage asks for.
 
-import * as glue from "kubestep:glue";
-import { startOptions } from "./bridge.js";
-import { listen } from "./controls.js";
+import { startOptions } from "../page/bridge.js";
+import { listen } from "../page/controls.js";
 import { watchForTraps } from "./crash.js";
-import { loadEditorWhenShown } from "./editing.js";
-import { awaitElement, serve } from "./frame.js";
+import { loadEditorWhenShown } from "../editor/editing.js";
+import { awaitElement, serve } from "../embed/frame.js";
 import { browserLanguage, language, languageOf, tr } from "./language.js";
-import { isLink, unpack } from "./links.js";
-import { events, notify, page } from "./page.js";
-import { loadLanguage, preferences, setLanguage, setTheme } from "./preferences.js";
-import { keepUp, openSaved, openUnsaved, slotToResume } from "./slots.js";
-import { complete, fetchRest, isComplete, load } from "./wasm.js";
+import { isLink, unpack } from "../storage/links.js";
+import { events, notify, page } from "../page/page.js";
+import { loadLanguage, preferences, setTheme } from "../storage/preferences.js";
+import { keepUp, openSaved, openUnsaved, slotToResume } from "../storage/slots.js";
+import { loadWasm } from "./wasm.js";
 
 /** If the user does nothing, the rest of the site is fetched this much later, for use offline. */
 const IDLE_DELAY = 4000;
@@ -20,16 +19,15 @@ const query = new URLSearchParams(location.search);
 const [isEmbedded, isBlank] = [query.has("embed"), query.has("blank")];
 const element = query.has("element") ? awaitElement() : undefined;
 
-/** @returns {import("./embed.js").Opening | undefined} */
+/** @returns {import("../embed/embed.js").Opening | undefined} */
 function requestInAddress() {
   const [example, lesson, step] = ["example", "lesson", "step"].map((name) => query.get(name) ?? undefined);
   if (isLink(location.hash)) return { link: location.hash, step };
   return example || lesson || step ? { example: example ?? "rolling-update", lesson, step } : undefined;
 }
 
-/** Resolves to whether it opened. @param {import("./embed.js").Opening & { isFirst?: boolean }} request */
+/** Resolves to whether it opened. @param {import("../embed/embed.js").Opening & { isFirst?: boolean }} request */
 async function open({ link, problem, ...request }) {
-  if (!(await complete())) return false;
   try {
     if (problem) throw new Error(problem);
     return await openUnsaved({ ...request, work: link === undefined ? undefined : await unpack(link) });
@@ -39,7 +37,7 @@ async function open({ link, problem, ...request }) {
   }
 }
 
-/** Opens the first that can be opened: what was asked for, the saved work, or an example. @param {import("./embed.js").Opening | undefined} request @param {string | undefined} slot */
+/** Opens the first that can be opened: what was asked for, the saved work, or an example. @param {import("../embed/embed.js").Opening | undefined} request @param {string | undefined} slot */
 async function openFirst(request, slot) {
   const isEmpty = () => JSON.parse(page.snapshot()).serial === 0;
   if (request) await open({ ...request, isFirst: true });
@@ -47,34 +45,21 @@ async function openFirst(request, slot) {
   if (!isEmbedded && isEmpty()) await open({ example: "rolling-update", isFirst: true });
 }
 
-/** Resolves to whether the rest of the Wasm has come, with the rest of its words. */
-async function completeAll() {
-  await Promise.all([complete(), language.isWhole || setLanguage(language.code)]);
-  return isComplete();
-}
-
 /** @type {Promise<unknown>} */
 let previous = Promise.resolve();
 
 /** Commands run in the order of the calls, also when nobody awaits them. @param {unknown} line */
 function exec(line) {
-  const run = async () => {
-    if (!(await completeAll())) return { output: "kubestep could not be fetched\n", status: 1 };
-    return JSON.parse(await page.exec(String(line)));
-  };
+  const run = async () => JSON.parse(await page.exec(String(line)));
   return (previous = previous.then(run));
 }
 
-function fetchTheRestSoon() {
-  const fetchAll = async () => {
-    if ((await completeAll()) && !isEmbedded && !isBlank)
-      navigator.serviceWorker?.register("worker.js").catch(console.warn);
-  };
+function keepForOfflineUse() {
   const wanted = new Promise((resolve) => {
     setTimeout(resolve, IDLE_DELAY);
     for (const sign of ["click", "keydown"]) addEventListener(sign, resolve, { capture: true, once: true });
   });
-  void wanted.then(fetchAll);
+  void wanted.then(() => navigator.serviceWorker?.register("worker.js").catch(console.warn));
 }
 
 async function start() {
@@ -82,11 +67,8 @@ async function start() {
   document.documentElement.toggleAttribute("data-embedded", isEmbedded);
   setTheme(query.get("theme") ?? chosen.theme);
   const slot = isEmbedded || isBlank ? undefined : slotToResume();
-  const needsAll = Boolean(element || isBlank || slot || requestInAddress());
-  if (needsAll) void fetchRest();
   const wanted = query.get("lang") || (isBlank ? "en" : chosen.language) || browserLanguage();
-  const [run] = await Promise.all([load(glue), loadLanguage(languageOf(wanted), needsAll).catch(console.warn)]);
-  if (needsAll) await complete();
+  const [run] = await Promise.all([loadWasm(), loadLanguage(languageOf(wanted)).catch(console.warn)]);
   const { port, request = requestInAddress() } = (await element) ?? {};
   port?.postMessage({ type: "loaded" });
 
@@ -99,7 +81,7 @@ async function start() {
   });
   // Until the work is open, the page shows nothing but its progress.
   document.documentElement.toggleAttribute("data-opening", Boolean(request || slot));
-  await new Promise((connected) => (events.addEventListener("connect", connected), run()));
+  await Promise.all([new Promise((connected) => events.addEventListener("connect", connected)), run()]);
   listen();
   if (request || slot) await openFirst(request, slot);
   document.documentElement.removeAttribute("data-opening");
@@ -110,7 +92,7 @@ async function start() {
   Object.assign(window, { kubestep: { exec } });
   if (port) serve(port, exec);
   loadEditorWhenShown();
-  fetchTheRestSoon();
+  if (!isEmbedded && !isBlank) keepForOfflineUse();
 }
 
 watchForTraps();

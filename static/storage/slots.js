@@ -1,10 +1,9 @@
 // Saves the work as it changes. Each piece of work has a slot, which only one tab at a time writes to.
 
-import { download } from "./files.js";
-import { tr } from "./language.js";
-import { events, notify, page } from "./page.js";
+import { download } from "../page/files.js";
+import { tr } from "../boot/language.js";
+import { events, notify, page } from "../page/page.js";
 import { keysFrom, read, readText, remove, writeText } from "./storage.js";
-import { complete } from "./wasm.js";
 
 const SAVE_DELAY = 300;
 const TAB_SLOT = "kubestep.slot";
@@ -18,7 +17,7 @@ const TAB_SLOT = "kubestep.slot";
 
 /** By the serial of the work. @type {Map<number, Claim>} */
 const claims = new Map();
-/** @type {import("./page.js").Snapshot | undefined} */
+/** @type {import("../page/page.js").Snapshot | undefined} */
 let latest;
 /** The work as it was last saved or opened. @type {string | undefined} */
 let unchanged;
@@ -86,7 +85,7 @@ function save() {
   clearTimeout(timer);
   timer = undefined;
   const earlier = latest;
-  const now = (latest = /** @type {import("./page.js").Snapshot} */ (JSON.parse(page.snapshot())));
+  const now = (latest = /** @type {import("../page/page.js").Snapshot} */ (JSON.parse(page.snapshot())));
   if (!isSaving || now.work === unchanged) return;
   const claim = claimFor(now.serial, earlier?.serial);
   const { title, position, work } = now;
@@ -130,7 +129,7 @@ function report(problem) {
 
 /**
  * Opens other work, after saving the present one. Nothing is written for it until it changes.
- * @param {import("./page.js").Request} request
+ * @param {import("../page/page.js").Request} request
  */
 export async function openUnsaved(request) {
   const wasSaving = isSaving;
@@ -146,7 +145,6 @@ export async function openUnsaved(request) {
 
 /** A slot that cannot be opened whole is never written to. @param {string} slot */
 export async function openSaved(slot, isFirst = false) {
-  if (!(await complete())) return false;
   const [stored, work] = [readText(slot), read(slot)?.work];
   if (typeof work !== "string") {
     page.press("close-dialog");

@@ -1,10 +1,10 @@
 // If the Wasm fails, says so and hands the user's work back.
 
-import { openText } from "./editing.js";
-import { download } from "./files.js";
+import { openText } from "../editor/editing.js";
+import { download } from "../page/files.js";
 import { tr } from "./language.js";
-import { events } from "./page.js";
-import { latestWork } from "./slots.js";
+import { events } from "../page/page.js";
+import { latestWork } from "../storage/slots.js";
 
 /** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {object} properties */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);

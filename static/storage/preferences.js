@@ -1,10 +1,9 @@
 // The theme and the language.
 
-import { fetchAsset } from "./assets.js";
-import { language, tr } from "./language.js";
-import { notify, page } from "./page.js";
+import { fetchAsset } from "../boot/assets.js";
+import { language, tr } from "../boot/language.js";
+import { notify, page } from "../page/page.js";
 import { read, writeText } from "./storage.js";
-import { complete } from "./wasm.js";
 
 /** @returns {{ theme?: string, language?: string }} */
 export const preferences = () => read("preferences") ?? {};
@@ -30,10 +29,10 @@ export function toggleTheme() {
   remember("theme", next);
 }
 
-/** @param {string} code @param {boolean} isWhole If not, it has only the words of the first part of the Wasm. */
-export async function loadLanguage(code, isWhole = true) {
-  const catalogue = code === "en" ? "" : await (await fetchAsset(`${code}${isWhole ? "" : "-first"}.txt`)).text();
-  Object.assign(language, { code, catalogue, isWhole: isWhole || code === "en" });
+/** @param {string} code */
+export async function loadLanguage(code) {
+  const catalogue = code === "en" ? "" : await (await fetchAsset(`${code}.txt`)).text();
+  Object.assign(language, { code, catalogue });
   document.documentElement.lang = code === "zh" ? "zh-Hans" : code;
   document.documentElement.style.setProperty("--not-simulated", JSON.stringify(tr("not simulated")));
   document.title = tr("kubestep: step through Kubernetes");
@@ -43,7 +42,7 @@ export async function loadLanguage(code, isWhole = true) {
 export async function setLanguage(code) {
   try {
     await loadLanguage(code);
-    if (await complete()) page.speak(language.catalogue);
+    page.speak(language.catalogue);
   } catch {
     notify("The Chinese text could not be fetched. 无法获取中文文本。");
   }

@@ -1,6 +1,6 @@
 // `<kube-step>`: a playground in any page. Each has a frame of its own, so that no style, key or focus crosses over.
 
-/** @typedef {import("./page.js").Request & { link?: string, problem?: string }} Opening */
+/** @typedef {import("../page/page.js").Request & { link?: string, problem?: string }} Opening */
 /** @typedef {import("./kube-step.js").Reply} Reply */
 
 const SITE = new URL("index.html", import.meta.url);

@@ -1,6 +1,6 @@
 // Work in a link's fragment: "v1.", then its JSON, compressed with zlib's checksum, in URL-safe Base64.
 
-import { tr } from "./language.js";
+import { tr } from "../boot/language.js";
 
 const MOST_BYTES = 64 * 1024 * 1024;
 

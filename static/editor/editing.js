@@ -1,9 +1,8 @@
 // Loads the editor once it is on show, and passes on to it what the Wasm asks.
 
-import { asset } from "./assets.js";
-import { tr } from "./language.js";
-import { events, page } from "./page.js";
-import { complete } from "./wasm.js";
+import { asset } from "../boot/assets.js";
+import { tr } from "../boot/language.js";
+import { events, page } from "../page/page.js";
 
 /** @type {import("./editor.js").Editor | undefined} */
 let editor;
@@ -27,9 +26,9 @@ async function loadEditor() {
   const { createEditor } = await import(asset("editor.js"));
   const hadFocus = document.activeElement?.matches(".source textarea");
   editor = createEditor(/** @type {HTMLElement} */ (document.getElementById("editor")), {
-    edit: async (name, read) => void ((await complete()) && page.edit(name, read())),
-    suggest: async (before, after) => ((await complete()) ? JSON.parse(page.suggest(before, after)) : []),
-    apply: async () => void ((await complete()) && page.press("apply")),
+    edit: async (name, read) => page.edit(name, read()),
+    suggest: async (before, after) => JSON.parse(page.suggest(before, after)),
+    apply: async () => page.press("apply"),
     words: () => ({ file: tr("File"), fix: tr("Fix") }),
   });
   showFile(shown.name, shown.text, shown.marks);

@@ -2,7 +2,6 @@
 
 import { openFiles } from "./files.js";
 import { page } from "./page.js";
-import { complete, isComplete } from "./wasm.js";
 
 /** A presenter's clicker sends Page Down and Page Up. @type {Record<string, string>} */
 const ACTIONS = {
@@ -57,14 +56,6 @@ function pressKey(event) {
   page.press(action);
 }
 
-/** Only the controls work with the first part of the Wasm. Any other click waits for the rest. @param {MouseEvent} event */
-async function holdClick(event) {
-  const target = /** @type {HTMLElement} */ (event.target);
-  if (isComplete() || !target.closest("button") || target.closest(".transport, dialog")) return;
-  event.stopImmediatePropagation();
-  if (await complete()) target.dispatchEvent(new MouseEvent("click", event));
-}
-
 /** @param {MouseEvent} event */
 function click(event) {
   const target = /** @type {HTMLElement} */ (event.target);
@@ -93,7 +84,6 @@ function dragFiles(event) {
 
 export function listen() {
   addEventListener("keydown", pressKey);
-  addEventListener("click", holdClick, true);
   addEventListener("click", click);
   addEventListener("submit", submit);
   addEventListener("cancel", ({ target }) => target instanceof HTMLDialogElement && page.press("close-dialog"), true);

@@ -1,8 +1,8 @@
 // The inside of a `<kube-step>`. It talks only through a port that its own element hands it.
 
-import { language, languageOf } from "./language.js";
-import { events, page } from "./page.js";
-import { setLanguage, setTheme } from "./preferences.js";
+import { language, languageOf } from "../boot/language.js";
+import { events, page } from "../page/page.js";
+import { setLanguage, setTheme } from "../storage/preferences.js";
 
 /** With a panel beside the picture, an embed is at least this high. */
 const USUAL_HEIGHT = 500;

@@ -2,17 +2,17 @@
 
 import { emit } from "./page.js";
 
-export { fetchDescriptions, fetchLesson } from "./assets.js";
-export { reportCrash } from "./crash.js";
+export { fetchDescriptions, fetchLesson } from "../boot/assets.js";
+export { reportCrash } from "../boot/crash.js";
 export { afterDraw, nextTask, valueOf } from "./draw.js";
-export { applyFix, goToLine, showFile } from "./editing.js";
+export { applyFix, goToLine, showFile } from "../editor/editing.js";
 export { chooseFiles, copy, download } from "./files.js";
-export { interpret, loadInterpreter } from "./interpreter.js";
-export { openFullPage, pack, siteUrl } from "./links.js";
+export { interpret, loadInterpreter } from "../boot/interpreter.js";
+export { openFullPage, pack, siteUrl } from "../storage/links.js";
 export { emit, register } from "./page.js";
-export { switchLanguage, toggleTheme } from "./preferences.js";
-export { deleteSaved, exportSaved, listSaved, openSaved } from "./slots.js";
-export { readProgress, writeProgress } from "./storage.js";
+export { switchLanguage, toggleTheme } from "../storage/preferences.js";
+export { deleteSaved, exportSaved, listSaved, openSaved } from "../storage/slots.js";
+export { readProgress, writeProgress } from "../storage/storage.js";
 
 /**
  * What the page must know before it first draws.
