@@ -1,6 +1,7 @@
 //! What a command of the terminal is given: the session, its arguments, its streams, and a way to wait.
 
 pub(crate) mod args;
+pub(crate) mod download;
 pub(crate) mod io;
 mod state;
 pub(crate) mod wait;

@@ -1,5 +1,6 @@
 //! What the terminal keeps beside the cluster: files, variables and the current namespace. Back leaves these alone.
 
+use super::download::Download;
 use crate::map;
 use crate::value::{Text, Value, sorted, yaml};
 
@@ -37,6 +38,10 @@ pub struct ShellState {
     pub wants_clear: bool,
     /// A file that a command has just made, for the page to open.
     pub wants_open: Option<Text>,
+    /// What a command waits for the page to fetch.
+    pub(crate) awaited_download: Option<Download>,
+    /// What a command has had to do without.
+    pub(crate) missed_download: Option<Download>,
     pub(crate) variables: Value,
     pub(crate) proxy_port: Option<i64>,
     /// The position up to which `sim scaling` has printed.
@@ -52,6 +57,8 @@ impl Default for ShellState {
             editing: None,
             wants_clear: false,
             wants_open: None,
+            awaited_download: None,
+            missed_download: None,
             variables: Value::Null,
             proxy_port: None,
             scaling_mark: 0,

@@ -34,6 +34,8 @@ pub struct Wait {
     pub(crate) is_exhausted: bool,
     /// If set, the wait has no end of its own, and the clock stops for a poll this often.
     period: Option<Duration>,
+    /// Whether steps of the cluster can bring its answer.
+    is_on_cluster: bool,
     started: Option<Time>,
     steps: usize,
 }
@@ -44,7 +46,16 @@ impl Wait {
         limit: Option<RunLimit>,
         poll: impl FnMut(&mut Session, &mut Io, bool) -> Outcome<bool> + 'static,
     ) -> Wait {
-        Wait { mode, limit, poll: Box::new(poll), is_exhausted: false, period: None, started: None, steps: 0 }
+        Wait {
+            mode,
+            limit,
+            poll: Box::new(poll),
+            is_exhausted: false,
+            period: None,
+            is_on_cluster: true,
+            started: None,
+            steps: 0,
+        }
     }
 
     /// For a command that acts again after each `period`, and ends by itself.
@@ -56,6 +67,14 @@ impl Wait {
         Wait { period: Some(period), ..Wait::new(mode, None, poll) }
     }
 
+    /// For something that no step can bring, so that a push ends the wait.
+    pub(crate) fn outside_the_cluster(
+        mode: WaitMode,
+        poll: impl FnMut(&mut Session, &mut Io, bool) -> Outcome<bool> + 'static,
+    ) -> Wait {
+        Wait { is_on_cluster: false, ..Wait::new(mode, None, poll) }
+    }
+
     /// Lets simulated time pass.
     pub fn until(time: Time) -> Wait {
         Wait::new(WaitMode::Hurried, Some(RunLimit::Time(time)), |_, _, is_over| Ok(is_over))
@@ -63,6 +82,10 @@ impl Wait {
 
     /// Takes one step on the command's behalf, or finds that there is none to take.
     pub(crate) fn push(&mut self, session: &mut Session, command: &str) {
+        if !self.is_on_cluster {
+            self.is_exhausted = true;
+            return;
+        }
         let now = session.sim.world().now();
         let waited = now - *self.started.get_or_insert(now);
         let tick = self.period.map(|period| RunLimit::Time(now + Duration(period.0 - waited.0.rem_euclid(period.0))));

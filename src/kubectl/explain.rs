@@ -1,27 +1,14 @@
 //! `kubectl explain`.
 
 use super::{Kubectl, kind_named};
-use crate::command::io::{Failure, Flow, Outcome};
+use crate::api::Kind;
+use crate::command::download::{Download, descriptions};
+use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::say;
 use crate::schema::{Field, Type};
 use crate::value::{json, sorted};
-use std::sync::OnceLock;
 
 const WIDTH: usize = 80;
-
-/// Kubernetes' own descriptions of its fields. They are half a megabyte, so the page fetches them when first needed.
-static DESCRIPTIONS: OnceLock<String> = OnceLock::new();
-
-pub fn install_descriptions(text: String) {
-    _ = DESCRIPTIONS.set(text);
-}
-
-fn descriptions() -> Option<&'static str> {
-    #[cfg(not(target_arch = "wasm32"))]
-    return Some(include_str!("../../static/explain.txt"));
-    #[cfg(target_arch = "wasm32")]
-    DESCRIPTIONS.get().map(String::as_str)
-}
 
 pub fn has_descriptions() -> bool {
     descriptions().is_some()
@@ -104,23 +91,47 @@ pub(super) fn explain(kubectl: &mut Kubectl) -> Outcome {
         field = inside.and_then(|of| Some((of, of.field(name)?)));
         inside = field.ok_or_else(|| Failure::error(format!("field \"{name}\" does not exist")))?.1.shape.element();
     }
-    let mut out = String::new();
-    if let Some((_, field)) = field {
-        out += &field_heading(field.name, &field.shape.label(), &field.choices());
-    }
-    out += "DESCRIPTION:\n";
-    for (of, name) in field.map(|(of, field)| (of, field.name)).into_iter().chain(inside.map(|of| (of, ""))) {
-        out += &wrapped(&field_description(of, name), 4);
-    }
-    if let Some(of) = inside {
-        out += "\nFIELDS:\n";
-        list_fields(of, kubectl.args.is("recursive"), &mut Vec::new(), &mut out);
-    }
-    kubectl.io.line(&out);
+    let subject = Subject { kind, field, inside, is_recursive: kubectl.args.is("recursive") };
     if !has_descriptions() {
-        kubectl.io.hint(&say!("The descriptions could not be loaded, so only names and types are shown."));
-    } else if kind.shape().element().is_none() {
-        kubectl.io.hint(&say!("The fields of {kind} are not known here.", kind));
+        return Ok(Download::Descriptions.before(kubectl.desk, move |_, io| {
+            subject.print(io);
+            Ok(())
+        }));
     }
+    subject.print(kubectl.io);
     Ok(Flow::Done)
+}
+
+/// A built-in kind, or a field of one.
+struct Subject {
+    kind: Kind,
+    /// With the type that it is a field of.
+    field: Option<(&'static Type, &'static Field)>,
+    /// The type whose fields are listed.
+    inside: Option<&'static Type>,
+    is_recursive: bool,
+}
+
+impl Subject {
+    fn print(&self, io: &mut Io) {
+        let Subject { kind, field, inside, is_recursive } = *self;
+        let mut out = String::new();
+        if let Some((_, field)) = field {
+            out += &field_heading(field.name, &field.shape.label(), &field.choices());
+        }
+        out += "DESCRIPTION:\n";
+        for (of, name) in field.map(|(of, field)| (of, field.name)).into_iter().chain(inside.map(|of| (of, ""))) {
+            out += &wrapped(&field_description(of, name), 4);
+        }
+        if let Some(of) = inside {
+            out += "\nFIELDS:\n";
+            list_fields(of, is_recursive, &mut Vec::new(), &mut out);
+        }
+        io.line(&out);
+        if !has_descriptions() {
+            io.hint(&say!("The descriptions could not be loaded, so only names and types are shown."));
+        } else if kind.shape().element().is_none() {
+            io.hint(&say!("The fields of {kind} are not known here.", kind));
+        }
+    }
 }

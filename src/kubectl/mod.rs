@@ -23,8 +23,9 @@ mod select;
 mod set;
 pub mod verbs;
 
+pub use crate::command::download::install_descriptions;
 pub use apply::{Applied, apply_manifest};
-pub use explain::{field_description, has_descriptions, install_descriptions};
+pub use explain::{field_description, has_descriptions};
 pub use rollout_status::progress;
 pub use select::kind_named;
 

@@ -11,6 +11,7 @@ mod syntax;
 mod tools;
 pub mod transcript;
 
+pub use crate::command::download::Download;
 pub use crate::command::io::{Chunk, Stream};
 pub use crate::command::wait::WaitMode;
 pub use crate::command::{Editing, File, Session, ShellState, is_manifest};

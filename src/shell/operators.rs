@@ -2,6 +2,7 @@
 
 use super::{Execution, Session, quote};
 use crate::apiserver::formats;
+use crate::command::download::Download;
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::operator::{self, BUNDLED};
 use crate::runtime::Pace;
@@ -49,18 +50,14 @@ pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> O
     match verb {
         "install" => delegate(session, &format!("kubectl apply -f {definition}"), io)?,
         "uninstall" => delegate(session, &format!("kubectl delete -f {definition} --wait=false"), io)?,
-        "run" => {
-            let settings = load(session, path)?;
-            session.sim.act(title, |world| world.start_operator(name, settings));
-        }
-        "deploy" => {
-            let settings = load(session, path)?.with("home", home.as_str());
-            let namespace = format!("kubectl create namespace {home} --dry-run=client -o yaml | kubectl apply -f -");
-            let image = format!("{name}-operator:{:08x}", hash(&[settings.str_at("source")]) >> 32);
-            let manager =
-                format!("kubectl create deployment {name}-controller-manager --image={image} --dry-run=client -o yaml");
-            delegate(session, &format!("{namespace} && {manager} | kubectl apply -n {home} -f -"), io)?;
-            session.sim.act(title, |world| world.start_operator(name, settings));
+        "run" | "deploy" => {
+            let home = (verb == "deploy").then_some(home);
+            let operator = Operator { name: name.into(), path: path.into(), home, command: title.into() };
+            if !Download::Interpreter.is_loaded() {
+                let start = move |session: &mut Session, io: &mut Io| operator.start(session, io);
+                return Ok(Download::Interpreter.before(&mut session.desk, start));
+            }
+            operator.start(session, io)?;
         }
         "stop" | "undeploy" if !session.sim.act(title, |world| world.stop_operator(name)) => {
             return Err(Failure::error(format!("the operator \"{name}\" is not running")));
@@ -72,6 +69,33 @@ pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> O
     Ok(Flow::Done)
 }
 
+/// An operator that is about to be started.
+struct Operator {
+    name: String,
+    /// Its script, without the ending.
+    path: String,
+    /// The namespace of its Deployment, if it is to have one.
+    home: Option<String>,
+    command: String,
+}
+
+impl Operator {
+    fn start(&self, session: &mut Session, io: &mut Io) -> Outcome<()> {
+        let Operator { name, path, home, command } = self;
+        let mut settings = load(session, path)?;
+        if let Some(home) = home {
+            settings.set("home", home.as_str());
+            let namespace = format!("kubectl create namespace {home} --dry-run=client -o yaml | kubectl apply -f -");
+            let image = format!("{name}-operator:{:08x}", hash(&[settings.str_at("source")]) >> 32);
+            let manager =
+                format!("kubectl create deployment {name}-controller-manager --image={image} --dry-run=client -o yaml");
+            delegate(session, &format!("{namespace} && {manager} | kubectl apply -n {home} -f -"), io)?;
+        }
+        session.sim.act(command, |world| world.start_operator(name, settings));
+        Ok(())
+    }
+}
+
 fn delegate(session: &mut Session, line: &str, io: &mut Io) -> Outcome<()> {
     let mut execution = Execution::new(line);
     let status = execution.finish(session);
@@ -80,6 +104,10 @@ fn delegate(session: &mut Session, line: &str, io: &mut Io) -> Outcome<()> {
 }
 
 fn load(session: &Session, path: &str) -> Outcome<Value> {
+    if !Download::Interpreter.is_loaded() {
+        return Err(Failure::error("the Rhai interpreter could not be fetched")
+            .hint(say!("Check the connection, and run the command again.")));
+    }
     let file = format!("{path}.rhai");
     let settings = operator::settings(&crate::command::read(&session.desk, "error", &file)?)
         .map_err(|fault| Failure::error(format!("{file}: {fault}")))?;

@@ -45,11 +45,13 @@ impl ExecCall {
         }
     }
 
-    /// Returns the reply once the line is done.
+    /// Returns the reply once the line is done. If it has come to wait for a download, the next call ends that wait.
     pub fn advance(&mut self, playground: &mut Playground) -> Option<Reply> {
         let session = &mut playground.session;
+        session.desk.awaited_download = None;
         let (status, limit) = match self.execution.poll(session) {
             Some(status) => (status, None),
+            None if session.desk.awaited_download.is_some() => return None,
             None if self.limit.is_some_and(|limit| self.pushes >= limit) => {
                 self.execution.interrupt(session);
                 (self.execution.finish(session), Some(self.pushes))
@@ -63,6 +65,14 @@ impl ExecCall {
         playground.journal.record(self.start.clone(), Action::Run { line: self.line.clone(), limit }, session);
         Some(playground.conclude(&self.line, std::mem::replace(&mut self.execution, Execution::new("")), status))
     }
+}
+
+/// Something done to the terminal's command. It is journalled once, even if a download comes in the middle of it.
+pub(super) struct Turn {
+    start: Moment,
+    action: Action,
+    /// How the command was waiting before.
+    was: Option<WaitMode>,
 }
 
 impl Playground {
@@ -100,6 +110,10 @@ impl Playground {
 
     pub fn interrupt(&mut self) {
         if let Some(mut execution) = self.execution.take() {
+            self.session.desk.awaited_download = None;
+            if let Some(Turn { start, action, .. }) = self.paused_turn.take() {
+                self.journal.record(start, action, &mut self.session);
+            }
             let start = Moment::of(&self.session);
             execution.interrupt(&mut self.session);
             self.journal.record(start, Action::Stop, &mut self.session);
@@ -126,6 +140,7 @@ impl Playground {
 
     /// Does something to the terminal's command, and lets it go as far as it then can.
     fn attend(&mut self, action: Action) {
+        self.resume_command();
         let Some(mut execution) = self.execution.take() else { return };
         let (start, was) = (Moment::of(&self.session), execution.wait_mode());
         match action {
@@ -133,7 +148,28 @@ impl Playground {
             Action::Save => self.session.desk.editing.iter_mut().for_each(|editing| editing.is_saved = true),
             _ => {}
         }
+        self.take_turn(execution, Turn { start, action, was });
+    }
+
+    /// Lets the terminal's command go on, now that the download that it waited for has come or failed.
+    pub(in crate::workspace) fn resume_command(&mut self) {
+        let Some(turn) = self.paused_turn.take() else { return };
+        self.session.desk.awaited_download = None;
+        if let Some(execution) = self.execution.take() {
+            self.take_turn(execution, turn);
+            self.note_arrival();
+        }
+    }
+
+    fn take_turn(&mut self, mut execution: Execution, turn: Turn) {
         let is_done = execution.poll(&mut self.session).is_some();
+        if self.session.desk.awaited_download.is_some() {
+            self.print(execution.take_output());
+            self.execution = Some(execution);
+            self.paused_turn = Some(turn);
+            return;
+        }
+        let Turn { start, action, was } = turn;
         if action != Action::Wait(0) || execution.wait_mode() != was || start.position != self.session.sim.position() {
             self.journal.record(start, action, &mut self.session);
         }

@@ -60,6 +60,7 @@ pub struct Playground {
     /// The tab that was closed last.
     pub closed_file: Option<File>,
     execution: Option<Execution>,
+    paused_turn: Option<commands::Turn>,
     review: Option<(File, u64, Rc<Review>)>,
 }
 

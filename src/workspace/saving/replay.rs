@@ -3,6 +3,7 @@
 use super::{Action, VERSION, fold_named};
 use crate::phrase::Phrase;
 use crate::say;
+use crate::shell::Download;
 use crate::sim::RunLimit;
 use crate::value::text::join;
 use crate::value::{Text, Value, json};
@@ -124,9 +125,18 @@ impl Replay {
         (self.total - self.stages.len(), self.total, self.playground.session.sim.position())
     }
 
+    /// What should be fetched before the next call of [`Replay::advance`], which otherwise does without.
+    pub fn awaited_download(&self) -> Option<Download> {
+        self.playground.session.desk.awaited_download
+    }
+
     /// Takes one step or action. Returns whether there is more.
     pub fn advance(&mut self) -> bool {
         let playground = &mut self.playground;
+        if playground.session.desk.awaited_download.is_some() && self.call.is_none() {
+            playground.resume_command();
+            return true;
+        }
         if let Some(call) = &mut self.call {
             if call.advance(playground).is_some() {
                 self.call = None;
