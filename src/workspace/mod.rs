@@ -6,6 +6,7 @@ pub mod completion;
 pub mod drawing;
 pub mod examples;
 pub mod lesson;
+pub mod page;
 pub mod panels;
 pub mod picture;
 mod playground;

@@ -53,6 +53,12 @@ pub struct Panels(u16);
 impl Panels {
     pub const ALL: Panels = Panels(u16::MAX);
 
+    /// What an embed shows unless it is told otherwise.
+    pub(crate) fn embedded() -> Panels {
+        use Panel::*;
+        [Picture, Chart, Explanation, Editor, Terminal, Controls, Timeline].into_iter().fold(Panels(0), Panels::toggled)
+    }
+
     /// Reads names that are separated by spaces or commas.
     pub fn parse(names: &str) -> Result<Panels, Phrase> {
         names.split([' ', ',']).filter(|name| !name.is_empty()).try_fold(Panels(0), |Panels(bits), name| {

@@ -1,0 +1,66 @@
+//! All that can happen to the page.
+
+use super::{
+    CompareAction, Control, DialogAction, EditorAction, FilePurpose, LayoutAction, LessonAction, Request,
+    TerminalAction, Timer, TransportAction,
+};
+use crate::phrase::Phrase;
+use crate::shell::{Download, File};
+
+/// Pairs a call from JavaScript with the effect that answers it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CallId(pub u32);
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Transport(TransportAction),
+    Editor(EditorAction),
+    Terminal(TerminalAction),
+    Lesson(LessonAction),
+    Compare(CompareAction),
+    Dialog(DialogAction),
+    Layout(LayoutAction),
+    /// A button or field that stands for a command.
+    Control(Control),
+
+    /// Runs a command line at full speed, after those before it. It is answered by [`Effect::Reply`](super::Effect).
+    Exec(CallId, String),
+    /// Replaces the work. With a call, it is answered by [`Effect::Opened`](super::Effect).
+    Open(Request, Option<CallId>),
+    ChooseFiles(FilePurpose),
+    OpenFile(File, FilePurpose),
+    /// Ends the long run or the download whose progress is shown.
+    Stop,
+
+    Notify(Phrase),
+    /// Removes the notice if it still reads like this.
+    Withdraw(String),
+    Dismiss,
+    ToggleTheme,
+    SwitchLanguage,
+    /// The catalogue of the new language has come. That of English is empty.
+    SetLanguage(String),
+    /// From an embed, opens its work on the whole site.
+    OpenFullPage,
+
+    Timer(Timer),
+    /// A download has come, or has failed.
+    Fetched(Download),
+    /// Whether the browser stores the work.
+    SetSaved(bool),
+}
+
+impl Action {
+    /// Whether it reads or changes the cluster or the files, and so must not overtake a command that is under way.
+    pub(super) fn takes_turns(&self) -> bool {
+        match self {
+            Action::Control(_) | Action::Exec(..) | Action::Open(..) | Action::OpenFile(..) => true,
+            Action::Transport(action) => !matches!(action, TransportAction::SetSpeed(_)),
+            Action::Editor(action) => action.changes_files(),
+            Action::Terminal(action) => matches!(action, TerminalAction::Run(_)),
+            Action::Lesson(action) => matches!(action, LessonAction::TurnTo(_) | LessonAction::ShowSolution),
+            Action::Compare(action) => matches!(action, CompareAction::Toggle | CompareAction::Keep(_)),
+            _ => false,
+        }
+    }
+}

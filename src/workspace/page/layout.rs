@@ -1,0 +1,130 @@
+//! Which panels are on the page, which of those that take turns is in front, and what is open or selected.
+
+use super::{Options, State};
+use crate::api::Key;
+use crate::workspace::panels::{Panel, Panels};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum LayoutAction {
+    BringUp(Panel),
+    ToggleDock,
+    /// Shows or hides the panels that the lesson leaves out.
+    ToggleAllPanels,
+    /// Their names, as an embed gives them. With none, the usual ones are shown.
+    ChoosePanels(String),
+    ToggleMenu(Menu),
+    CloseMenu,
+    /// Opens the inspector.
+    Select(Key),
+    /// Closes the inspector and the menu.
+    Deselect,
+    /// Lists the run of folded steps that holds this one, or none.
+    Unfold(Option<usize>),
+    SetOnScreen(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Menu {
+    Lessons,
+    Examples,
+}
+
+#[derive(Default)]
+pub(crate) struct Layout {
+    pub(crate) is_embedded: bool,
+    pub(crate) shows_all: bool,
+    pub(crate) is_dock_closed: bool,
+    pub(crate) menu: Option<Menu>,
+    pub(crate) unfolded: Option<usize>,
+    pub(super) is_off_screen: bool,
+    /// What an embed or the address asks for. It overrides a lesson.
+    chosen: Option<Panels>,
+    front: Option<Panel>,
+}
+
+impl Layout {
+    pub(super) fn new(options: &Options) -> Layout {
+        Layout { is_embedded: options.is_embedded, ..Layout::default() }
+    }
+}
+
+impl State {
+    pub(super) fn apply_layout(&mut self, action: LayoutAction) {
+        let layout = &mut self.layout;
+        match action {
+            LayoutAction::BringUp(panel) => self.bring_up(panel),
+            LayoutAction::ToggleDock => layout.is_dock_closed = !layout.is_dock_closed,
+            LayoutAction::ToggleAllPanels => layout.shows_all = !layout.shows_all,
+            LayoutAction::ChoosePanels(names) => self.choose_panels(&names),
+            LayoutAction::ToggleMenu(menu) => {
+                layout.menu = (layout.menu != Some(menu)).then_some(menu);
+                if layout.menu == Some(Menu::Lessons) {
+                    self.read_course_progress();
+                }
+            }
+            LayoutAction::CloseMenu => layout.menu = None,
+            LayoutAction::Select(key) => self.playground.selected = Some(key),
+            LayoutAction::Deselect => {
+                self.playground.selected = None;
+                layout.menu = None;
+            }
+            LayoutAction::Unfold(position) => layout.unfolded = position,
+            LayoutAction::SetOnScreen(is_on_screen) => layout.is_off_screen = !is_on_screen,
+        }
+    }
+
+    pub(super) fn choose_panels(&mut self, names: &str) {
+        match (!names.is_empty()).then(|| Panels::parse(names)).transpose() {
+            Ok(panels) => self.layout.chosen = panels,
+            Err(why) => self.playground.notice = Some(why),
+        }
+    }
+
+    /// Whether the panel is on the page, in front or not.
+    fn offers(&self, panel: Panel) -> bool {
+        if self.comparison.is_some() {
+            return panel == Panel::Controls;
+        }
+        let lesson = self.playground.study.as_ref().and_then(|study| study.view().panels);
+        let usual = if self.layout.is_embedded { Panels::embedded() } else { Panels::ALL };
+        self.layout.chosen.or(lesson.filter(|_| !self.layout.shows_all)).unwrap_or(usual).has(panel)
+    }
+
+    /// In an embed, the explanation and the editor take turns with the docked panels.
+    fn tabbed_panels(&self) -> impl Iterator<Item = Panel> + use<> {
+        let beside: &[Panel] = if self.layout.is_embedded { &[Panel::Explanation, Panel::Editor] } else { &[] };
+        beside.iter().copied().chain(Panel::DOCKED)
+    }
+
+    /// The panels on the page that take turns.
+    pub(crate) fn tabs(&self) -> Vec<Panel> {
+        self.tabbed_panels().filter(|panel| self.offers(*panel)).collect()
+    }
+
+    pub(crate) fn front_tab(&self) -> Option<Panel> {
+        let is_covered = self.layout.is_dock_closed || self.layout.is_embedded && self.playground.selected.is_some();
+        let tabs = self.tabs();
+        self.layout.front.filter(|front| tabs.contains(front)).or(tabs.first().copied()).filter(|_| !is_covered)
+    }
+
+    pub fn shows(&self, panel: Panel) -> bool {
+        if self.tabbed_panels().any(|each| each == panel) {
+            self.front_tab() == Some(panel)
+        } else {
+            self.offers(panel)
+        }
+    }
+
+    pub(super) fn bring_up(&mut self, panel: Panel) {
+        if self.tabbed_panels().any(|each| each == panel) {
+            self.layout.front = Some(panel);
+            self.layout.is_dock_closed = false;
+            self.playground.selected.take_if(|_| self.layout.is_embedded);
+        }
+    }
+
+    /// The name of what the lesson points at.
+    pub(crate) fn highlight(&self) -> Option<&'static str> {
+        self.playground.study.as_ref().filter(|_| self.comparison.is_none())?.view().highlight
+    }
+}

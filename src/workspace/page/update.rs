@@ -1,0 +1,58 @@
+//! The one way in which the page changes.
+
+use super::{Action, Effect, State, Timer};
+use crate::phrase::set_language;
+use crate::workspace::saving;
+
+pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
+    let draw = if matches!(action, Action::Exec(..)) { Effect::DrawSoon } else { Effect::Draw };
+    let is_slice = action == Action::Timer(Timer::Slice);
+    state.accept(action);
+    state.run_slice();
+    if !is_slice || state.take_frame() {
+        state.catch_up();
+        state.emit(draw);
+    }
+    state.schedule_slice();
+    state.schedule_play();
+    state.take_effects()
+}
+
+impl State {
+    /// Applies an action whose turn has come.
+    pub(super) fn apply(&mut self, action: Action) {
+        match action {
+            Action::Transport(action) => self.apply_transport(action),
+            Action::Editor(action) => self.apply_editor(action),
+            Action::Terminal(action) => self.apply_terminal(action),
+            Action::Lesson(action) => self.apply_lesson(action),
+            Action::Compare(action) => self.apply_compare(action),
+            Action::Dialog(action) => self.apply_dialog(action),
+            Action::Layout(action) => self.apply_layout(action),
+            Action::Control(control) => self.apply_control(&control),
+
+            Action::Exec(call, line) => self.start_exec(call, line),
+            Action::Open(request, call) => self.start_opening(request, call),
+            Action::ChooseFiles(purpose) => self.emit(Effect::ChooseFiles(purpose)),
+            Action::OpenFile(file, purpose) => self.open_file(&file, purpose),
+            Action::Stop => self.stop(),
+
+            Action::Notify(notice) => self.playground.notice = Some(notice),
+            Action::Withdraw(text) => _ = self.playground.notice.take_if(|notice| notice.to_string() == text),
+            Action::Dismiss => self.playground.notice = None,
+            Action::ToggleTheme => self.emit(Effect::ToggleTheme),
+            Action::SwitchLanguage => self.emit(Effect::SwitchLanguage),
+            Action::SetLanguage(catalogue) => {
+                set_language(&catalogue);
+                self.language_changes += 1;
+                self.translate_lesson();
+            }
+            Action::OpenFullPage => self.emit(Effect::OpenFullPage(saving::encode(&self.playground))),
+
+            Action::Timer(Timer::Play) => self.play_beat(),
+            Action::Timer(Timer::Slice) => self.tasks.is_scheduled = false,
+            Action::Fetched(download) => self.finish_download(download),
+            Action::SetSaved(is_saved) => self.is_unsaved = !is_saved,
+        }
+    }
+}
