@@ -9,8 +9,8 @@ use std::cell::RefCell;
 const SINCE: &str = "lastTransitionTime";
 
 thread_local! {
-    /// Recent conditions by their digests. Pods that move together get the same few, and so share them.
-    static RECENT: RefCell<[(u64, Value); 32]> = RefCell::default();
+    /// Recent conditions. Pods that move together get the same few, and so share them.
+    static RECENT: RefCell<[Value; 32]> = RefCell::default();
 }
 
 /// The condition of this type on an object, or null.
@@ -28,13 +28,15 @@ pub fn truth(holds: bool) -> &'static str {
 
 /// A condition that changed just now. An empty reason or message is left out.
 pub fn new(name: &str, status: &str, reason: &str, message: &str, now: Time) -> Value {
-    let id = [name, status, reason, message].into_iter().fold(now.0 as u64 / 1000, digest);
+    let words = [("type", name), ("status", status), ("reason", reason), ("message", message)];
+    let slot = words.iter().fold(0, |state, (_, word)| digest(state, word)) as usize;
+    let since = Value::from(now);
     RECENT.with_borrow_mut(|recent| {
-        let (known, condition) = &mut recent[id as usize % recent.len()];
-        if std::mem::replace(known, id) != id {
+        let condition = &mut recent[slot % recent.len()];
+        if *condition.get(SINCE) != since || words.iter().any(|(field, word)| condition.get(field).str() != *word) {
             let [reason, message] = [reason, message].map(|text| Value::from(text).nonzero());
             *condition =
-                map! {"type": name, "status": status, "reason": reason, "message": message, "lastTransitionTime": now};
+                map! {"type": name, "status": status, "reason": reason, "message": message, "lastTransitionTime": since};
         }
         condition.clone()
     })

@@ -17,7 +17,7 @@ pub struct KeyParts {
     /// Empty for kinds that have none.
     pub namespace: Text,
     pub name: Text,
-    /// Stands for the key in indexes, where comparing names would be slow.
+    /// Tells most keys apart faster than their names do. Two keys can share it.
     pub digest: u64,
 }
 
@@ -84,21 +84,13 @@ impl<'a> KeyRef<'a> {
 
     /// Whether `key` is of this kind and, unless the namespace is empty, in it.
     pub fn covers(&self, key: &Key) -> bool {
-        key.kind == self.kind
-            && (self.namespace.is_empty() || text::same(self.namespace.as_bytes(), key.namespace.as_bytes()))
+        key.kind == self.kind && (self.namespace.is_empty() || *self.namespace == *key.namespace)
     }
 }
 
 impl Probe<Key> for KeyRef<'_> {
     fn compare(&self, key: &Key) -> Ordering {
-        let (namespace, other_namespace) = (self.namespace.as_bytes(), key.namespace.as_bytes());
-        match self.kind.cmp(&key.kind) {
-            Ordering::Equal if text::same(namespace, other_namespace) => {
-                text::compare(self.name.as_bytes(), key.name.as_bytes())
-            }
-            Ordering::Equal => text::compare(namespace, other_namespace),
-            by_kind => by_kind,
-        }
+        (self.kind, self.namespace, self.name).cmp(&(key.kind, &key.namespace, &key.name))
     }
 }
 

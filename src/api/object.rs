@@ -1,6 +1,7 @@
 //! A stored object.
 
-use super::pod::{Demands, Vitals};
+use super::resources::Demands;
+use super::vitals::Vitals;
 use super::{Key, Kind, Time, conditions};
 use crate::map;
 use crate::value::{NULL, Text, Value, text};
@@ -36,7 +37,6 @@ struct Family {
     controller_uid: Option<Text>,
     /// If its kind is built in.
     controller_key: Option<Key>,
-    likeness: u64,
 }
 
 fn controller_among(references: &[Value]) -> &Value {
@@ -61,7 +61,7 @@ impl Object {
         let family = Family {
             controller_uid: text_in(reference.get("uid")),
             controller_key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
-            likeness: likeness(reference.str_at("uid"), &key.namespace, labels),
+
             owners: owners.clone(),
             labels: labels.clone(),
         };
@@ -234,15 +234,25 @@ impl Object {
     }
 
     pub fn is_controlled_by(&self, owner: &Object) -> bool {
-        text::same(self.controller_uid().as_bytes(), owner.uid().as_bytes())
+        self.controller_uid() == owner.uid()
+    }
+
+    /// Whether it has the same controller, namespace and labels.
+    pub(crate) fn is_like(&self, other: &Object) -> bool {
+        Rc::ptr_eq(&self.0.family, &other.0.family)
+            || self.labels() == other.labels()
+                && self.controller_uid() == other.controller_uid()
+                && self.namespace() == other.namespace()
     }
 
     /// A digest of its controller, namespace and labels.
+    #[doc(hidden)]
     pub fn likeness(&self) -> u64 {
-        self.0.family.likeness
+        likeness(self.controller_uid(), self.namespace(), self.labels())
     }
 
     /// The likeness of a pod that is made from its template.
+    #[doc(hidden)]
     pub fn likeness_of_pods(&self) -> u64 {
         likeness(self.uid(), self.namespace(), self.template().at("metadata.labels"))
     }

@@ -1,60 +1,12 @@
 //! What a pod's tree means.
 
-use super::{Duration, Kind, Object, Time, conditions};
+use super::{Duration, Object, Time, conditions};
 use crate::value::quantity::Quantity;
-use crate::value::{Text, Value, text};
-use std::cell::OnceCell;
+use crate::value::{Value, text};
+
 use std::ops::Deref;
 
-const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
-
-/// What a pod takes from its node.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Demands {
-    pub milli_cpu: i64,
-    pub memory: i64,
-    /// It keeps other pods away by anti-affinity.
-    pub repels: bool,
-}
-
-impl Demands {
-    pub(super) fn of(kind: Kind, object: &Value) -> Demands {
-        if kind != Kind::Pod {
-            return Demands::default();
-        }
-        let spec = object.get("spec");
-        Demands {
-            milli_cpu: total(spec, "requests", "cpu").millis(),
-            memory: total(spec, "requests", "memory").units(),
-            repels: spec.has("affinity.podAntiAffinity"),
-        }
-    }
-}
-
-/// What is asked of all an owner's pods again and again, so each version of a pod works it out once.
-#[derive(Debug)]
-pub(super) struct Vitals {
-    pub created: Time,
-    ready_since: Option<Time>,
-    restarts: i64,
-    deletion_cost: i32,
-    is_running: bool,
-    summary: OnceCell<Text>,
-}
-
-impl Vitals {
-    pub fn of(pod: &Object) -> Vitals {
-        let restarts = Pod(pod).container_statuses().map(|status| status.int_at("restartCount"));
-        Vitals {
-            created: Time::of(pod.at("metadata.creationTimestamp")).unwrap_or_default(),
-            ready_since: Time::of(conditions::get(pod, "Ready").get("lastTransitionTime")).filter(|_| pod.is_ready()),
-            restarts: restarts.fold(0, i64::saturating_add),
-            deletion_cost: pod.annotation(DELETION_COST).parse().unwrap_or(0),
-            is_running: Pod(pod).phase() == "Running",
-            summary: OnceCell::new(),
-        }
-    }
-}
+pub use super::resources::{Demands, is_sidecar, total};
 
 #[derive(Clone, Copy)]
 pub struct Pod<'a>(pub &'a Object);
@@ -190,11 +142,6 @@ impl<'a> Pod<'a> {
     }
 }
 
-/// An init container that keeps running beside the others.
-pub fn is_sidecar(container: &Value) -> bool {
-    container.str_at("restartPolicy") == "Always"
-}
-
 /// Init containers first.
 pub fn all_containers(spec: &Value) -> impl Iterator<Item = &Value> {
     spec.items_at("initContainers").iter().chain(spec.items_at("containers"))
@@ -202,19 +149,6 @@ pub fn all_containers(spec: &Value) -> impl Iterator<Item = &Value> {
 
 pub fn images(spec: &Value) -> String {
     text::join(spec.items_at("containers").iter().map(|container| container.str_at("image")), ",")
-}
-
-/// A pod's `requests` or `limits` of one resource: its containers' sum, or its largest init container's if that is more.
-pub fn total(spec: &Value, side: &str, resource: &str) -> Quantity {
-    let of = |container: &Value| Quantity::of(container.get("resources").get(side).get(resource));
-    let (mut sum, mut peak) = (Quantity::default(), of(spec));
-    for container in spec.items_at("initContainers") {
-        let during = sum.plus(of(container));
-        peak = if during.exceeds(peak) { during } else { peak };
-        sum = if is_sidecar(container) { during } else { sum };
-    }
-    let sum = spec.items_at("containers").iter().fold(sum, |sum, container| sum.plus(of(container)));
-    if peak.exceeds(sum) { peak } else { sum }
 }
 
 pub fn quality_of_service(spec: &Value) -> &'static str {

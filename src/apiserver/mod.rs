@@ -2,10 +2,12 @@
 
 mod admission;
 pub mod budget;
+mod change;
 pub mod defaults;
 mod deletion;
 mod error;
 mod events;
+mod groups;
 pub mod names;
 pub mod quota;
 mod requests;
@@ -13,18 +15,20 @@ mod store;
 mod tally;
 mod validation;
 
+pub use change::Change;
 pub use deletion::{DeleteOptions, Propagation};
 pub use error::{ApiError, Cause, Fault, Reason};
 pub use events::{Event, EventLog, Severity};
+pub use groups::Group;
 pub use requests::{Patch, Strictness};
-pub use store::{Change, Group, Store};
+pub use store::Store;
 pub use tally::Tally;
 pub use validation::formats;
 
 use crate::api::{Definition, Key, Kind, Object, Time};
 use crate::value::text::hash;
 use crate::value::tree::Tree;
-use crate::value::{Value, sorted};
+use crate::value::{Text, Value, sorted};
 
 pub type ApiResult<T = Object> = Result<T, ApiError>;
 
@@ -43,9 +47,8 @@ pub struct ApiServer {
     changes: Vec<Change>,
     /// Warnings for the client of the current request.
     warnings: Vec<String>,
-    /// How many names have been generated from each prefix.
-    name_counts: Tree<u64, u64>,
-    last_pod: Option<admission::LastPod>,
+    /// How many names have been generated from each prefix, by namespace and prefix.
+    name_counts: Tree<(Text, Text), u64>,
 }
 
 impl Default for ApiServer {
@@ -58,7 +61,6 @@ impl Default for ApiServer {
             changes: Vec::new(),
             warnings: Vec::new(),
             name_counts: Tree::default(),
-            last_pod: None,
         }
     }
 }
@@ -134,10 +136,10 @@ impl ApiServer {
     fn generate_name(&mut self, prefix: &Key) -> Key {
         let seed = hash(&[&prefix.namespace, &prefix.name]);
         let stem = prefix.name.char_indices().nth(58).map_or(&*prefix.name, |(end, _)| &prefix.name[..end]);
+        let count = self.name_counts.slot(&(prefix.namespace.clone(), prefix.name.clone()));
         loop {
-            let count = self.name_counts.get(&seed).map_or(0, |count| count + 1);
-            self.name_counts.insert(seed, count);
-            let key = prefix.sibling(prefix.kind, &[stem, &names::suffix(seed, count)].concat());
+            let key = prefix.sibling(prefix.kind, &[stem, &names::suffix(seed, *count)].concat());
+            *count += 1;
             if self.store.get(&key).is_none() {
                 return key;
             }
@@ -230,7 +232,7 @@ impl ApiServer {
         self.revision += 1;
         if object.kind() == Kind::Job {
             // A CronJob makes a new prefix for every run.
-            self.name_counts.remove(&hash(&[object.namespace(), &format!("{}-", object.name())]));
+            self.name_counts.remove(&(object.key().namespace.clone(), format!("{}-", object.name()).into()));
         }
         self.publish(Change { before: Some(object.clone()), after: None });
     }

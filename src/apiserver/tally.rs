@@ -17,8 +17,8 @@ pub struct Tally {
     pub unschedulable: i64,
     /// The finished pods, which are in no other total.
     pub finished: i64,
-    /// The sum of each [`Object::likeness`].
-    likeness: u64,
+    /// The birth of the owner that controls each pod and whose template has just their labels, if there is one.
+    maker: Option<u64>,
 }
 
 impl Tally {
@@ -36,17 +36,17 @@ impl Tally {
             repelling: demands.repels.into(),
             unschedulable: (Pod(pod).node().is_empty() && pod.has("status.conditions")).into(),
             finished: 0,
-            likeness: pod.likeness(),
+            maker: None,
         }
     }
 
     /// Whether each pod is unfinished, is controlled by `owner`, and has just the labels of its template.
     pub fn are_all_as_made_by(&self, owner: &Object) -> bool {
-        self.finished == 0 && self.likeness == owner.likeness_of_pods().wrapping_mul(self.pods as u64)
+        self.finished == 0 && (self.pods == 0 || self.maker == Some(owner.born()))
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.pods + self.finished == 0
+    pub(super) fn made_by(self, maker: Option<&Object>) -> Tally {
+        Tally { maker: maker.map(Object::born), ..self }
     }
 
     /// Wraps, so that absurd requests still cancel out when their pod goes.
@@ -60,7 +60,7 @@ impl Tally {
             repelling: self.repelling + other.repelling * sign,
             unschedulable: self.unschedulable + other.unschedulable * sign,
             finished: self.finished + other.finished * sign,
-            likeness: self.likeness.wrapping_add(other.likeness.wrapping_mul(sign as u64)),
+            maker: None,
         }
     }
 }

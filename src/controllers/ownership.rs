@@ -4,7 +4,7 @@ use crate::api::{Kind, Object, Selector};
 use crate::apiserver::{ApiError, ApiResult, Group};
 use crate::runtime::Context;
 use crate::say;
-use crate::value::{Value, text};
+use crate::value::Value;
 
 /// The owner's children of one kind, oldest first, after adopting matching orphans and releasing strays.
 pub fn claim(cx: &mut Context, owner: &Object, kind: Kind) -> ApiResult<Vec<Object>> {
@@ -12,7 +12,7 @@ pub fn claim(cx: &mut Context, owner: &Object, kind: Kind) -> ApiResult<Vec<Obje
     let mut children = cx.cache().owned(owner, kind);
     let (uid, mut known_match, mut strays) = (owner.uid(), None, Vec::new());
     children.retain(|child| {
-        if !child.is_controlled_by(owner) || !text::same(child.namespace().as_bytes(), owner.namespace().as_bytes()) {
+        if !child.is_controlled_by(owner) || child.namespace() != owner.namespace() {
             return false;
         }
         // Siblings share their labels, so this is nearly always one comparison of pointers.

@@ -9,7 +9,7 @@ mod drain;
 mod edit;
 mod events;
 mod explain;
-mod explain_custom;
+
 mod generate;
 mod get;
 mod info;

@@ -1,6 +1,6 @@
 //! What a controller knows that is not in the API.
 
-use crate::api::Object;
+use crate::api::{Key, KeyMap, Object};
 use crate::apiserver::Change;
 use crate::value::Value;
 
@@ -20,7 +20,7 @@ impl Memory {
     }
 
     /// Ticks off what `change` shows.
-    pub(super) fn observe(&mut self, change: &Change) {
+    fn observe(&mut self, change: &Change) {
         let tick_off = |unseen: &mut Vec<u64>| {
             if let Some(at) = unseen.iter().position(|each| *each == change.object().born()) {
                 unseen.remove(at);
@@ -29,6 +29,36 @@ impl Memory {
         tick_off(&mut self.unseen_creations);
         if change.after.as_ref().is_none_or(Object::is_deleting) {
             tick_off(&mut self.unseen_deletions);
+        }
+    }
+}
+
+/// All that one controller remembers. An empty memory takes no room.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Memories(KeyMap<Memory>);
+
+impl Memories {
+    pub fn get(&self, key: &Key) -> Memory {
+        self.0.get(key).cloned().unwrap_or_default()
+    }
+
+    pub fn set(&mut self, key: &Key, memory: Memory) {
+        if memory == Memory::default() {
+            self.0.remove(key);
+        } else {
+            self.0.insert(key, memory);
+        }
+    }
+
+    /// Ticks off what `change` shows among the expectations of `key`.
+    pub fn observe(&mut self, key: &Key, change: &Change) {
+        if self.0.get(key).is_some_and(|memory| memory.unseen() > 0)
+            && let Some(memory) = self.0.get_mut(key)
+        {
+            memory.observe(change);
+            if *memory == Memory::default() {
+                self.0.remove(key);
+            }
         }
     }
 }

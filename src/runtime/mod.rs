@@ -27,7 +27,6 @@ use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiResult, Change};
 use crate::phrase::Phrase;
 use crate::say;
-use crate::value::text::same;
 
 pub struct Controller {
     /// What `sim pause` calls it.
@@ -54,7 +53,7 @@ impl Controller {
 
 impl PartialEq for Controller {
     fn eq(&self, other: &Controller) -> bool {
-        same(self.name.as_bytes(), other.name.as_bytes())
+        self.name == other.name
     }
 }
 

@@ -1,6 +1,6 @@
 //! A work queue. It holds a key once, however many changes have asked for it.
 
-use crate::api::{Key, Time};
+use crate::api::{Key, KeyMap, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::value::tree::Tree;
@@ -47,9 +47,8 @@ pub struct Item {
 #[derive(Clone, Default, PartialEq)]
 pub struct WorkQueue {
     items: Tree<Turn, Rc<Item>>,
-    /// By the digest of the key.
-    places: Tree<u64, Turn>,
-    by_patience: [usize; 3],
+    places: KeyMap<Turn>,
+    by_urgency: [usize; 3],
 }
 
 impl WorkQueue {
@@ -70,28 +69,39 @@ impl WorkQueue {
     }
 
     pub fn get(&self, key: &Key) -> Option<&Item> {
-        self.items.get(self.places.get(&key.digest)?).map(Rc::as_ref)
+        self.items.get(self.places.get(key)?).map(Rc::as_ref)
     }
 
     pub fn get_mut(&mut self, key: &Key) -> Option<&mut Item> {
-        self.items.get_mut(self.places.get(&key.digest)?).map(Rc::make_mut)
+        self.items.get_mut(self.places.get(key)?).map(Rc::make_mut)
     }
 
     pub fn has(&self, patience: Urgency) -> bool {
-        self.by_patience[patience as usize] > 0
+        self.by_urgency[patience as usize] > 0
     }
 
     /// Takes the place of any item with the same key.
     pub fn insert(&mut self, place: Turn, item: Item) {
-        if let Some(former) = self.places.insert(item.key.digest, place) {
+        if let Some(former) = self.places.insert(&item.key, place) {
             self.vacate(former);
         }
-        self.by_patience[item.patience as usize] += 1;
+        self.by_urgency[item.patience as usize] += 1;
         self.items.insert(place, Rc::new(item));
     }
 
+    /// A key that is queued already keeps its place.
+    pub(super) fn enqueue(&mut self, item: Item) {
+        match self.get_mut(&item.key) {
+            Some(queued) => {
+                queued.wake = item.wake;
+                queued.merged += 1;
+            }
+            None => self.insert(item.turn, item),
+        }
+    }
+
     pub fn remove(&mut self, key: &Key) -> Option<Item> {
-        let place = self.places.remove(&key.digest)?;
+        let place = self.places.remove(key)?;
         self.vacate(place).map(Rc::unwrap_or_clone)
     }
 
@@ -101,6 +111,6 @@ impl WorkQueue {
     }
 
     fn vacate(&mut self, place: Turn) -> Option<Rc<Item>> {
-        self.items.remove(&place).inspect(|item| self.by_patience[item.patience as usize] -= 1)
+        self.items.remove(&place).inspect(|item| self.by_urgency[item.patience as usize] -= 1)
     }
 }

@@ -1,6 +1,7 @@
 //! What a controller may do when it hears of a change: queue keys, and tick off what it was expecting.
 
-use super::{Environment, Item, Memory, Trigger, Turn, Urgency, Worker};
+use super::memory::Memories;
+use super::{Environment, Item, Memory, Trigger, Turn, Urgency, WorkQueue};
 use crate::api::{Duration, Key, Kind, Selector, Time};
 use crate::apiserver::{Change, Store};
 use crate::phrase::Phrase;
@@ -10,7 +11,11 @@ use crate::value::Value;
 const LONGEST_HOLD: Duration = Duration::from_seconds(2);
 
 pub struct Watch<'a> {
-    pub(super) worker: &'a mut Worker,
+    pub(super) queue: &'a mut WorkQueue,
+    pub(super) timers: &'a mut WorkQueue,
+    pub(super) memories: &'a mut Memories,
+    pub(super) is_held: &'a mut bool,
+    pub(super) settings: &'a Value,
     pub(super) change: &'a Change,
     /// Stands in the place of the change as the cause of a wake-up.
     pub(super) reason: Option<Trigger>,
@@ -31,14 +36,14 @@ impl Watch<'_> {
 
     pub fn wake(&mut self, key: &Key) {
         let item = self.item(key, self.now, Urgency::Soon);
-        self.worker.enqueue(item);
+        self.queue.enqueue(item);
     }
 
     /// Sets the key's timer, unless it has an earlier one, which then takes on `patience`.
     pub fn wake_by(&mut self, key: &Key, latest: Time, patience: Urgency) {
-        let due = self.worker.timers.get(key).map_or(latest, |timer| timer.due.min(latest));
+        let due = self.timers.get(key).map_or(latest, |timer| timer.due.min(latest));
         let item = Item { wake: Trigger::Timer, ..self.item(key, due, patience) };
-        self.worker.timers.insert((due.0, item.turn.1), item);
+        self.timers.insert((due.0, item.turn.1), item);
     }
 
     /// Gives the key a chosen place in line, in place of any that it had.
@@ -46,9 +51,9 @@ impl Watch<'_> {
         self.forget(key);
         let item = Item { turn, ..self.item(key, due, patience) };
         if due - self.now > LONGEST_HOLD {
-            self.worker.timers.insert((due.0, *self.sequence), Item { wake: Trigger::Timer, ..item });
+            self.timers.insert((due.0, *self.sequence), Item { wake: Trigger::Timer, ..item });
         } else {
-            self.worker.queue.insert(turn, item);
+            self.queue.insert(turn, item);
         }
     }
 
@@ -58,17 +63,17 @@ impl Watch<'_> {
     }
 
     pub fn settings(&self) -> Value {
-        self.worker.settings.clone()
+        self.settings.clone()
     }
 
     /// Stops or restarts the controller, whose queue goes on filling.
     pub fn hold(&mut self, is_held: bool) {
-        self.worker.is_held = is_held;
+        *self.is_held = is_held;
     }
 
     pub fn forget(&mut self, key: &Key) {
-        self.worker.queue.remove(key);
-        self.worker.timers.remove(key);
+        self.queue.remove(key);
+        self.timers.remove(key);
     }
 
     /// True for the first change of a sort among those that arrive together. Guards work that each would repeat.
@@ -79,11 +84,11 @@ impl Watch<'_> {
     }
 
     pub fn memory(&self, key: &Key) -> Memory {
-        self.worker.memory(key)
+        self.memories.get(key)
     }
 
     pub fn erase_memory(&mut self, key: &Key) {
-        self.worker.remember(key, Memory::default());
+        self.memories.set(key, Memory::default());
     }
 
     /// Wakes the changed object if it is of this kind.
@@ -120,7 +125,7 @@ impl Watch<'_> {
     }
 
     fn wake_owner(&mut self, owner: &Key, change: &Change) {
-        self.worker.observe(owner, change);
+        self.memories.observe(owner, change);
         if self.cache.get(owner).is_some() {
             self.wake(owner);
         }

@@ -1,13 +1,14 @@
 //! One running controller: its queue, timers, cache and memory, and the faults that can be put on it.
 
 use super::crowd::Crowd;
+use super::memory::Memories;
 use super::queue::WorkQueue;
 use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Rules, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::say;
 use crate::value::Value;
-use crate::value::tree::Tree;
+
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -38,8 +39,7 @@ pub struct Worker {
     pub(crate) rules: Rules,
     pub queue: WorkQueue,
     pub timers: WorkQueue,
-    /// By the digest of the key.
-    memories: Tree<u64, Memory>,
+    memories: Memories,
     lag: Option<Lag>,
 }
 
@@ -78,34 +78,7 @@ impl Worker {
     }
 
     pub fn memory(&self, key: &Key) -> Memory {
-        self.memories.get(&key.digest).cloned().unwrap_or_default()
-    }
-
-    pub(super) fn remember(&mut self, key: &Key, memory: Memory) {
-        if memory != Memory::default() {
-            self.memories.insert(key.digest, memory);
-        } else {
-            self.memories.remove(&key.digest);
-        }
-    }
-
-    pub(super) fn observe(&mut self, key: &Key, change: &Change) {
-        if self.memories.get(&key.digest).is_some_and(|memory| memory.unseen() > 0)
-            && let Some(memory) = self.memories.get_mut(&key.digest)
-        {
-            memory.observe(change);
-            if *memory == Memory::default() {
-                self.memories.remove(&key.digest);
-            }
-        }
-    }
-
-    /// A key that is queued already keeps its place.
-    pub(super) fn enqueue(&mut self, item: Item) {
-        match self.queue.get_mut(&item.key) {
-            Some(queued) => (queued.wake, queued.merged) = (item.wake, queued.merged + 1),
-            None => self.queue.insert(item.turn, item),
-        }
+        self.memories.get(key)
     }
 
     /// Queues the keys whose timers have run out.
@@ -115,7 +88,7 @@ impl Worker {
                 *sequence += 1;
                 item.turn = (0, *sequence);
             }
-            self.enqueue(item);
+            self.queue.enqueue(item);
         }
     }
 
@@ -141,10 +114,23 @@ impl Worker {
         let (handle, stale) = (self.controller.watch, self.lag.as_ref().map(|lag| lag.cache.clone()));
         let cache = stale.as_ref().unwrap_or(&api.store);
         let Some(change) = changes.first() else { return };
-        let mut watch =
-            Watch { worker: self, change, reason: None, sequence, seen: Vec::new(), cache, environment, now: api.now };
+        let mut watch = Watch {
+            queue: &mut self.queue,
+            timers: &mut self.timers,
+            memories: &mut self.memories,
+            is_held: &mut self.is_held,
+            settings: &self.settings,
+            change,
+            reason: None,
+            sequence,
+            seen: Vec::new(),
+            cache,
+            environment,
+            now: api.now,
+        };
         for change in changes {
-            (watch.change, watch.reason) = (change, reason.cloned());
+            watch.change = change;
+            watch.reason = reason.cloned();
             handle(&mut watch, change);
         }
     }
@@ -266,7 +252,7 @@ impl Worker {
                 (Requeue::At(now + delay, patience), Trigger::Retry(memory.failures))
             }
         };
-        self.remember(key, memory);
+        self.memories.set(key, memory);
         self.timers.remove(key);
         if let Requeue::At(due, patience) = next {
             // A timer is always in the future, so that no controller can stop the clock with one.

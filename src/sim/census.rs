@@ -69,7 +69,7 @@ pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
         }
     }
     // One pod of a crowd stands for its siblings.
-    affected.dedup_by(|a, b| a.kind() == Kind::Pod && b.kind() == Kind::Pod && a.likeness() == b.likeness());
+    affected.dedup_by(|a, b| a.kind() == Kind::Pod && b.kind() == Kind::Pod && a.is_like(b));
     let mut workloads: Vec<&Object> = Vec::new();
     for workload in affected.into_iter().filter_map(|each| workload_of(store, each)) {
         if workloads.iter().rev().all(|known| known.born() != workload.born()) {

@@ -1,10 +1,13 @@
 //! Small tools for strings: sharing, hashing and spelling.
 
-use super::Text;
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::rc::Rc;
+
+pub type Text = Rc<str>;
 
 const RECENT_SLOTS: usize = 2048;
+const LONGEST_SHARED: usize = 32;
 
 thread_local! {
     static RECENT: RefCell<Vec<Option<Text>>> = RefCell::new(vec![None; RECENT_SLOTS]);
@@ -12,64 +15,31 @@ thread_local! {
 
 /// Reuses a recent copy of a short string, since every pod repeats the same few dozen keys and words.
 pub fn shared(text: &str) -> Text {
-    if text.len() > 32 {
+    if text.len() > LONGEST_SHARED {
         return text.into();
     }
     let slot = digest(0, text) as usize;
     RECENT.with_borrow_mut(|recent| match &mut recent[slot % RECENT_SLOTS] {
-        Some(known) if same(known.as_bytes(), text.as_bytes()) => known.clone(),
+        Some(known) if **known == *text => known.clone(),
         slot => slot.insert(text.into()).clone(),
     })
 }
 
-/// `a == b`, and at once for two views of one string.
-#[inline(always)]
+#[doc(hidden)]
 pub fn same(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len() && (a.as_ptr() == b.as_ptr() || have_same_bytes(a, b))
+    a == b
 }
 
-/// For two of one length. The last word overlaps the one before it, so no bytes are left over.
-fn have_same_bytes(mut a: &[u8], mut b: &[u8]) -> bool {
-    let ([.., a0, a1, a2, a3], [.., b0, b1, b2, b3]) = (a, b) else { return compare(a, b) == Ordering::Equal };
-    if u32::from_ne_bytes([*a0, *a1, *a2, *a3]) != u32::from_ne_bytes([*b0, *b1, *b2, *b3]) {
-        return false;
-    }
-    while let ([a0, a1, a2, a3, a_rest @ ..], [b0, b1, b2, b3, b_rest @ ..]) = (a, b) {
-        if u32::from_ne_bytes([*a0, *a1, *a2, *a3]) != u32::from_ne_bytes([*b0, *b1, *b2, *b3]) {
-            return false;
-        }
-        (a, b) = (a_rest, b_rest);
-    }
-    true
+#[doc(hidden)]
+pub fn compare(a: &[u8], b: &[u8]) -> Ordering {
+    a.cmp(b)
 }
 
-/// `a.cmp(b)`, four bytes at a time. In Wasm the standard one takes a byte at a time.
-pub fn compare(mut a: &[u8], mut b: &[u8]) -> Ordering {
-    while let ([a0, a1, a2, a3, a_rest @ ..], [b0, b1, b2, b3, b_rest @ ..]) = (a, b)
-        && u32::from_ne_bytes([*a0, *a1, *a2, *a3]) == u32::from_ne_bytes([*b0, *b1, *b2, *b3])
-    {
-        (a, b) = (a_rest, b_rest);
-    }
-    while let ([first, a_rest @ ..], [second, b_rest @ ..]) = (a, b) {
-        if *first != *second {
-            return first.cmp(second);
-        }
-        (a, b) = (a_rest, b_rest);
-    }
-    a.len().cmp(&b.len())
-}
-
-/// A quick hash, to stand for `text` in an index. Nothing that is printed may depend on it.
+/// A quick hash, to speed up a search. Two texts can share one, so the search must end by comparing the texts.
 pub fn digest(seed: u64, text: &str) -> u64 {
-    let (mut rest, mut state) = (text.as_bytes(), scramble(seed));
-    while let [a, b, c, d, e, f, g, h, later @ ..] = rest {
-        (state, rest) = (scramble(state ^ u64::from_le_bytes([*a, *b, *c, *d, *e, *f, *g, *h])), later);
-    }
-    let mut tail = 1;
-    while let [byte, later @ ..] = rest {
-        (tail, rest) = (tail << 8 | u64::from(*byte), later);
-    }
-    scramble(state ^ tail)
+    let (words, rest) = text.as_bytes().as_chunks();
+    let state = words.iter().fold(scramble(seed), |state, word| scramble(state ^ u64::from_le_bytes(*word)));
+    scramble(state ^ rest.iter().fold(1, |tail, byte| tail << 8 | u64::from(*byte)))
 }
 
 /// The same on every platform and in every release: generated names depend on it.
@@ -98,24 +68,13 @@ pub fn closest<'a>(word: &str, candidates: &[&'a str]) -> Option<&'a str> {
         return None;
     }
     let word = word.to_ascii_lowercase();
-    let scored = candidates.iter().map(|each| (distance(word.as_bytes(), each.to_ascii_lowercase().as_bytes()), *each));
+    let scored = candidates.iter().map(|each| (strsim::osa_distance(&word, &each.to_ascii_lowercase()), *each));
     scored.min().filter(|(edits, _)| *edits <= (word.len() / 3).clamp(1, 3)).map(|(_, best)| best)
 }
 
-/// Edits from one word to the other, where swapping two neighbours counts as one.
+#[doc(hidden)]
 pub fn distance(a: &[u8], b: &[u8]) -> usize {
-    let mut rows = vec![(0..=b.len()).collect::<Vec<usize>>()];
-    for i in 1..=a.len() {
-        let mut row = vec![i];
-        for j in 1..=b.len() {
-            let replace = rows[i - 1][j - 1] + usize::from(a[i - 1] != b[j - 1]);
-            let swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-            let swap = if swapped { rows[i - 2][j - 2] + 1 } else { replace };
-            row.push(replace.min(swap).min(rows[i - 1][j] + 1).min(row[j - 1] + 1));
-        }
-        rows.push(row);
-    }
-    rows[a.len()][b.len()]
+    strsim::osa_distance(&String::from_utf8_lossy(a), &String::from_utf8_lossy(b))
 }
 
 pub fn join<T: AsRef<str>>(parts: impl IntoIterator<Item = T>, separator: &str) -> String {

@@ -4,8 +4,10 @@
 mod command_line;
 mod comparison;
 mod controllers;
+mod diff;
 mod editor;
 mod garbled_input;
+mod identity;
 mod layers;
 mod lessons;
 mod limits;

@@ -3,8 +3,6 @@
 mod pod;
 mod service;
 
-pub use pod::LastPod;
-
 use super::{ApiError, ApiResult, ApiServer, defaults};
 use crate::api::pod::quality_of_service;
 use crate::api::workload::TEMPLATE_GENERATION;

@@ -20,13 +20,9 @@ const TOKEN_VOLUME: &str = r#"{"defaultMode":420,"sources":[
     {"configMap":{"name":"kube-root-ca.crt","items":[{"key":"ca.crt","path":"ca.crt"}]}},
     {"downwardAPI":{"items":[{"path":"namespace","fieldRef":{"apiVersion":"v1","fieldPath":"metadata.namespace"}}]}}]}"#;
 
-/// The last pod spec that was admitted, and what it became. The pods of one template then share one spec in memory.
-#[derive(Clone, PartialEq)]
-pub struct LastPod {
-    /// Its name, or the prefix that it asked for.
-    key: Key,
-    given: Value,
-    admitted: Value,
+thread_local! {
+/// Every pod shares it.
+static TOKEN_SOURCES: Value = json::parse(TOKEN_VOLUME).expect("valid JSON");
 }
 
 fn use_account(key: &Key, spec: &mut Value, account: &Object) {
@@ -47,11 +43,11 @@ fn use_account(key: &Key, spec: &mut Value, account: &Object) {
                 .push(map! {"name": &name, "mountPath": TOKEN_PATH, "readOnly": true});
         }
     }
-    spec.slot("volumes").items_mut().push(map! {"name": name, "projected": json::parse(TOKEN_VOLUME).ok()});
+    spec.slot("volumes").items_mut().push(map! {"name": name, "projected": TOKEN_SOURCES.with(Value::clone)});
 }
 
 impl ApiServer {
-    pub(super) fn admit_pod(&mut self, key: &Key, pod: &mut Value) -> ApiResult<()> {
+    pub(super) fn admit_pod(&self, key: &Key, pod: &mut Value) -> ApiResult<()> {
         let tally = self.store.cluster_tally();
         if tally.pods + tally.finished >= POD_LIMIT {
             return Err(ApiError::forbidden(key, "kubestep simulates at most 200,000 pods"));
@@ -59,17 +55,13 @@ impl ApiServer {
         if tally.unschedulable >= WAITING_POD_LIMIT {
             return Err(ApiError::forbidden(key, "kubestep simulates at most 5,000 pods that fit on no node"));
         }
-        let given = pod.get("spec").clone();
-        let account_name = given.entry("serviceAccountName").map_or("default", Value::str);
+
+        let account_name = pod.get("spec").entry("serviceAccountName").map_or("default", Value::str);
         let account =
             self.store.find(Kind::ServiceAccount, &key.namespace, account_name).cloned().ok_or_else(|| {
                 let account = format!("{}/{account_name}: serviceaccount \"{account_name}\"", key.namespace);
                 ApiError::forbidden(key, &format!("error looking up service account {account} not found"))
             })?;
-        if let Some(last) = self.last_pod.as_ref().filter(|last| last.key == *key && last.given == given) {
-            pod.set("spec", &last.admitted);
-            return Ok(());
-        }
         defaults::fill_outer(Kind::Pod, pod);
         let spec = pod.slot("spec");
         self.resolve_priority(key, spec)?;
@@ -81,7 +73,8 @@ impl ApiServer {
                 spec.slot("tolerations").items_mut().push(for_five_minutes);
             }
         }
-        self.last_pod = Some(LastPod { key: key.clone(), given, admitted: spec.clone() });
+        // The pods of one template come out the same, and then keep one spec in memory.
+        spec.share();
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! The rules that an object must keep, with the messages and in the order of the real API server.
 
+mod claim;
 mod custom;
 mod field;
 pub mod formats;

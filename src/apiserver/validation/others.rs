@@ -1,7 +1,7 @@
 //! The kinds that usually come in a file beside a workload.
 
 use super::field::Field;
-use super::{formats, metadata, placement, pod, workloads};
+use super::{claim, formats, metadata, placement, pod, workloads};
 use crate::api::{Kind, Object};
 use crate::value::Value;
 
@@ -10,7 +10,7 @@ pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
     match kind {
         Kind::ConfigMap | Kind::Secret => data(root, old),
         Kind::Service => service(&spec, old),
-        Kind::PersistentVolumeClaim => claim(&spec),
+        Kind::PersistentVolumeClaim => claim::check(&spec),
         Kind::ReplicationController => pod::check_template(&spec.get("template")),
         Kind::HorizontalPodAutoscaler => autoscaler(&spec),
         Kind::PodDisruptionBudget => budget(&spec),
@@ -66,19 +66,6 @@ fn service(spec: &Field, old: Option<&Object>) {
     }
     if old.is_some_and(|old| old.has("spec.clusterIP") && old.at("spec.clusterIP") != spec.at("clusterIP")) {
         spec.get("clusterIPs[0]").invalid_as(spec.at("clusterIPs"), "may not change once set");
-    }
-}
-
-pub fn claim(spec: &Field) {
-    if !spec.has("accessModes") {
-        spec.get("accessModes").required("at least 1 access mode is required");
-    }
-    for mut mode in spec.each("accessModes") {
-        mode.path = spec.get("accessModes").path;
-        mode.one_of(&["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"]);
-    }
-    if !spec.has("resources.requests.storage") {
-        spec.get("resources").keyed("storage").required("");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The kinds that make pods.
 
 use super::field::Field;
-use super::{formats, metadata, pod};
+use super::{claim, formats, metadata, pod};
 use crate::api::cron::Schedule;
 use crate::api::workload::percent;
 use crate::api::{Object, Selector};
@@ -65,7 +65,7 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     for moment in ["whenDeleted", "whenScaled"] {
         spec.get("persistentVolumeClaimRetentionPolicy").get(moment).one_of(&["Retain", "Delete"]);
     }
-    spec.each("volumeClaimTemplates").iter().for_each(|claim| super::others::claim(&claim.get("spec")));
+    spec.each("volumeClaimTemplates").iter().for_each(|template| claim::check(&template.get("spec")));
     spec.not_negative(&["replicas", "minReadySeconds", "ordinals.start"]);
     spec.get("serviceName").format_if_set(formats::dns_label);
     selector(spec, "statefulset");

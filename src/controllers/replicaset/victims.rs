@@ -3,9 +3,8 @@
 use crate::api::{Object, Pod, Time};
 use crate::phrase::Phrase;
 use crate::say;
-use crate::value::least;
-use crate::value::text::digest;
-use crate::value::tree::Tree;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
 
 /// The rules in their order of precedence. For each, the pod with the lower number goes first.
 fn rank(pod: Pod, neighbours: u64, now: Time) -> [i64; 8] {
@@ -42,12 +41,19 @@ pub fn choose(pods: &[&Object], relatives: &[&Object], count: usize, now: Time) 
     if count >= pods.len() {
         return (pods.iter().copied().cloned().collect(), None);
     }
-    let (mut crowding, place) = (Tree::<u64, u64>::default(), |pod: &Object| digest(0, Pod(pod).node()));
-    for node in relatives.iter().copied().map(place) {
-        *crowding.slot(&node) += 1;
+    let mut crowding = BTreeMap::new();
+    for relative in relatives {
+        *crowding.entry(Pod(relative).node()).or_insert(0) += 1;
     }
-    let ranked = pods.iter().rev().map(|&pod| (rank(Pod(pod), *crowding.get(&place(pod)).unwrap_or(&0), now), pod));
-    let ranked = least(ranked, count + 1, &|a, b| a.0.cmp(&b.0));
-    let deciding = (0..8).find(|rule| ranked[count.saturating_sub(1)].0[*rule] != ranked[count].0[*rule]);
-    (ranked[..count].iter().map(|(_, pod)| (*pod).clone()).collect(), Some(explain(deciding)))
+    // Among equals the newest goes, and that is the last.
+    let entry = |(index, pod): (usize, &&Object)| {
+        let neighbours = crowding.get(Pod(pod).node()).copied().unwrap_or(0);
+        (Reverse(rank(Pod(pod), neighbours, now)), index)
+    };
+    let mut line: BinaryHeap<_> = pods.iter().enumerate().map(entry).collect();
+    let ranked: Vec<_> = std::iter::from_fn(|| line.pop()).take(count + 1).collect();
+    let (Reverse(last_to_go), _) = ranked[count.saturating_sub(1)];
+    let (Reverse(first_to_stay), _) = ranked[count];
+    let deciding = last_to_go.iter().zip(first_to_stay).position(|(goes, stays)| *goes != stays);
+    (ranked[..count].iter().map(|(_, index)| pods[*index].clone()).collect(), Some(explain(deciding)))
 }

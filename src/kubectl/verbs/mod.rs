@@ -9,7 +9,7 @@ use crate::command::args::{Args, Flag};
 use crate::command::io::{Failure, Io, Outcome};
 use crate::kubectl::print::table::align;
 use crate::say;
-use crate::value::text::{closest, distance, join};
+use crate::value::text::{closest, join};
 
 pub struct Verb {
     /// One to three words, such as `set image`.
@@ -143,8 +143,7 @@ pub(super) fn find(words: &[String], io: &mut Io) -> Outcome<Option<(&'static Ve
         let failure = Failure::error(format!("kubectl {name}{word} is not simulated"));
         return Err(failure.hint(say!("These are: {all}.", all = join(known, ", "))));
     }
-    let is_near =
-        |other: &&str| other.starts_with(word) || word.len() < 32 && distance(word.as_bytes(), other.as_bytes()) <= 2;
+    let is_near = |other: &&str| other.starts_with(word) || word.len() < 32 && strsim::osa_distance(word, other) <= 2;
     let near: String = known.into_iter().rev().filter(is_near).map(|other| format!("\n\t{other}")).collect();
     let suggestion = if near.is_empty() { near } else { format!("\n\nDid you mean this?{near}") };
     Err(Failure::error(format!(

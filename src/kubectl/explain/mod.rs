@@ -1,5 +1,8 @@
 //! `kubectl explain`.
 
+mod custom;
+mod layout;
+
 use super::{Kubectl, kind_named};
 use crate::api::Kind;
 use crate::command::download::{Download, descriptions};
@@ -7,8 +10,7 @@ use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::say;
 use crate::schema::{Field, Type};
 use crate::value::{json, sorted};
-
-const WIDTH: usize = 80;
+use layout::{choices_line, field_heading, wrapped};
 
 pub fn has_descriptions() -> bool {
     descriptions().is_some()
@@ -19,37 +21,6 @@ pub fn field_description(of: &Type, field: &str) -> String {
     let prefix = format!("{}.{field} ", of.id);
     let found = descriptions().and_then(|all| all.lines().find_map(|line| line.strip_prefix(&prefix)));
     found.and_then(|quoted| json::parse(quoted).ok()).map(|text| text.str().into()).unwrap_or_default()
-}
-
-pub(super) fn wrapped(text: &str, indent: usize) -> String {
-    let mut out = String::new();
-    for paragraph in text.split('\n').filter(|_| !text.is_empty()) {
-        let mut line = String::new();
-        for (index, word) in paragraph.split(' ').enumerate() {
-            if index > 0 && line.len() + 1 + word.len() > WIDTH - indent {
-                out += &format!("{:indent$}{}\n", "", std::mem::take(&mut line));
-            } else if index > 0 {
-                line.push(' ');
-            }
-            line.push_str(word);
-        }
-        out += &format!("{:indent$}{line}\n", "");
-    }
-    out
-}
-
-pub(super) fn choices_line(margin: &str, choices: &[&str]) -> String {
-    let more = if choices.len() > 4 { ", ...." } else { "" };
-    if choices.is_empty() {
-        String::new()
-    } else {
-        format!("{margin}enum: {}{more}\n", choices[..choices.len().min(4)].join(", "))
-    }
-}
-
-pub(super) fn field_heading(name: &str, label: &str, choices: &[&str]) -> String {
-    let lines: String = choices.iter().map(|choice| format!("    {choice}\n")).collect();
-    format!("FIELD: {name} <{label}>\n{}\n{lines}\n", if choices.is_empty() { "" } else { "ENUM:" })
 }
 
 fn list_fields(of: &'static Type, is_recursive: bool, ancestors: &mut Vec<&'static str>, out: &mut String) {
@@ -82,7 +53,7 @@ pub(super) fn explain(kubectl: &mut Kubectl) -> Outcome {
     let group = if kind.group().is_empty() { String::new() } else { format!("GROUP:      {}\n", kind.group()) };
     kubectl.io.line(&format!("{group}KIND:       {}\nVERSION:    {}\n", kind.name(), kind.version()));
     if let Some(definition) = kubectl.world.store().definition(kind) {
-        let text = super::explain_custom::explain(definition.schema(), path, kubectl.args.is("recursive"))?;
+        let text = custom::explain(definition.schema(), path, kubectl.args.is("recursive"))?;
         kubectl.io.line(&text);
         return Ok(Flow::Done);
     }

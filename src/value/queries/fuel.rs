@@ -1,6 +1,6 @@
 //! A bound on the work of a query. A few letters of jq or JSONPath can ask for more than any machine could do.
 
-use super::Value;
+use crate::value::Value;
 use std::cell::Cell;
 
 /// In nodes, or in eight bytes of text.

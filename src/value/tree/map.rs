@@ -1,7 +1,6 @@
 //! An ordered map whose copies share their nodes: a B+ tree that copies a node before it changes a shared one.
 //!
-//! Nodes split but never merge; an empty one is dropped. That keeps the code, of which the Wasm has a copy for each
-//! type of map, small.
+//! Nodes split but never merge; an empty one is dropped. A tree that has shrunk is a little deeper than it need be.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -32,7 +31,6 @@ pub trait Probe<K> {
 }
 
 impl<K: Ord> Probe<K> for K {
-    #[inline(always)]
     fn compare(&self, key: &K) -> Ordering {
         self.cmp(key)
     }
@@ -78,7 +76,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         }
     }
 
-    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+    pub fn get_mut(&mut self, key: &impl Probe<K>) -> Option<&mut V> {
         let mut node = self.root.as_mut()?;
         loop {
             let at = locate(node, key).ok()?;
@@ -136,7 +134,7 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         replaced
     }
 
-    pub fn remove(&mut self, key: &K) -> Option<V> {
+    pub fn remove(&mut self, key: &impl Probe<K>) -> Option<V> {
         // Looking first keeps the nodes shared if the key is absent, as it often is.
         self.get(key)?;
         let root = self.root.as_mut()?;
@@ -177,7 +175,7 @@ fn split_if_full<K: Clone, V: Clone>(node: &mut Node<K, V>) -> Option<Entry<K, V
     Some((upper[0].0.clone(), Slot::Child(Rc::new(upper))))
 }
 
-fn remove_below<K: Ord + Clone, V: Clone>(node: &mut Node<K, V>, key: &K) -> Option<V> {
+fn remove_below<K: Ord + Clone, V: Clone>(node: &mut Node<K, V>, key: &impl Probe<K>) -> Option<V> {
     let at = locate(node, key).ok()?;
     let (entries, mut removed) = (Rc::make_mut(node), None);
     if let Slot::Child(child) = &mut entries[at].1 {

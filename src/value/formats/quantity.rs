@@ -1,6 +1,6 @@
 //! Resource quantities such as `500m` and `1Gi`, with their canonical spelling.
 
-use super::Value;
+use crate::value::Value;
 use std::fmt;
 
 const NANO: i128 = 1_000_000_000;

@@ -1,9 +1,9 @@
 //! `kubectl explain` for a custom kind, whose fields come from its definition.
 
-use super::explain::{choices_line, field_heading, wrapped};
+use super::layout::{choices_line, field_heading, wrapped};
 use crate::command::io::{Failure, Outcome};
 use crate::map;
-use crate::value::{Value, sorted};
+use crate::value::Value;
 
 fn inner(schema: &Value) -> Option<&Value> {
     schema.entry("items").or(schema.entry("additionalProperties")).filter(|inner| inner.is_map())
@@ -28,7 +28,7 @@ fn choices(schema: &Value) -> Vec<&str> {
 }
 
 fn list_fields(schema: &Value, is_recursive: bool, margin: &str, out: &mut String) {
-    for (name, field) in sorted(schema.get("properties").entries().iter().collect(), &|a, b| a.0.cmp(&b.0)) {
+    for (name, field) in schema.get("properties").entries() {
         let required = if schema.get("required").holds(name) { " -required-" } else { "" };
         *out += &format!("{margin}{name}\t<{}>{required}\n{}", label(field), choices_line(margin, &choices(field)));
         if is_recursive {

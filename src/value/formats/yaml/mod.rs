@@ -11,9 +11,9 @@ pub use source::decode_bytes;
 pub use suspects::{Note, suspects};
 pub use write::write;
 
-use super::{Value, json};
 use crate::phrase::Phrase;
 use crate::say;
+use crate::value::{Value, json};
 use std::fmt;
 
 pub const MAX_BYTES: usize = 8 << 20;

@@ -1,7 +1,7 @@
 //! kubectl's JSONPath: `{.items[*].metadata.name}`, with ranges, slices, unions, filters and `..`.
 
-use super::Value;
 use super::fuel::Fuel;
+use crate::value::{Value, json};
 use std::cmp::Ordering;
 use std::fmt::Write;
 
@@ -289,7 +289,7 @@ fn parse_filter(text: &str, depth: usize) -> Result<Step, String> {
     if !["==", "!=", "<", "<=", ">", ">="].contains(&operator) {
         return Err(format!("unrecognized filter operator {operator}"));
     }
-    let operand = match unquote(right.trim()).map(Value::from).or_else(|| super::json::parse(right).ok()) {
+    let operand = match unquote(right.trim()).map(Value::from).or_else(|| json::parse(right).ok()) {
         Some(literal) => Operand::Literal(literal),
         None => Operand::Path(Path::parse_nested(right.trim(), depth)?),
     };

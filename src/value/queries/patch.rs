@@ -1,7 +1,7 @@
 //! JSON Merge Patch (RFC 7386) and JSON Patch (RFC 6902).
 
-use super::Value;
 use crate::map;
+use crate::value::{Value, yaml};
 
 pub fn merge(target: &Value, patch: &Value) -> Value {
     if !patch.is_map() {
@@ -37,7 +37,7 @@ pub fn apply_operations(target: &Value, operations: &[Value]) -> Result<Value, S
         apply_operation(&mut document, operation)
             .ok_or_else(|| format!("{} at {}", operation.get("op"), operation.get("path")))?;
         // Each `copy` can double the tree.
-        super::yaml::check_size(&document).map_err(|limit| limit.to_string())?;
+        yaml::check_size(&document).map_err(|limit| limit.to_string())?;
     }
     Ok(document)
 }

@@ -1,6 +1,12 @@
 //! What differs between two trees, field by field, or between two texts, line by line.
 
-use super::{NULL, Value};
+use crate::value::{NULL, Value};
+use similar::{Algorithm, ChangeTag, DiffOp};
+use std::fmt::Write;
+use std::ops::Range;
+
+/// The unchanged lines that are shown on each side of a change.
+const CONTEXT: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FieldChange {
@@ -51,38 +57,29 @@ fn compare_lists(path: &str, before: &Value, after: &Value, changes: &mut Vec<Fi
     }
 }
 
-/// The hunks of `diff -u`.
+/// The hunks of `diff -u`. Like Git's, the search settles for a longer answer where the shortest would cost too much.
 pub fn unified(before: &str, after: &str) -> String {
-    const CONTEXT: usize = 3;
-    let lines = line_edits(&before.lines().collect::<Vec<_>>(), &after.lines().collect::<Vec<_>>());
-    let changed: Vec<usize> = (0..lines.len()).filter(|at| lines[*at].0 != ' ').collect();
+    let old: Vec<&str> = before.lines().collect();
+    let new: Vec<&str> = after.lines().collect();
+    let edits = similar::capture_diff_slices(Algorithm::Myers, &old, &new);
     let mut out = String::new();
-    for hunk in changed.chunk_by(|a, b| b - a <= 2 * CONTEXT + 1) {
-        let (start, end) = (hunk[0].saturating_sub(CONTEXT), (hunk[hunk.len() - 1] + CONTEXT + 1).min(lines.len()));
-        let [old, new] = ['+', '-'].map(|other| {
-            let count = |lines: &[(char, &str)]| lines.iter().filter(|(mark, _)| *mark != other).count();
-            let length = count(&lines[start..end]);
-            format!("{},{length}", count(&lines[..start]) + usize::from(length > 0))
-        });
-        out += &format!("@@ -{old} +{new} @@\n");
-        out.extend(lines[start..end].iter().map(|(mark, line)| format!("{mark}{line}\n")));
+    for hunk in similar::group_diff_ops(edits, CONTEXT) {
+        _ = writeln!(out, "@@ -{} +{} @@", span(&hunk, DiffOp::old_range), span(&hunk, DiffOp::new_range));
+        for change in hunk.iter().flat_map(|edit| edit.iter_changes(&old, &new)) {
+            let mark = match change.tag() {
+                ChangeTag::Equal => ' ',
+                ChangeTag::Delete => '-',
+                ChangeTag::Insert => '+',
+            };
+            _ = writeln!(out, "{mark}{}", change.value());
+        }
     }
     out
 }
 
-/// Each line with `-`, `+` or a space. After a difference it looks for the nearest pair of equal lines.
-fn line_edits<'a>(mut old: &[&'a str], mut new: &[&'a str]) -> Vec<(char, &'a str)> {
-    const FURTHEST: usize = 400;
-    let mut edits = Vec::new();
-    while !old.is_empty() || !new.is_empty() {
-        let mut offsets = (0..FURTHEST).flat_map(|distance| (0..=distance).map(move |gone| (gone, distance - gone)));
-        let meeting = offsets.find(|(gone, added)| old.get(*gone).is_some_and(|line| new.get(*added) == Some(line)));
-        let (gone, added) = meeting.unwrap_or((old.len(), new.len()));
-        let same = usize::from(meeting.is_some());
-        for (mark, lines) in [('-', &old[..gone]), ('+', &new[..added]), (' ', &old[gone..gone + same])] {
-            edits.extend(lines.iter().map(|line| (mark, *line)));
-        }
-        (old, new) = (&old[gone + same..], &new[added + same..]);
-    }
-    edits
+/// `first line,length` of one side of a hunk. An empty side is placed by the line before it.
+fn span(hunk: &[DiffOp], side: fn(&DiffOp) -> Range<usize>) -> String {
+    let start = hunk.first().map_or(0, |edit| side(edit).start);
+    let length: usize = hunk.iter().map(|edit| side(edit).len()).sum();
+    format!("{},{length}", start + usize::from(length > 0))
 }

@@ -1,6 +1,6 @@
 //! Changing a tree. A part that other trees share is copied first, so they never see the change.
 
-use super::{Text, Value, first_key_length, position, text};
+use super::{Text, Value, position, split_first_key, text};
 use std::rc::Rc;
 
 impl Value {
@@ -25,7 +25,7 @@ impl Value {
     /// The entry under `key`, added as null if it is absent.
     pub fn slot(&mut self, key: &str) -> &mut Value {
         let entries = self.entries_mut();
-        let at = position(entries, key.as_bytes()).unwrap_or_else(|at| {
+        let at = position(entries, key).unwrap_or_else(|at| {
             // Doubling would leave nearly half of each stored pod empty.
             if entries.len() == entries.capacity() {
                 entries.reserve_exact(1 + entries.len() / 16);
@@ -37,9 +37,9 @@ impl Value {
     }
 
     pub fn slot_at(&mut self, path: &str) -> &mut Value {
-        match path.split_at(first_key_length(path.as_bytes())) {
-            (key, "") => self.slot(key),
-            (key, rest) => self.slot(key).slot_at(&rest[1..]),
+        match split_first_key(path) {
+            Some((key, deeper)) => self.slot(key).slot_at(deeper),
+            None => self.slot(path),
         }
     }
 
@@ -52,7 +52,7 @@ impl Value {
     pub fn put(&mut self, key: &str, value: Value) {
         if !value.is_null() {
             *self.slot(key) = value;
-        } else if let Ok(at) = position(self.entries(), key.as_bytes()) {
+        } else if let Ok(at) = position(self.entries(), key) {
             self.entries_mut().remove(at);
         }
     }
@@ -73,7 +73,7 @@ impl Value {
     }
 
     pub fn remove(&mut self, path: &str) {
-        match path.bytes().rposition(|byte| byte == b'.').map(|dot| (&path[..dot], &path[dot + 1..])) {
+        match path.rsplit_once('.') {
             Some((parent, key)) if self.at(parent).entry(key).is_some() => self.slot_at(parent).put(key, Value::Null),
             Some(_) => {}
             None => self.put(path, Value::Null),

@@ -1,6 +1,6 @@
 //! JSON out, byte for byte as Go writes it, and JSON in.
 
-use super::{Text, Value};
+use crate::value::{Text, Value};
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt::{self, Write};
 
@@ -123,6 +123,19 @@ impl Style {
 
 pub fn float(number: f64) -> String {
     serde_json::Number::from_f64(number).map_or("null".into(), |number| number.to_string())
+}
+
+/// A string as it is; anything else as compact JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Value::Str(text) = self { f.write_str(text) } else { f.write_str(&compact(self)) }
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&compact(self))
+    }
 }
 
 struct AsWritten(Value);

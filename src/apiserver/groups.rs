@@ -1,0 +1,147 @@
+//! The store's index by owner and by node: who is in each group, and the totals of its pods.
+
+use super::{Change, Tally};
+use crate::api::{Kind, Object, Pod};
+use crate::value::Text;
+use crate::value::tree::{Probe, Tree};
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+/// A set of objects that can be listed without a search.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Group<'a> {
+    /// Those with an ownerReference to this UID.
+    OwnedBy(&'a str),
+    /// Those of a kind and namespace that have no controller, and so can be adopted.
+    Orphans(Kind, &'a str),
+    /// Pods bound to this node; with an empty name, those not bound yet.
+    OnNode(&'a str),
+}
+
+/// What the members of a group have in common, apart from a name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Bond {
+    Owner,
+    NoController(Kind),
+    Node,
+}
+
+type GroupKey = (Bond, Text);
+
+impl<'a> Group<'a> {
+    fn parts(self) -> (Bond, &'a str) {
+        match self {
+            Group::OwnedBy(uid) => (Bond::Owner, uid),
+            Group::Orphans(kind, namespace) => (Bond::NoController(kind), namespace),
+            Group::OnNode(node) => (Bond::Node, node),
+        }
+    }
+
+    fn all_of(object: &'a Object) -> Vec<Group<'a>> {
+        let mut groups = Vec::new();
+        for owner in object.owner_references() {
+            let group = Group::OwnedBy(owner.str_at("uid"));
+            if !groups.contains(&group) {
+                groups.push(group);
+            }
+        }
+        if object.is_orphan() {
+            groups.push(Group::Orphans(object.kind(), object.namespace()));
+        }
+        if object.kind() == Kind::Pod {
+            groups.push(Group::OnNode(Pod(object).node()));
+        }
+        groups
+    }
+}
+
+impl Probe<GroupKey> for Group<'_> {
+    fn compare(&self, (bond, name): &GroupKey) -> Ordering {
+        self.parts().cmp(&(*bond, name))
+    }
+}
+
+/// One group. It is dropped with its last member.
+#[derive(Clone, Default, PartialEq)]
+struct Roster {
+    births: Tree<u64, ()>,
+    tally: Tally,
+    /// In an owner's group, the first pod that joined, and how many pods are not like that one.
+    model: Option<Object>,
+    unlike_model: i64,
+}
+
+impl Roster {
+    /// `sign` is 1 for a version that comes, and -1 for one that goes.
+    fn count(&mut self, group: Group, object: &Object, sign: i64) {
+        self.tally = self.tally.plus(Tally::of(object), sign);
+        if matches!(group, Group::OwnedBy(_)) && object.kind() == Kind::Pod {
+            let model = self.model.get_or_insert_with(|| object.clone());
+            self.unlike_model += sign * i64::from(!object.is_like(model));
+        }
+    }
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Groups {
+    rosters: Tree<GroupKey, Rc<Roster>>,
+    cluster_tally: Tally,
+}
+
+impl Groups {
+    /// In order.
+    pub fn births(&self, group: Group) -> impl Iterator<Item = &u64> + use<'_> {
+        self.rosters.get(&group).into_iter().flat_map(|roster| roster.births.iter()).map(|(born, ())| born)
+    }
+
+    /// The group's totals and, if its pods have one owner and are all alike, one of them.
+    pub fn tally(&self, group: Group) -> (Tally, Option<&Object>) {
+        let Some(roster) = self.rosters.get(&group) else { return (Tally::default(), None) };
+        (roster.tally, roster.model.as_ref().filter(|_| roster.unlike_model == 0))
+    }
+
+    pub fn cluster_tally(&self) -> Tally {
+        self.cluster_tally
+    }
+
+    pub fn apply(&mut self, change: &Change) {
+        let (before, after) = (change.before.as_ref(), change.after.as_ref());
+        let [counted, counts] = [before, after].map(|side| side.map(Tally::of).unwrap_or_default());
+        let stays_put = |(before, after): (&Object, &Object)| {
+            Pod(before).node() == Pod(after).node() && !change.touches_owners() && before.is_like(after)
+        };
+        if counted == counts && before.zip(after).is_some_and(stays_put) {
+            return;
+        }
+        self.cluster_tally = self.cluster_tally.plus(counts, 1).plus(counted, -1);
+        let [was_in, is_in] = [before, after].map(|side| side.map(Group::all_of).unwrap_or_default());
+        for group in &is_in {
+            self.replace(*group, before.filter(|_| was_in.contains(group)), after);
+        }
+        for group in was_in.iter().filter(|group| !is_in.contains(group)) {
+            self.replace(*group, before, None);
+        }
+    }
+
+    /// Puts one version of an object in the place of another. Either can be absent.
+    fn replace(&mut self, group: Group, before: Option<&Object>, after: Option<&Object>) {
+        let roster = match self.rosters.get_mut(&group) {
+            Some(roster) => roster,
+            None => {
+                let (bond, name) = group.parts();
+                self.rosters.slot(&(bond, name.into()))
+            }
+        };
+        let roster = Rc::make_mut(roster);
+        before.inspect(|object| roster.count(group, object, -1));
+        after.inspect(|object| roster.count(group, object, 1));
+        match (before, after) {
+            (None, Some(joined)) => _ = roster.births.insert(joined.born(), ()),
+            (Some(left), None) => _ = roster.births.remove(&left.born()),
+            _ => {}
+        }
+        if roster.births.is_empty() {
+            self.rosters.remove(&group);
+        }
+    }
+}
