@@ -36,7 +36,7 @@ fn transcript(path: &str) -> io::Result<Verdict> {
     let (entries, mut session) = (read_transcript(path)?, new_session());
     for written in &entries {
         let replayed = written.replay(&mut session);
-        if comparable(&replayed.output) != comparable(&written.output) {
+        if comparable(&replayed.output) != comparable(&written.output) || replayed.comments != written.comments {
             return Ok(Err(format!("the file has\n{written}but kubestep prints\n{}", replayed.to_string().trim_end())));
         }
     }

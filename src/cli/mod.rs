@@ -90,7 +90,12 @@ fn read_text(path: &str) -> io::Result<String> {
 
 fn read_transcript(path: &str) -> io::Result<Vec<transcript::Entry>> {
     let entries = Some(transcript::parse(&read_text(path)?)).filter(|entries| !entries.is_empty());
-    entries.ok_or_else(|| io::Error::other(format!("{path} has no commands: each starts with \"$ \"")))
+    let entries =
+        entries.ok_or_else(|| io::Error::other(format!("{path} has no commands: each starts with \"$ \"")))?;
+    match entries[0].format().filter(|format| *format > transcript::VERSION) {
+        Some(format) => Err(io::Error::other(format!("{path} is from a newer kubestep (format {format})"))),
+        None => Ok(entries),
+    }
 }
 
 fn replay(session: &mut Session, path: &str) -> io::Result<i32> {

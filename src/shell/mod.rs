@@ -2,6 +2,8 @@
 
 mod complete;
 mod execution;
+pub(crate) mod job;
+pub(crate) mod log;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod masking;
 mod operators;

@@ -7,7 +7,7 @@ use crate::command::wait::{Wait, WaitMode};
 use crate::phrase::{Phrase, tr};
 use crate::runtime::{ImageBehaviour, Pace, Rules};
 use crate::say;
-use crate::sim::{MOST_NODES, Resize, RunLimit, Sim, World};
+use crate::sim::{MOST_NODES, Resize, RunLimit, World};
 use crate::value::quantity::Quantity;
 use crate::value::text::{closest, join};
 
@@ -123,10 +123,10 @@ fn set_rules(session: &mut Session, number: &str) -> Outcome<()> {
     if rules == session.sim.world().rules() {
         return Ok(());
     }
-    if session.sim.end() > 0 {
+    if session.sim.position() > 0 {
         return Err(Failure::error("the rules can be set only on a new cluster"));
     }
-    session.sim = Sim::starting_from(World::new(rules));
+    session.sim.start_again(World::new(rules));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Moving back and forth. A step is a function of the world, so a few copies of the world are enough to find any other.
 
 use super::series::Series;
-use super::{Act, RunLimit, Sample, Trace, Weight, World, census};
+use super::{Act, Fingerprint, Footprint, RunLimit, Sample, Trace, Weight, World, census};
 use crate::api::{Duration, Key, Kind, Object, ReplicaSet, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
@@ -30,6 +30,7 @@ pub struct StepSummary {
     pub resizes: Box<[Resize]>,
     /// The store's revision after it.
     revision: u64,
+    fingerprint: Fingerprint,
 }
 
 /// A change to the size of one of a Deployment's ReplicaSets.
@@ -65,6 +66,9 @@ pub struct Sim {
     work_since_checkpoint: usize,
     /// The earliest position whose recorded future was replaced, since [`Sim::take_fork`].
     fork: Option<usize>,
+    footprint: Footprint,
+    /// That of the first checkpoint.
+    first_fingerprint: Fingerprint,
 }
 
 impl Default for Sim {
@@ -87,7 +91,29 @@ impl Sim {
             spacing: FIRST_SPACING,
             work_since_checkpoint: 0,
             fork: None,
+            footprint: Footprint::default(),
+            first_fingerprint: Fingerprint::default(),
         }
+    }
+
+    /// Replaces the whole timeline, position 0 included.
+    pub(crate) fn start_again(&mut self, world: World) {
+        let mut footprint = self.footprint;
+        footprint.first_written = Some(0);
+        *self = Sim { footprint, ..Sim::starting_from(world) };
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint_at(self.position)
+    }
+
+    pub(crate) fn fingerprint_at(&self, position: usize) -> Fingerprint {
+        self.summary(position).map_or(self.first_fingerprint, |summary| summary.fingerprint)
+    }
+
+    /// What has been read and written since the last call.
+    pub(crate) fn take_footprint(&mut self) -> Footprint {
+        std::mem::replace(&mut self.footprint, Footprint::reading(self.position))
     }
 
     pub fn world(&self) -> &World {
@@ -202,6 +228,7 @@ impl Sim {
 
     pub fn seek(&mut self, position: usize) {
         let position = position.clamp(self.start(), self.end());
+        self.footprint.extend(Footprint::reading(position));
         let nearest = &self.checkpoints[self.checkpoints.partition_point(|each| each.position <= position) - 1];
         if !(nearest.position..=position).contains(&self.position) {
             (self.world, self.trace, self.position) =
@@ -225,6 +252,7 @@ impl Sim {
             self.checkpoints.retain(|checkpoint| checkpoint.position <= self.position);
             self.series.keep_only(0..=self.position);
         }
+        self.footprint.extend(Footprint::writing(self.position + 1, &trace));
         let samples = census::after(self.world.store(), &trace.writes, trace.time);
         for sample in &samples {
             let previous = self.changes_of(&sample.workload).last().and_then(|at| self.sample(*at, &sample.workload));
@@ -240,6 +268,7 @@ impl Sim {
             samples: samples.into(),
             resizes: trace.writes.iter().filter_map(Resize::of).collect(),
             revision: self.world.api.revision(),
+            fingerprint: self.fingerprint().after(&trace),
         });
         let is_command = trace.controller().is_none();
         self.position += 1;
@@ -267,6 +296,7 @@ impl Sim {
                 commands -= usize::from(self.checkpoints[kept].is_command);
                 kept += 1;
             }
+            self.first_fingerprint = self.fingerprint_at(self.checkpoints[kept].position);
             self.summaries.drain(..self.checkpoints[kept].position - self.start());
             self.checkpoints.drain(..kept);
             self.checkpoints[0].is_command = true;

@@ -3,6 +3,8 @@
 mod census;
 mod explain;
 mod faults;
+mod fingerprint;
+mod footprint;
 mod history;
 mod nodes;
 mod series;
@@ -11,6 +13,8 @@ mod world;
 
 pub use census::{Band, Sample};
 pub use explain::{Write, describe_wake, writes};
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use footprint::Footprint;
 pub use history::{Resize, Sim, StepSummary};
 pub use nodes::MOST_NODES;
 pub use trace::{Act, Trace, Weight};

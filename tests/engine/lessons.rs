@@ -129,7 +129,7 @@ fn an_authors_mistake_is_named_with_its_line() {
         ("highlight: figures", "highlight: numbers", "```yaml settings", "highlight cannot be numbers"),
         ("sh solution", "sh solutions", "```sh solutions", "but not solutions"),
         ("- [x] The R", "- [ ] The R", "- [ ] The R", "one [x]"),
-        ("kubestep: 1", "kubestep: 2", "---", "format 1, not 2"),
+        ("kubestep: 1", "kubestep: 3", "---", "formats 1 and 2, not 3"),
     ] {
         let text = FIXTURE.replacen(right, wrong, 1);
         let line = text.lines().position(|line| line.starts_with(line_of)).unwrap() + 1;

@@ -126,7 +126,8 @@ fn damaged_work_is_refused_with_its_cause() {
     let whole = saving::encode(&rolling_update());
     for (text, cause) in [
         (whole[..whole.len() / 2].to_string(), "cut short"),
-        (whole.replace("\"version\":1", "\"version\":2"), "newer kubestep (format 2)"),
+        (whole.replace("\"version\":2", "\"version\":3"), "newer kubestep (format 3)"),
+        (whole.replace("\"rules\":2", "\"rules\":3"), "newer kubestep (rules 3)"),
         (whole.replace("\"handOver\"", "\"handOvr\""), "of its log is damaged"),
         ("{\"kind\": \"Pod\"}".into(), "not kubestep's"),
     ] {

@@ -1,10 +1,12 @@
 //! Lessons: Markdown files with set-ups, questions and goals. `docs/lessons.md` describes the format.
 
 mod course;
+mod drafts;
 pub mod markdown;
 mod progress;
 mod reader;
 mod solving;
+mod stored;
 mod view;
 
 pub use course::{COURSE, Listing};
@@ -19,7 +21,8 @@ use crate::shell::{File, transcript};
 use crate::value::text::join;
 use markdown::Node;
 
-pub const VERSION: i64 = 1;
+/// The latest format. Each has the rules of the same number.
+pub const VERSION: i64 = 2;
 
 #[derive(Debug, Default)]
 pub struct Lesson {

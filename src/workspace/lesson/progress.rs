@@ -1,11 +1,13 @@
 //! A learner's way through a lesson.
 
+use super::drafts::Draft;
 use super::{COURSE, Lesson, Part, Task, View};
 use crate::phrase::Phrase;
+use crate::runtime::Rules;
+use crate::say;
+use crate::value::Text;
 use crate::value::text::hash;
-use crate::value::{Text, Value};
 use crate::workspace::Playground;
-use crate::{map, say};
 use std::rc::Rc;
 
 /// After a longer jump, or in a larger cluster, only the state at the end of a jump is checked.
@@ -18,7 +20,9 @@ pub struct LessonProgress {
     /// The name under which progress is kept.
     pub id: Text,
     /// The Markdown of a lesson that is not one of the course, which is saved with the work.
-    source: Option<Text>,
+    pub(super) source: Option<Text>,
+    rules: Rules,
+    pub(super) drafts: Vec<Draft>,
     pub part: usize,
     /// The parts that have been completed.
     pub done: Vec<usize>,
@@ -45,12 +49,14 @@ impl LessonProgress {
     /// `id` names a lesson of the course, or is empty for any other.
     pub fn new(id: &str, source: &str) -> Result<LessonProgress, Phrase> {
         LessonProgress::check_id(id)?;
-        let lesson = Rc::new(Lesson::parse(source)?);
+        let (lesson, rules) = Lesson::read(source)?;
         Ok(LessonProgress {
             id: if id.is_empty() { format!("{:016x}", hash(&[&lesson.title])).into() } else { id.into() },
             source: id.is_empty().then(|| source.into()),
             answers: vec![None; lesson.parts[0].tasks.len()],
-            lesson,
+            lesson: Rc::new(lesson),
+            rules,
+            drafts: Vec::new(),
             part: 0,
             done: Vec::new(),
             solved: 0,
@@ -83,40 +89,16 @@ impl LessonProgress {
         self.task().is_some_and(|task| !task.choices.is_empty() && self.answers[self.solved].is_none())
     }
 
-    /// What is remembered of a lesson apart from any work.
-    pub fn progress(&self) -> Value {
-        map! {"version": 1, "part": self.part, "parts": self.lesson.parts.len(), "done": Value::list(self.done.clone())}
+    pub(in crate::workspace) fn rules(&self) -> Rules {
+        self.rules
     }
 
-    /// Takes up remembered progress, as far as it fits a lesson that may have changed since.
-    pub fn recall(&mut self, progress: &Value) {
-        let count = self.lesson.parts.len();
-        self.part = progress.int_at("part").clamp(0, count as i64 - 1) as usize;
-        self.done = (0..count).filter(|part| progress.items_at("done").contains(&Value::from(*part))).collect();
-        self.begin_part();
-    }
-
-    fn begin_part(&mut self) {
+    pub(super) fn begin_part(&mut self) {
         self.answers = vec![None; self.present_part().tasks.len()];
-        (self.solved, self.hints_shown, self.is_met, self.checked) = (0, 0, false, None);
-    }
-
-    pub fn to_value(&self) -> Value {
-        let answers = self.answers.iter().map(|answer| answer.map_or(-1, |choice| choice as i64));
-        let mut value = self.progress().with("solved", self.solved).with("answers", Value::list(answers));
-        value.set("id", self.source.is_none().then_some(&self.id));
-        value.with("source", self.source.clone())
-    }
-
-    /// `course_text` is the Markdown of the lesson that `saved` names, if it names one of the course.
-    pub fn from_value(saved: &Value, course_text: &str) -> Result<LessonProgress, Phrase> {
-        let mut study = LessonProgress::new(saved.str_at("id"), saved.entry("source").map_or(course_text, Value::str))?;
-        study.recall(saved);
-        study.solved = saved.int_at("solved").clamp(0, study.answers.len() as i64) as usize;
-        for (answer, choice) in study.answers.iter_mut().zip(saved.items_at("answers")) {
-            *answer = choice.int().and_then(|choice| usize::try_from(choice).ok());
-        }
-        Ok(study)
+        self.solved = 0;
+        self.hints_shown = 0;
+        self.is_met = false;
+        self.checked = None;
     }
 
     /// Moves on from each task that is met in this state.
@@ -137,7 +119,7 @@ impl LessonProgress {
 impl Playground {
     /// A new playground at the start of the study's part.
     pub fn studying(mut study: LessonProgress) -> Playground {
-        let (mut playground, outcome) = study.lesson.stage(study.part);
+        let (mut playground, outcome) = study.lesson.stage(study.part, study.rules);
         study.begin_part();
         (playground.notice, playground.study) = (outcome.err(), Some(study));
         playground.adopt_view();
@@ -145,13 +127,22 @@ impl Playground {
         playground
     }
 
-    /// Goes to the start of another part of the lesson.
-    pub fn turn_to(&mut self, part: usize) {
-        if let Some(study) = self.study.clone().filter(|study| part < study.lesson.parts.len()) {
-            let serial = self.serial;
-            self.replace(Playground::studying(LessonProgress { part, ..study }));
-            self.serial = serial;
+    /// Forgets which parts are done, and goes to the first. The learner's edits stay.
+    pub fn clear_lesson_progress(&mut self) {
+        if let Some(study) = &mut self.study {
+            study.done.clear();
         }
+        self.turn_to(0);
+    }
+
+    /// Puts another language's text in the place of a lesson of the course, also where Reset and Undo reset lead.
+    pub fn translate_lesson(&mut self, id: &str, text: &str) -> Result<(), Phrase> {
+        let pinned = self.origin.as_mut().filter(|origin| origin.study.is_some());
+        let pinned = pinned.and_then(|origin| Rc::make_mut(origin).study.as_mut());
+        for study in self.study.iter_mut().chain(pinned).filter(|study| *study.id == *id) {
+            *study = LessonProgress::from_value(&study.to_value(), text)?;
+        }
+        self.replaced.as_mut().map_or(Ok(()), |earlier| earlier.translate_lesson(id, text))
     }
 
     fn adopt_view(&mut self) {

@@ -3,6 +3,7 @@
 use super::markdown::{self, Form, Node};
 use super::{Lesson, Part, Task, VERSION};
 use crate::phrase::Phrase;
+use crate::runtime::Rules;
 use crate::say;
 use crate::shell::{File, commands_in, transcript};
 use crate::value::{Value, yaml};
@@ -15,10 +16,16 @@ pub(super) fn at_line(line: usize, why: Phrase) -> Phrase {
 
 impl Lesson {
     pub fn parse(text: &str) -> Result<Lesson, Phrase> {
+        Lesson::read(text).map(|(lesson, _)| lesson)
+    }
+
+    /// The lesson, and the rules that it was written for.
+    pub(super) fn read(text: &str) -> Result<(Lesson, Rules), Phrase> {
         if text.len() > MOST_BYTES {
             return Err(say!("A lesson can be 1 MiB at most."));
         }
         let (mut lesson, mut part) = (Lesson::default(), Part { line: 1, ..Part::default() });
+        let mut rules = Rules::AssumedImages;
         for block in markdown::parse(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n")) {
             let line = block.line;
             match block.form {
@@ -36,7 +43,7 @@ impl Lesson {
                 Form::Heading(3) => {
                     part.tasks.push(Task { title: block.children, line, view: part.view.clone(), ..Task::default() })
                 }
-                _ => part.take(block).map_err(|why| at_line(line, why))?,
+                _ => part.take(block, &mut rules).map_err(|why| at_line(line, why))?,
             }
         }
         lesson.parts.push(part);
@@ -50,20 +57,20 @@ impl Lesson {
                     "`###` starts a task, which needs a `check` block or a list of choices. For a plain heading, use `####`."
                 ),
             )),
-            None => Ok(lesson),
+            None => Ok((lesson, rules)),
         }
     }
 }
 
 impl Part {
-    fn take(&mut self, block: Node) -> Result<(), Phrase> {
+    fn take(&mut self, block: Node, rules: &mut Rules) -> Result<(), Phrase> {
         let role = match &block.form {
             Form::FrontMatter => "settings",
             Form::Fence(words) => words.split_whitespace().nth(1).unwrap_or_default(),
             _ => "",
         };
         match (role, role.strip_prefix("file="), self.tasks.last_mut()) {
-            ("settings", ..) => self.configure(&block.text())?,
+            ("settings", ..) => self.configure(&block.text(), rules)?,
             ("setup", _, None) => self.setup.extend(commands_in(&block.text())),
             (_, Some(name), None) if !name.is_empty() => {
                 self.files.push(File { name: name.trim_matches('"').into(), text: block.text().into() })
@@ -91,17 +98,18 @@ impl Part {
         Ok(())
     }
 
-    fn configure(&mut self, text: &str) -> Result<(), Phrase> {
+    fn configure(&mut self, text: &str, rules: &mut Rules) -> Result<(), Phrase> {
         let settings = yaml::parse_one(text).map_err(|error| error.note.advice)?;
         if !settings.is_map() && !settings.is_null() {
             return Err(say!("Settings are lines such as `highlight: chart`."));
         }
         for (key, value) in settings.entries() {
             match (&**key, value, self.tasks.last_mut()) {
-                ("kubestep", Value::Int(VERSION), _) => {}
+                ("kubestep", Value::Int(1), _) => *rules = Rules::AssumedImages,
+                ("kubestep", Value::Int(VERSION), _) => *rules = Rules::RunningContainers,
                 ("kubestep", ..) => {
                     return Err(say!(
-                        "This kubestep reads lessons of format 1, not {version}.",
+                        "This kubestep reads lessons of formats 1 and 2, not {version}.",
                         version = value.to_string()
                     ));
                 }

@@ -3,6 +3,7 @@
 use super::reader::at_line;
 use super::{Lesson, Part, Task};
 use crate::phrase::{Phrase, in_english};
+use crate::runtime::Rules;
 use crate::say;
 use crate::shell::{Execution, Reply, Session, ShellState, transcript};
 use crate::sim::{Sim, World};
@@ -84,9 +85,9 @@ impl Part {
 
 impl Lesson {
     /// The cluster that a part starts from. It is the same for everyone, so that the prose can name its pods and steps.
-    pub(super) fn stage(&self, part: usize) -> (Playground, Result<(), Phrase>) {
+    pub(super) fn stage(&self, part: usize, rules: Rules) -> (Playground, Result<(), Phrase>) {
         let first = self.parts[..=part].iter().rposition(|each| each.is_fresh).unwrap_or(0);
-        let mut playground = Playground::default();
+        let mut playground = Playground::under(rules);
         let outcome = self.parts[first..part].iter().try_for_each(|earlier| {
             earlier.set_up(&mut playground)?;
             earlier.tasks.iter().try_for_each(|task| task.solve(&mut playground, &|now| task.holds(now)))

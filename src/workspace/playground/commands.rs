@@ -1,10 +1,11 @@
-//! Running commands, each of which is shown in the terminal and noted in the journal.
+//! The terminal's commands, each of which is shown in it and noted in the journal.
 
 use super::Playground;
 use crate::say;
-use crate::shell::{Chunk, Execution, Reply, Stream, WaitMode};
+use crate::shell::job::Job;
+use crate::shell::log::Action;
+use crate::shell::{Chunk, Stream, WaitMode};
 use crate::value::Text;
-use crate::workspace::saving::{Action, Moment};
 
 const MOST_LINES: usize = 400;
 const LONGEST_OUTPUT: usize = 200_000;
@@ -16,69 +17,10 @@ pub enum Line {
     Output(Stream, Text),
 }
 
-/// A command line that runs to its end beside the terminal's own, a step at a time.
-pub struct ExecCall {
-    line: Text,
-    execution: Execution,
-    start: Moment,
-    pushes: usize,
-    /// It is stopped, as by Ctrl-C, after this many steps.
-    limit: Option<usize>,
-}
-
-impl ExecCall {
-    pub fn new(line: &str, playground: &Playground) -> ExecCall {
-        let start = Moment::of(&playground.session);
-        ExecCall { line: line.into(), execution: Execution::new(line), start, pushes: 0, limit: None }
-    }
-
-    #[must_use]
-    pub fn limited(self, limit: Option<usize>) -> ExecCall {
-        ExecCall { limit, ..self }
-    }
-
-    pub fn finish(mut self, playground: &mut Playground) -> Reply {
-        loop {
-            if let Some(reply) = self.advance(playground) {
-                return reply;
-            }
-        }
-    }
-
-    /// Returns the reply once the line is done. If it has come to wait for a download, the next call ends that wait.
-    pub fn advance(&mut self, playground: &mut Playground) -> Option<Reply> {
-        let session = &mut playground.session;
-        session.desk.awaited_download = None;
-        let (status, limit) = match self.execution.poll(session) {
-            Some(status) => (status, None),
-            None if session.desk.awaited_download.is_some() => return None,
-            None if self.limit.is_some_and(|limit| self.pushes >= limit) => {
-                self.execution.interrupt(session);
-                (self.execution.finish(session), Some(self.pushes))
-            }
-            None => {
-                self.pushes += 1;
-                self.execution.push(session);
-                return None;
-            }
-        };
-        playground.journal.record(self.start.clone(), Action::Run { line: self.line.clone(), limit }, session);
-        Some(playground.conclude(&self.line, std::mem::replace(&mut self.execution, Execution::new("")), status))
-    }
-}
-
-/// Something done to the terminal's command. It is journalled once, even if a download comes in the middle of it.
-pub(super) struct Turn {
-    start: Moment,
-    action: Action,
-    /// How the command was waiting before.
-    was: Option<WaitMode>,
-}
-
 impl Playground {
     /// How the terminal's command is waiting, if there is one.
     pub fn wait_mode(&self) -> Option<WaitMode> {
-        self.execution.as_ref()?.wait_mode()
+        self.jobs.last()?.wait_mode()
     }
 
     /// The earlier name of [`Playground::wait_mode`].
@@ -87,12 +29,20 @@ impl Playground {
         self.wait_mode()
     }
 
-    /// Starts a command line that the user typed.
+    /// The lines that were run since the set-up, oldest first, for the up arrow.
+    pub fn history(&self) -> Vec<Text> {
+        let mut lines: Vec<Text> = self.journal.own_lines().filter(|line| !line.trim().is_empty()).cloned().collect();
+        lines.dedup();
+        lines
+    }
+
+    /// Starts a command line that the user typed. It stops the one before, unless that waits for the editor.
     pub fn submit(&mut self, line: &str) {
-        self.interrupt();
-        self.echo(line);
-        (self.execution, self.notice) = (Some(Execution::new(line)), None);
-        self.attend(Action::Start(line.into()));
+        self.interrupt_unless(&[WaitMode::Editing]);
+        self.notice = None;
+        let (number, line) = (self.journal.free_number(), Text::from(line));
+        self.start_job(number, &line);
+        self.attend(number, Action::Start(line));
         self.note_arrival();
     }
 
@@ -108,105 +58,92 @@ impl Playground {
         has_more
     }
 
+    /// Ctrl-C.
     pub fn interrupt(&mut self) {
-        if let Some(mut execution) = self.execution.take() {
-            self.session.desk.awaited_download = None;
-            if let Some(Turn { start, action, .. }) = self.paused_turn.take() {
-                self.journal.record(start, action, &mut self.session);
-            }
-            let start = Moment::of(&self.session);
-            execution.interrupt(&mut self.session);
-            self.journal.record(start, Action::Stop, &mut self.session);
-            self.is_playing = false;
-            self.print(vec![Chunk { stream: Stream::Out, text: "^C\n".into() }]);
+        self.attend_latest(Action::Stop);
+    }
+
+    /// Stops the terminal's commands, back to one that waits in one of these ways.
+    pub(in crate::workspace) fn interrupt_unless(&mut self, spared: &[WaitMode]) {
+        while self.jobs.last().is_some_and(|job| job.wait_mode().is_none_or(|mode| !spared.contains(&mode))) {
+            self.interrupt();
         }
     }
 
     /// Lets the terminal's command take a step.
-    pub(in crate::workspace) fn push_command(&mut self) {
-        self.attend(Action::Wait(1));
+    pub(super) fn push_command(&mut self) {
+        self.attend_latest(Action::Wait(1));
     }
 
     /// Lets the terminal's command see what has changed.
-    pub(in crate::workspace) fn poll_command(&mut self) {
-        self.attend(Action::Wait(0));
-    }
-
-    /// Hands the file to the `kubectl edit` that waits for it.
-    pub(in crate::workspace) fn save_edit(&mut self) {
-        self.attend(Action::Save);
-        self.note_arrival();
-    }
-
-    /// Does something to the terminal's command, and lets it go as far as it then can.
-    fn attend(&mut self, action: Action) {
-        self.resume_command();
-        let Some(mut execution) = self.execution.take() else { return };
-        let (start, was) = (Moment::of(&self.session), execution.wait_mode());
-        match action {
-            Action::Wait(1) => execution.push(&mut self.session),
-            Action::Save => self.session.desk.editing.iter_mut().for_each(|editing| editing.is_saved = true),
-            _ => {}
+    pub(super) fn poll_command(&mut self) {
+        let desk = &self.session.desk;
+        let waits_for_save =
+            |file: &Text| desk.editing.as_ref().is_some_and(|it| it.file == *file) && desk.file(file).is_some();
+        if !self.jobs.last().and_then(Job::edited_file).is_some_and(waits_for_save) {
+            self.attend_latest(Action::Wait(0));
         }
-        self.take_turn(execution, Turn { start, action, was });
     }
 
     /// Lets the terminal's command go on, now that the download that it waited for has come or failed.
     pub(in crate::workspace) fn resume_command(&mut self) {
-        let Some(turn) = self.paused_turn.take() else { return };
-        self.session.desk.awaited_download = None;
-        if let Some(execution) = self.execution.take() {
-            self.take_turn(execution, turn);
-            self.note_arrival();
+        self.attend_latest(Action::Wait(0));
+        self.note_arrival();
+    }
+
+    fn attend_latest(&mut self, action: Action) {
+        if let Some(job) = self.jobs.last() {
+            self.attend(job.number, action);
         }
     }
 
-    fn take_turn(&mut self, mut execution: Execution, turn: Turn) {
-        let is_done = execution.poll(&mut self.session).is_some();
-        if self.session.desk.awaited_download.is_some() {
-            self.print(execution.take_output());
-            self.execution = Some(execution);
-            self.paused_turn = Some(turn);
-            return;
+    /// A turn on the user's behalf, with all that follows from it.
+    pub(super) fn attend(&mut self, number: usize, action: Action) {
+        let rescue = self.prepare_rescue(number, &action);
+        let is_waiting = self.give_turn(number, action);
+        self.rescue_edits(rescue);
+        if !is_waiting {
+            self.journal.drop_abandoned();
+            self.poll_command();
         }
-        let Turn { start, action, was } = turn;
-        if action != Action::Wait(0) || execution.wait_mode() != was || start.position != self.session.sim.position() {
-            self.journal.record(start, action, &mut self.session);
-        }
-        if is_done {
-            self.journal.close_command(None);
-        }
-        self.print(execution.take_output());
-        if execution.wait_mode() != was && execution.wait_mode() == Some(WaitMode::Paced) {
+    }
+
+    /// Shows a line in the terminal, and makes it the terminal's command.
+    pub(in crate::workspace) fn start_job(&mut self, number: usize, line: &Text) {
+        self.echo(line);
+        self.jobs.push(Job::new(number, line));
+    }
+
+    /// Exactly one turn, as a replay needs it. Returns whether the job still waits.
+    pub(in crate::workspace) fn give_turn(&mut self, number: usize, action: Action) -> bool {
+        let Some(index) = self.jobs.iter().position(|job| job.number == number) else { return false };
+        let job = &mut self.jobs[index];
+        let (earlier_mode, earlier_file, is_stop) =
+            (job.wait_mode(), job.edited_file().cloned(), action == Action::Stop);
+        let is_waiting = self.journal.turn(job, action, &mut self.session).is_none();
+        let mut output = job.execution.take_output();
+        if job.wait_mode() != earlier_mode && job.wait_mode() == Some(WaitMode::Paced) {
             self.is_playing = true;
         }
-        if let Some(editing) = self.session.desk.editing.as_ref().filter(|_| execution.wait_mode() != was) {
-            self.open_file = editing.file.clone();
+        let new_file = job.edited_file().filter(|file| Some(*file) != earlier_file.as_ref()).cloned();
+        if is_stop {
+            self.is_playing = false;
+            output.insert(0, Chunk { stream: Stream::Out, text: "^C\n".into() });
         }
-        self.execution = (!is_done).then_some(execution);
-    }
-
-    /// Runs a command line to its end, and shows it in the terminal.
-    pub fn exec(&mut self, line: &str) -> Reply {
-        ExecCall::new(line, self).finish(self)
+        self.print(output);
+        self.open_file = new_file.unwrap_or(self.open_file.clone());
+        if !is_waiting {
+            self.jobs.remove(index);
+        }
+        is_waiting
     }
 
     /// Runs the command behind a button. If it fails, a notice says why.
     pub fn run(&mut self, line: &str) {
-        let Reply { output, status } = self.exec(line);
-        self.selected = self.selected.take().filter(|_| status != 0);
-        self.notice = (status != 0).then(|| say!("{error}", error = output.lines().next().unwrap_or_default()));
-    }
-
-    /// Shows a command that has run outside the terminal, and returns what it printed.
-    pub fn conclude(&mut self, line: &str, mut execution: Execution, status: i32) -> Reply {
-        let chunks = execution.take_output();
-        let output = chunks.iter().map(|chunk| chunk.text.as_str()).collect();
-        self.echo(line);
-        self.print(chunks);
-        self.poll_command();
-        self.note_arrival();
-        Reply { output, status }
+        let reply = self.exec(line);
+        self.selected = self.selected.take().filter(|_| reply.status != 0);
+        self.notice =
+            (reply.status != 0).then(|| say!("{error}", error = reply.output.lines().next().unwrap_or_default()));
     }
 
     pub fn echo(&mut self, line: &str) {

@@ -3,6 +3,7 @@
 use super::Playground;
 use crate::say;
 use crate::shell::{File, quote};
+use crate::value::Text;
 use crate::workspace::review::{self, Review};
 use std::rc::Rc;
 
@@ -18,10 +19,14 @@ impl Playground {
 
     /// Adds a file as a new tab. One of the same name is never overwritten.
     pub fn add_file(&mut self, name: &str, text: &str) {
+        self.open_file = self.free_name(name);
+        self.session.desk.write(&self.open_file, text);
+    }
+
+    pub(super) fn free_name(&self, name: &str) -> Text {
         let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "yaml"));
         let mut names = [name.to_string()].into_iter().chain((2..).map(|number| format!("{stem}-{number}.{ending}")));
-        self.open_file = names.find(|name| self.session.desk.file(name).is_none()).unwrap_or_default().into();
-        self.session.desk.write(&self.open_file, text);
+        names.find(|name| self.session.desk.file(name).is_none()).unwrap_or_default().into()
     }
 
     /// Closes a tab, in a way that can be undone.
@@ -35,11 +40,6 @@ impl Playground {
         if let Some(File { name, text }) = self.closed_file.take() {
             self.add_file(&name, &text);
         }
-    }
-
-    /// Whether the open file is one that `kubectl edit` waits for.
-    pub fn is_editing(&self) -> bool {
-        self.session.desk.editing.as_ref().zip(self.file()).is_some_and(|(editing, file)| editing.file == file.name)
     }
 
     /// Brings the review of the open file up to date.

@@ -1,22 +1,28 @@
 //! The state of the page, and what its controls do.
 
 mod commands;
+mod editing;
+mod exec;
 mod files;
+mod replacing;
 mod stepping;
 
-pub use commands::{ExecCall, Line};
+pub use commands::Line;
+pub use exec::ExecCall;
 
 use super::examples::Example;
 use super::lesson::LessonProgress;
 use super::review::Review;
-use super::saving::{Action, Journal, Moment};
+use super::saving::Journal;
 use crate::api::Key;
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
-use crate::say;
-use crate::shell::{Execution, File, Session};
-use crate::sim::{RunLimit, Weight};
+use crate::runtime::Rules;
+use crate::shell::job::Job;
+use crate::shell::{File, Session, ShellState};
+use crate::sim::{RunLimit, Sim, Weight, World};
 use crate::value::Text;
+use replacing::Origin;
 use std::rc::Rc;
 
 /// The control that the user most likely wants next.
@@ -52,15 +58,16 @@ pub struct Playground {
     /// How many serials have been given out.
     serials: usize,
     /// What was handed over, which Reset returns to.
-    origin: Option<Rc<(Session, Journal)>>,
+    pub(super) origin: Option<Rc<Origin>>,
     /// What the last Reset or example replaced.
-    replaced: Option<Box<Playground>>,
+    pub(super) replaced: Option<Box<Playground>>,
     /// Whether that Reset has been undone, so that `replaced` holds the work since.
     is_undone: bool,
     /// The tab that was closed last.
     pub closed_file: Option<File>,
-    execution: Option<Execution>,
-    paused_turn: Option<commands::Turn>,
+    /// The terminal's lines that still wait. The last is its command; `kubectl edit` can wait behind that.
+    jobs: Vec<Job>,
+    differs_from_saved: bool,
     review: Option<(File, u64, Rc<Review>)>,
 }
 
@@ -76,69 +83,32 @@ impl Playground {
         playground
     }
 
-    /// Ends the set-up: what follows is the user's own doing.
-    pub fn hand_over(&mut self) {
-        self.interrupt();
-        self.journal.record(Moment::of(&self.session), Action::HandOver, &mut self.session);
-        (self.opening, self.notice) = (self.session.sim.position(), None);
-        self.origin = Some(Rc::new((self.session.clone(), self.journal.clone())));
-        self.terminal.clear();
-        self.note_arrival();
+    /// A new cluster with nothing done to it, not even a set-up.
+    pub(in crate::workspace) fn under(rules: Rules) -> Playground {
+        let session = Session { sim: Sim::starting_from(World::new(rules)), desk: ShellState::default() };
+        Playground { session, ..Playground::default() }
     }
 
-    pub fn open(&mut self, example: Option<&'static Example>) {
-        self.replace(Playground { fold: self.fold, ..Playground::new(example) });
+    /// Whether the user has run a command or changed a file, here or in another part of the lesson.
+    pub fn has_own_work(&self) -> bool {
+        self.journal.has_own_work(&self.session)
+            || self.study.iter().any(|study| study.drafted_files().next().is_some())
     }
 
-    /// Starts again from what was handed over, or from the beginning of the lesson's present part.
-    pub fn reset(&mut self) {
-        if let Some(study) = &self.study {
-            return self.turn_to(study.part);
-        }
-        let Some((session, journal)) = self.origin.as_deref().cloned() else { return self.open(self.example) };
-        let (example, fold, opening, origin) = (self.example, self.fold, session.sim.position(), self.origin.clone());
-        self.replace(Playground { session, journal, example, fold, opening, origin, ..Playground::default() });
-        self.note_arrival();
+    /// Whether it was opened from saved work whose replay went another way. That work must then be left as it is.
+    pub fn differs_from_saved(&self) -> bool {
+        self.differs_from_saved
     }
 
-    /// Opens other work, in a way that can be undone.
-    pub fn replace(&mut self, other: Playground) {
-        self.serials += 1;
-        self.swap(Playground { serial: self.serials, ..other });
+    pub(in crate::workspace) fn report_difference(&mut self, notice: Phrase) {
+        self.differs_from_saved = true;
+        self.notice = Some(notice);
     }
 
     /// What to call this work.
     pub fn title(&self) -> Option<Phrase> {
         let lesson = self.study.as_ref().map(|study| Phrase::verbatim(&study.lesson.title));
         lesson.or(self.example.map(|example| (example.title)()))
-    }
-
-    /// For the first work of a visit, which replaces nothing that the user has seen.
-    pub fn forget_replaced(&mut self) {
-        self.replaced = None;
-    }
-
-    /// The name of the button that trades the present work for what the last Reset replaced.
-    pub fn undo_label(&self) -> Option<Phrase> {
-        self.replaced.as_ref().map(|_| if self.is_undone { say!("Redo reset") } else { say!("Undo reset") })
-    }
-
-    /// Whether there is something of the user's own to bring back.
-    pub fn replaced_own_work(&self) -> bool {
-        self.replaced.as_ref().is_some_and(|earlier| earlier.journal.has_own_work(&earlier.session))
-    }
-
-    pub fn undo_reset(&mut self) {
-        if let Some(earlier) = self.replaced.take() {
-            self.swap(Playground { is_undone: !self.is_undone, ..*earlier });
-        }
-    }
-
-    fn swap(&mut self, other: Playground) {
-        self.interrupt();
-        (self.is_playing, self.replaced) = (false, None);
-        let earlier = std::mem::replace(self, Playground { serials: self.serials, ..other });
-        self.replaced = Some(Box::new(earlier));
     }
 
     pub fn prompt(&self) -> Prompt {

@@ -58,9 +58,7 @@ impl Playground {
 
     pub fn seek(&mut self, position: usize) {
         self.is_playing = false;
-        if self.wait_mode().is_some_and(|mode| mode != WaitMode::Watching) {
-            self.interrupt();
-        }
+        self.interrupt_unless(&[WaitMode::Watching, WaitMode::Editing]);
         self.session.sim.seek(position);
         self.poll_command();
         self.note_arrival();
@@ -70,7 +68,11 @@ impl Playground {
     pub fn play_once(&mut self) {
         let is_awaited = self.wait_mode() == Some(WaitMode::Paced);
         let has_moved = self.step();
-        self.is_playing &= if is_awaited { self.execution.is_some() } else { has_moved && self.has_story_left() };
+        self.is_playing &= if is_awaited {
+            self.wait_mode().is_some_and(|mode| mode != WaitMode::Editing)
+        } else {
+            has_moved && self.has_story_left()
+        };
     }
 
     pub(in crate::workspace) fn note_arrival(&mut self) {

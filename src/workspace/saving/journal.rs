@@ -1,139 +1,193 @@
 //! The record of what the user did, in order.
+//!
+//! It holds every turn of every command line, each with the position, files and settings that it started from. Between
+//! turns, the timeline can only grow by steps that follow from the cluster. So the same turns give the same timeline.
 
-use crate::map;
-use crate::shell::{File, Session, ShellState};
-use crate::sim::RunLimit;
-use crate::value::{Text, Value};
-use std::rc::Rc;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Action {
-    /// A command line, to its end or until it was stopped after `limit` steps.
-    Run {
-        line: Text,
-        limit: Option<usize>,
-    },
-    /// A line in the terminal that still waits while other things are done. The next three concern it.
-    Start(Text),
-    /// It takes this many steps. With none, it only looks at the cluster.
-    Wait(usize),
-    Save,
-    Stop,
-    /// The set-up ends here.
-    HandOver,
-}
-
-/// What an action starts from, or leaves behind.
-#[derive(Clone)]
-pub struct Moment {
-    pub position: usize,
-    is_settled: bool,
-    pub(super) files: Vec<File>,
-    /// The file that `kubectl edit` waits for.
-    pub(super) editing: Option<Text>,
-    settings: Value,
-}
-
-impl Moment {
-    pub fn of(Session { sim, desk }: &Session) -> Moment {
-        let is_settled = sim.world().next_time(RunLimit::SETTLED).is_none();
-        let editing = desk.editing.as_ref().map(|editing| editing.file.clone());
-        Moment { position: sim.position(), is_settled, files: desk.files.clone(), editing, settings: desk.settings() }
-    }
-
-    fn is_same_as(&self, other: &Moment) -> bool {
-        let is_same = |(a, b): (&File, &File)| Rc::ptr_eq(&a.text, &b.text) || a == b;
-        self.position == other.position
-            && self.files.len() == other.files.len()
-            && self.files.iter().zip(&other.files).all(is_same)
-    }
-
-    /// What must be done to get here. It counts steps from the last command, and not from the start, so that it still
-    /// means the same if a later release takes more or fewer steps for an earlier command.
-    fn since(&self, earlier: &Moment) -> Value {
-        let steps = self.position as i64 - earlier.position as i64;
-        let removed = earlier.files.iter().filter(|file| self.files.iter().all(|each| each.name != file.name));
-        let written = self.files.iter().filter(|file| !earlier.files.contains(file));
-        let files = (removed.map(|file| map! {"name": &file.name}))
-            .chain(written.map(|file| map! {"name": &file.name, "text": &file.text}));
-        map! {
-            "steps": Value::from(steps).nonzero(),
-            "settled": (steps > 0 && self.is_settled).then_some(true),
-            "files": Value::list(files).nonzero(),
-            "shell": (self.settings != earlier.settings).then_some(&self.settings),
-        }
-    }
-}
+use super::Moment;
+use crate::runtime::Rules;
+use crate::shell::job::Job;
+use crate::shell::log::{Action, LogEntry};
+use crate::shell::{Download, Session, ShellState};
+use crate::sim::{Fingerprint, Footprint};
+use crate::value::Text;
+use std::collections::BTreeMap;
 
 #[derive(Clone)]
 pub(super) struct Entry {
     pub start: Moment,
+    pub job: usize,
     pub action: Action,
+    /// At how many further positions, one after the other, the line looked at the cluster.
+    repeats: usize,
     pub end: Moment,
-    /// Whether it replaced the future that lay after its start.
-    has_forked: bool,
+    pub footprint: Footprint,
+    pub is_offline: bool,
+    /// Whether no line waits after it.
+    pub is_quiet: bool,
+}
+
+impl Entry {
+    fn ending_now(job: usize, start: Moment, action: Action, session: &mut Session) -> Entry {
+        let footprint = session.sim.take_footprint();
+        Entry {
+            start,
+            job,
+            action,
+            repeats: 0,
+            end: Moment::of(session),
+            footprint,
+            is_offline: false,
+            is_quiet: false,
+        }
+    }
+
+    fn absorb(&mut self, later: Entry) {
+        self.footprint.extend(later.footprint);
+        self.end = later.end;
+        self.is_offline = later.is_offline;
+        self.is_quiet = later.is_quiet;
+    }
+
+    /// Whether it is the same line's next turn, with nothing in between but so many steps.
+    fn follows(&self, earlier: &Entry, steps: usize) -> bool {
+        self.job == earlier.job
+            && !self.is_offline
+            && !earlier.is_offline
+            && self.start.is_steps_after(steps, &earlier.end)
+    }
+
+    pub fn logged_after(&self, earlier: &Moment) -> LogEntry {
+        LogEntry {
+            job: self.job,
+            action: Some(self.action.clone()),
+            is_offline: self.is_offline,
+            repeats: self.repeats,
+            to: Some(self.end.position).filter(|end| *end != self.start.position),
+            cluster: Some(self.end.fingerprint),
+            ..self.start.since(earlier)
+        }
+    }
 }
 
 #[derive(Clone, Default)]
 pub struct Journal {
     pub(super) entries: Vec<Entry>,
+    /// The numbers and lines of the jobs that have started and not ended.
+    waiting: BTreeMap<usize, Text>,
 }
 
 impl Journal {
+    /// Gives a job a turn, and notes it. Returns the exit status once the job has ended.
+    pub(in crate::workspace) fn turn(&mut self, job: &mut Job, action: Action, session: &mut Session) -> Option<i32> {
+        let has_download_come =
+            action == Action::Wait(0) && session.desk.awaited_download.is_some_and(Download::is_loaded);
+        // A turn that had to wait for a download is noted as if it had not.
+        let paused = self.entries.pop_if(|last| has_download_come && last.job == job.number && last.is_offline);
+        let start = Moment::of(session);
+        let missed_earlier = session.desk.missed_download.take();
+        session.sim.take_footprint();
+        let status = job.turn(&action, session);
+        let mut entry = Entry::ending_now(job.number, start, action, session);
+        entry.is_offline = session.desk.awaited_download.or(session.desk.missed_download).is_some();
+        session.desk.missed_download = session.desk.missed_download.or(missed_earlier);
+        match paused {
+            Some(mut paused) => {
+                paused.absorb(entry);
+                self.note(paused);
+            }
+            None => self.note(entry),
+        }
+        if status.is_some() {
+            self.close(job.number);
+        }
+        status
+    }
+
     /// Notes an action that has just led from `start` to the present state of the session.
     pub fn record(&mut self, start: Moment, action: Action, session: &mut Session) {
-        let (has_forked, end) = (session.sim.take_fork() == Some(start.position), Moment::of(session));
-        if let Some(last) = self.entries.last_mut().filter(|last| last.end.is_same_as(&start))
-            && let (Action::Wait(steps @ 1..), Action::Wait(1)) = (&mut last.action, &action)
-        {
-            *steps += 1;
-            last.end = end;
+        let is_stop = action == Action::Stop;
+        self.note(Entry::ending_now(0, start, action, session));
+        if is_stop {
+            self.close(0);
+        }
+    }
+
+    /// Notes that the line whose start was [recorded](Journal::record) has ended, or was stopped after `limit` steps.
+    pub fn close_command(&mut self, limit: Option<usize>) {
+        self.close(0);
+        if let Some(Entry { action: Action::Run { limit: noted @ None, .. }, .. }) = self.entries.last_mut() {
+            *noted = limit;
+        }
+    }
+
+    pub(in crate::workspace) fn free_number(&self) -> usize {
+        (0..).find(|number| !self.waiting.contains_key(number)).unwrap_or_default()
+    }
+
+    /// Whether the job was started in this very work, and has not ended.
+    pub(in crate::workspace) fn awaits(&self, job: &Job) -> bool {
+        self.waiting.get(&job.number) == Some(&job.line)
+    }
+
+    fn note(&mut self, mut entry: Entry) {
+        match &entry.action {
+            Action::Start(line) => _ = self.waiting.insert(entry.job, line.clone()),
+            Action::HandOver => self.waiting.clear(),
+            _ => {}
+        }
+        entry.is_quiet = self.waiting.is_empty();
+        let Some(last) = self.entries.last_mut() else { return self.entries.push(entry) };
+        match (&last.action, &entry.action) {
+            (Action::Wait(steps @ 1..), Action::Wait(1)) if entry.follows(last, 0) => {
+                last.action = Action::Wait(steps + 1);
+                last.absorb(entry);
+            }
+            (Action::Wait(0), Action::Wait(0)) if entry.follows(last, 1) => {
+                last.repeats += 1;
+                last.absorb(entry);
+            }
+            _ => self.entries.push(entry),
+        }
+    }
+
+    /// Makes one entry of a job that has just ended, if nothing came between its start and its end.
+    fn close(&mut self, job: usize) {
+        self.waiting.remove(&job);
+        let Some(last) = self.entries.last_mut() else { return };
+        last.is_quiet = self.waiting.is_empty();
+        let is_start = |entry: &Entry| entry.job == job && matches!(entry.action, Action::Start(_));
+        let Some(first) = self.entries.iter().rposition(is_start) else { return };
+        let turns = &self.entries[first..];
+        if !turns.windows(2).all(|pair| pair[1].follows(&pair[0], 0)) {
             return;
         }
-        if let Some(limit) = self.steps_of_open_command().filter(|_| action == Action::Stop) {
-            return self.close_command(Some(limit));
+        let (line, limit) = match turns.iter().map(|entry| &entry.action).collect::<Vec<_>>()[..] {
+            [Action::Start(line)] | [Action::Start(line), Action::Wait(1..)] => (line.clone(), None),
+            [Action::Start(line), Action::Stop] => (line.clone(), Some(0)),
+            [Action::Start(line), Action::Wait(steps @ 1..), Action::Stop] => (line.clone(), Some(*steps)),
+            _ => return,
+        };
+        for later in self.entries.split_off(first + 1) {
+            self.entries[first].absorb(later);
         }
-        self.entries.push(Entry { start, action, end, has_forked });
-        self.drop_abandoned();
+        self.entries[first].action = Action::Run { line, limit };
     }
 
-    /// How many steps the terminal's command has taken, unless anything else was done since it started.
-    fn steps_of_open_command(&self) -> Option<usize> {
-        match &self.entries[..] {
-            [.., Entry { action: Action::Start(_), .. }] => Some(0),
-            [
-                ..,
-                Entry { action: Action::Start(_), end, .. },
-                Entry { action: Action::Wait(steps @ 1..), start, .. },
-            ] => end.is_same_as(start).then_some(*steps),
-            _ => None,
-        }
-    }
-
-    /// Makes one entry of the terminal's command, which has just ended, if nothing came between its start and its end.
-    pub fn close_command(&mut self, limit: Option<usize>) {
-        let Some(steps) = self.steps_of_open_command() else { return };
-        let wait = self.entries.pop_if(|_| steps > 0);
-        let Some(entry) = self.entries.last_mut() else { return };
-        if let Action::Start(line) = &entry.action {
-            entry.action = Action::Run { line: line.clone(), limit };
-        }
-        if let Some(wait) = wait {
-            entry.has_forked |= wait.has_forked && wait.start.position == entry.start.position;
-            entry.end = wait.end;
-        }
-        self.drop_abandoned();
-    }
-
-    /// Forgets the commands of a future that the last one has replaced, so that a link does not carry them.
-    fn drop_abandoned(&mut self) {
-        let is_plain =
-            |entry: &Entry| matches!(entry.action, Action::Run { .. }) && entry.end.position >= entry.start.position;
-        let Some(last) = self.entries.pop_if(|last| last.has_forked && is_plain(last)) else { return };
-        let plain_from = self.entries.iter().rposition(|entry| !is_plain(entry)).map_or(0, |index| index + 1);
-        let (fork, mut plain) = (last.start.position, self.entries.split_off(plain_from));
-        plain.retain(|entry| entry.start.position < fork || entry.end.position == fork);
-        self.entries.extend(plain.into_iter().chain([last]));
+    /// Forgets the commands of a future that the last one has replaced, so that a link does not carry them. It never
+    /// saw that future, so it does the same without it.
+    pub(in crate::workspace) fn drop_abandoned(&mut self) {
+        let is_whole_line = |entry: &Entry| matches!(entry.action, Action::Run { .. });
+        let Some(last) = self.entries.pop_if(|last| is_whole_line(last) && last.footprint.first_written.is_some())
+        else {
+            return;
+        };
+        let seen = last.footprint.last_read;
+        let is_needed =
+            |entry: &Entry| !is_whole_line(entry) || entry.footprint.first_written.is_some_and(|at| at <= seen);
+        let mut rest = self.entries.split_off(self.entries.iter().rposition(is_needed).map_or(0, |index| index + 1));
+        rest.retain(|entry| entry.footprint.first_written.is_none() && entry.footprint.last_read <= seen);
+        self.entries.extend(rest);
+        self.entries.push(last);
     }
 
     /// Whether the user has run a command or changed a file since the set-up.
@@ -141,27 +195,36 @@ impl Journal {
         self.entries.last().is_none_or(|last| last.action != Action::HandOver || last.end.files != session.desk.files)
     }
 
+    /// The command lines since the set-up.
+    pub(in crate::workspace) fn own_lines(&self) -> impl Iterator<Item = &Text> {
+        let own = self.entries.rsplit(|entry| entry.action == Action::HandOver).next().unwrap_or_default();
+        own.iter().filter_map(|entry| entry.action.line())
+    }
+
+    /// The rules that the cluster had when it was new.
+    pub(super) fn first_rules(&self, session: &Session) -> Rules {
+        self.entries.first().map_or(session.sim.world().rules(), |first| first.start.rules)
+    }
+
     /// The entries, and after them the way to the end of the timeline and back to the present.
-    pub(super) fn to_value(&self, session: &Session) -> Value {
-        let settings = ShellState::default().settings();
-        let blank = Moment { position: 0, is_settled: true, files: Vec::new(), editing: None, settings };
+    pub(super) fn to_log(&self, session: &Session) -> Vec<LogEntry> {
+        let (sim, now) = (&session.sim, Moment::of(session));
+        let blank =
+            Moment { position: 0, files: Vec::new(), settings: ShellState::default().settings(), ..now.clone() };
         let (mut log, mut reached) = (Vec::new(), &blank);
-        for Entry { start, action, end, .. } in &self.entries {
-            let step = start.since(reached);
-            log.push(match action {
-                Action::Run { line, limit } => step.with("run", line).with("limit", *limit),
-                Action::Start(line) => step.with("start", line),
-                Action::Wait(steps) => step.with("wait", *steps),
-                Action::Save => step.with("save", true),
-                Action::Stop => step.with("stop", true),
-                Action::HandOver => step.with("handOver", true),
-            });
-            reached = end;
+        for entry in &self.entries {
+            log.push(entry.logged_after(reached));
+            reached = &entry.end;
         }
-        let now = Moment::of(session);
-        let is_settled = now.is_settled && now.position == session.sim.end();
-        let last = Moment { position: session.sim.end(), is_settled, ..now.clone() };
-        log.extend([last.since(reached), now.since(&last)].into_iter().filter(|step| !step.is_zero()));
-        log.into()
+        let arrival = |way: LogEntry, cluster: Fingerprint| LogEntry { cluster: Some(cluster), ..way };
+        let end = Moment { position: sim.end(), is_settled: false, ..reached.clone() };
+        if now.position < end.position {
+            log.push(arrival(end.since(reached), sim.fingerprint_at(end.position)));
+            reached = &end;
+        }
+        if !now.is_steps_after(0, reached) {
+            log.push(arrival(now.since(reached), now.fingerprint));
+        }
+        log
     }
 }

@@ -2,21 +2,29 @@
 //!
 //! Saved work, exported files and links all hold this JSON. `docs/sharing.md` describes it.
 
+mod file_kind;
 mod journal;
+mod moment;
 mod replay;
+mod secrets;
 mod transcript;
+mod version_1;
+mod work;
 
-pub use journal::{Action, Journal, Moment};
+pub use crate::shell::log::Action;
+pub use file_kind::{FileKind, identify};
+pub use journal::Journal;
+pub use moment::Moment;
 pub use replay::Replay;
+pub use secrets::holds_secret;
 pub use transcript::transcript;
 
 use super::Playground;
-use crate::api::Kind;
-use crate::map;
+use crate::shell::log::LogEntry;
 use crate::sim::Weight;
-use crate::value::json;
+use work::Work;
 
-pub const VERSION: i64 = 1;
+pub const VERSION: i64 = 2;
 /// The names of the weights that Step can stop at, lightest first.
 const FOLDS: [&str; 3] = ["all", "writes", "key"];
 
@@ -26,21 +34,21 @@ pub fn fold_named(name: &str) -> Option<Weight> {
 }
 
 pub fn encode(playground: &Playground) -> String {
-    json::compact(&map! {
-        "kubestep": "work",
-        "version": VERSION,
-        "example": playground.example.map(|example| example.id),
-        "lesson": playground.study.as_ref().map(|study| study.to_value()),
-        "file": playground.file().map(|file| &file.name),
-        "steps": FOLDS[playground.fold as usize],
-        "log": playground.journal.to_value(&playground.session),
-    })
+    serde_json::to_string(&work_of(playground)).expect("work has only text as keys")
 }
 
-/// Whether the work holds a Secret anywhere: in the cluster, in a file, or in a command of its past.
-pub fn holds_secret(playground: &Playground) -> bool {
-    let mut letters = encode(playground).replace("\\n", "").to_ascii_lowercase();
-    letters.retain(|letter| letter.is_ascii_alphabetic());
-    ["kindsecret", "secretgeneric", "secrettls", "secretdockerregistry"].iter().any(|sign| letters.contains(sign))
-        || !playground.session.sim.world().store().list(Kind::Secret, "").is_empty()
+fn work_of(playground: &Playground) -> Work<LogEntry> {
+    let Playground { journal, session, .. } = playground;
+    let log = journal.to_log(session);
+    Work {
+        kubestep: work::MARK.into(),
+        version: VERSION,
+        rules: Some(journal.first_rules(session).into()),
+        example: playground.example.map(|example| example.id.into()),
+        lesson: playground.study.as_ref().map(|study| study.to_value()).unwrap_or_default(),
+        file: playground.file().map(|file| file.name.clone()),
+        steps: Some(FOLDS[playground.fold as usize].into()),
+        files: work::last_files(&session.desk.files, &log),
+        log,
+    }
 }

@@ -1,103 +1,74 @@
 //! Doing saved work again, a step at a time, so that the page can show progress.
 
-use super::{Action, VERSION, fold_named};
+use super::work::{self, Stage, Work};
+use super::{fold_named, work_of};
 use crate::phrase::Phrase;
+use crate::runtime::Rules;
 use crate::say;
-use crate::shell::Download;
+use crate::shell::log::{Action, LogEntry};
+use crate::shell::{Download, File};
 use crate::sim::RunLimit;
 use crate::value::text::join;
-use crate::value::{Text, Value, json};
+use crate::value::{Text, Value};
+use crate::workspace::Playground;
 use crate::workspace::examples::Example;
 use crate::workspace::lesson::LessonProgress;
-use crate::workspace::{ExecCall, Playground};
 
-/// One entry of the log: steps forward or back, changes to the desk, and then an action.
-#[derive(Default)]
-struct Stage {
-    steps: i64,
-    is_settled: bool,
-    /// Without a text, the file is removed.
-    files: Vec<(Text, Option<Text>)>,
-    settings: Option<Value>,
-    action: Option<Action>,
-}
+/// A notice quotes this many characters of a command.
+const LONGEST_QUOTE: usize = 80;
 
+/// It goes from the end of one entry to the start of the next by their distance, and then checks where it is. So once
+/// it differs from what was saved, each later command still comes after the one before it.
 pub struct Replay {
     playground: Playground,
     /// Those that are still to do, the next one last.
     stages: Vec<Stage>,
-    call: Option<ExecCall>,
     total: usize,
+    /// What is left of the present stage's action, the next turn last.
+    turns: Vec<Action>,
+    last_line: Text,
+    /// From where on it differs from what was saved.
+    difference: Option<Phrase>,
+    last_files: Vec<File>,
     open_file: Text,
     lesson: Value,
     study: Option<Result<LessonProgress, Phrase>>,
 }
 
-impl Stage {
-    fn read(entry: &Value) -> Option<Stage> {
-        let (mut stage, count) =
-            (Stage::default(), |value: &Value| u32::try_from(value.int()?).ok().map(|it| it as usize));
-        let text = |value: &Value| value.is_str().then(|| value.text());
-        for (key, value) in entry.is_map().then(|| entry.entries())? {
-            match &**key {
-                "steps" => stage.steps = i32::try_from(value.int()?).ok()?.into(),
-                "settled" => stage.is_settled = !value.is_zero(),
-                "files" if value.is_list() => {
-                    for file in value.items() {
-                        let content = if file.has("text") { Some(text(file.get("text"))?) } else { None };
-                        stage.files.push((text(file.get("name"))?, content));
-                    }
-                }
-                "shell" if value.is_map() => stage.settings = Some(value.clone()),
-                "limit" => _ = count(value)?,
-                "run" => stage.action = Some(Action::Run { line: text(value)?, limit: count(entry.get("limit")) }),
-                "start" => stage.action = Some(Action::Start(text(value)?)),
-                "wait" => stage.action = Some(Action::Wait(count(value)?)),
-                "save" => stage.action = Some(Action::Save),
-                "stop" => stage.action = Some(Action::Stop),
-                "handOver" => stage.action = Some(Action::HandOver),
-                _ => return None,
-            }
-        }
-        Some(stage)
-    }
-
-    fn arrange_desk(&mut self, playground: &mut Playground) {
-        let desk = &mut playground.session.desk;
-        for (name, text) in std::mem::take(&mut self.files) {
-            match text {
-                Some(text) => desk.write(&name, &text),
-                None => _ = desk.remove(&name),
-            }
-        }
-        if let Some(settings) = self.settings.take() {
-            desk.restore_settings(&settings);
-        }
-    }
-}
-
 impl Replay {
     pub fn new(text: &str) -> Result<Replay, Phrase> {
-        let work = json::parse(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| say!("It is damaged or cut short: {error}.", error = error.to_string()))?;
-        match work.get("version").int().filter(|_| work.str_at("kubestep") == "work" && work.get("log").is_list()) {
-            Some(VERSION) => {}
-            Some(version) if version > VERSION => {
-                return Err(say!("It is from a newer kubestep (format {version}). Reload to get the latest.", version));
-            }
-            _ => return Err(say!("It is not kubestep's saved work.")),
-        }
-        let read = |(index, entry): (usize, &Value)| {
-            Stage::read(entry).ok_or_else(|| say!("Entry {number} of its log is damaged.", number = index + 1))
+        let work = Work::read(text)?;
+        let rules = work.rules()?;
+        Ok(Replay::of(work, rules))
+    }
+
+    /// The same files and commands, in a new cluster that has the latest rules.
+    pub fn under_latest_rules(playground: &Playground) -> Replay {
+        let mut work = work_of(playground);
+        let unchecked = work.log.drain(..).map(|entry| LogEntry { cluster: None, ..entry }).collect();
+        let mut replay = Replay::of(work.with_log(work::stages(unchecked)), Rules::default());
+        replay.study = playground.study.clone().map(Ok);
+        replay
+    }
+
+    fn of(work: Work<Stage>, rules: Rules) -> Replay {
+        let mut playground = Playground::under(rules);
+        playground.example = work.example.as_deref().and_then(Example::named);
+        playground.fold = work.steps.as_deref().and_then(fold_named).unwrap_or_default();
+        let mut replay = Replay {
+            playground,
+            last_files: work.last_files(),
+            total: work.log.len(),
+            stages: work.log.into_iter().rev().collect(),
+            turns: Vec::new(),
+            last_line: Text::default(),
+            difference: None,
+            open_file: work.file.unwrap_or_default(),
+            lesson: work.lesson,
+            study: None,
         };
-        let stages: Vec<Stage> = work.items_at("log").iter().enumerate().rev().map(read).collect::<Result<_, _>>()?;
-        let mut playground = Playground::default();
-        playground.example = Example::named(work.str_at("example"));
-        playground.fold = fold_named(work.str_at("steps")).unwrap_or_default();
-        let (open_file, lesson) = (work.get("file").text(), work.get("lesson").clone());
-        let mut replay = Replay { playground, total: stages.len(), stages, call: None, open_file, lesson, study: None };
         replay.take_up_lesson("");
-        Ok(replay)
+        replay
     }
 
     /// The name of the course's lesson that the work is in, or `""`.
@@ -112,10 +83,7 @@ impl Replay {
 
     /// All of its commands and its lesson's, to tell what the page must load for it.
     pub fn commands(&self) -> String {
-        let lines = self.stages.iter().filter_map(|stage| match &stage.action {
-            Some(Action::Run { line, .. } | Action::Start(line)) => Some(&**line),
-            _ => None,
-        });
+        let lines = self.stages.iter().filter_map(|stage| stage.entry.action.as_ref()?.line());
         let lesson = self.study.iter().flatten().map(|study| study.lesson.commands());
         lesson.chain([join(lines, "\n")]).collect()
     }
@@ -130,57 +98,100 @@ impl Replay {
         self.playground.session.desk.awaited_download
     }
 
-    /// Takes one step or action. Returns whether there is more.
+    /// Takes one step or turn. Returns whether there is more.
     pub fn advance(&mut self) -> bool {
-        let playground = &mut self.playground;
-        if playground.session.desk.awaited_download.is_some() && self.call.is_none() {
-            playground.resume_command();
-            return true;
-        }
-        if let Some(call) = &mut self.call {
-            if call.advance(playground).is_some() {
-                self.call = None;
+        let Some(Stage { steps, entry }) = self.stages.last_mut() else { return false };
+        let (job, session) = (entry.job, &mut self.playground.session);
+        if session.desk.awaited_download.is_some() {
+            self.playground.give_turn(job, Action::Wait(0));
+        } else if *steps < 0 {
+            let back = usize::try_from(std::mem::take(steps).unsigned_abs()).unwrap_or(usize::MAX);
+            session.sim.seek(session.sim.position().saturating_sub(back));
+        } else if *steps > 0 {
+            *steps = if session.sim.forward() { *steps - 1 } else { 0 };
+        } else if entry.is_settled {
+            entry.is_settled = session.sim.position() == session.sim.end() && session.sim.step(RunLimit::SETTLED);
+        } else if let Some(action) = self.turns.pop() {
+            if entry.is_offline {
+                Download::withheld(|| self.take_turn(job, action));
+                self.playground.session.desk.awaited_download = None;
+            } else {
+                self.take_turn(job, action);
             }
-            return true;
-        }
-        let Some(stage) = self.stages.last_mut() else { return false };
-        let sim = &mut playground.session.sim;
-        if stage.steps < 0 {
-            sim.seek(sim.position().saturating_sub(std::mem::take(&mut stage.steps).unsigned_abs() as usize));
-        } else if stage.steps > 0 {
-            stage.steps = if sim.forward() { stage.steps - 1 } else { 0 };
-        } else if stage.is_settled {
-            stage.is_settled = sim.position() == sim.end() && sim.step(RunLimit::SETTLED);
-        } else {
-            stage.arrange_desk(playground);
-            match stage.action.take() {
-                Some(Action::Run { line, limit }) => self.call = Some(ExecCall::new(&line, playground).limited(limit)),
-                Some(Action::Start(line)) => playground.submit(&line),
-                Some(Action::Wait(0)) => playground.poll_command(),
-                Some(Action::Wait(steps)) => {
-                    playground.push_command();
-                    stage.action = (steps > 1 && playground.wait_mode().is_some()).then_some(Action::Wait(steps - 1));
-                }
-                Some(Action::Save) => playground.save_edit(),
-                Some(Action::Stop) => playground.interrupt(),
-                Some(Action::HandOver) => playground.hand_over(),
-                None => _ = self.stages.pop(),
-            }
+        } else if let Some(action) = entry.action.take() {
+            entry.arrange(&mut session.desk);
+            entry.files.clear();
+            entry.settings = Value::Null;
+            self.turns = vec![action];
+        } else if entry.repeats > 0 && session.sim.forward() {
+            entry.repeats -= 1;
+            self.turns = vec![Action::Wait(0)];
+        } else if let Some(Stage { entry, .. }) = self.stages.pop() {
+            entry.arrange(&mut session.desk);
+            self.check(&entry);
         }
         true
     }
 
-    /// The work as far as it has come. Its files are the last ones even if it was stopped early.
-    pub fn finish(mut self) -> Playground {
-        if let Some(call) = self.call.take() {
-            call.limited(Some(0)).finish(&mut self.playground);
+    fn take_turn(&mut self, job: usize, action: Action) {
+        match action {
+            Action::Run { line, limit } => {
+                let wait = Some(limit.unwrap_or(usize::MAX)).filter(|steps| *steps > 0).map(Action::Wait);
+                self.turns = [Action::Stop].into_iter().chain(wait).chain([Action::Start(line)]).collect();
+            }
+            Action::Start(line) => {
+                // Only in a replay that differs, and in version 1, can the number still be taken.
+                self.playground.give_turn(job, Action::Stop);
+                self.playground.start_job(job, &line);
+                self.playground.give_turn(job, Action::Start(line.clone()));
+                self.last_line = line;
+            }
+            Action::Wait(steps @ 1..) => {
+                if self.playground.give_turn(job, Action::Wait(1)) && steps > 1 {
+                    self.turns.push(Action::Wait(steps - 1));
+                }
+            }
+            Action::HandOver => {
+                let shown = std::mem::take(&mut self.playground.terminal);
+                self.playground.end_set_up();
+                // The command that the notice names must stay in view.
+                if self.difference.is_some() {
+                    self.playground.terminal = shown;
+                }
+            }
+            Action::Wait(0) | Action::Save | Action::Stop => _ = self.playground.give_turn(job, action),
         }
-        self.stages.iter_mut().rev().for_each(|stage| stage.arrange_desk(&mut self.playground));
-        let Replay { mut playground, study, open_file, .. } = self;
-        (playground.open_file, playground.is_playing) = (open_file, false);
+    }
+
+    fn check(&mut self, entry: &LogEntry) {
+        let sim = &self.playground.session.sim;
+        let Some((position, cluster)) = entry.to.or(entry.at).zip(entry.cluster) else { return };
+        if self.difference.is_none() && (position, cluster) != (sim.position(), sim.fingerprint()) {
+            let quote = self.last_line.trim().lines().next().unwrap_or_default().chars().take(LONGEST_QUOTE);
+            self.difference = Some(say!(
+                "From `{command}` on, this work does not go as it did when it was saved, so the cluster differs. All its files and commands are here, and the original is unchanged.",
+                command = quote.collect::<String>()
+            ));
+        }
+    }
+
+    /// The work as far as it has come. Its files are the last ones even if it was stopped early.
+    pub fn finish(self) -> Playground {
+        let Replay { mut playground, stages, turns, difference, last_files, open_file, study, .. } = self;
+        if !turns.is_empty() || playground.session.desk.awaited_download.is_some() {
+            playground.interrupt();
+        }
+        let desk = &mut playground.session.desk;
+        stages.iter().rev().for_each(|stage| stage.entry.arrange(desk));
+        last_files.iter().for_each(|file| desk.write(&file.name, &file.text));
+        playground.open_file = open_file;
+        playground.is_playing = false;
         match study.transpose() {
             Ok(study) => playground.study = study,
             Err(why) => playground.notice = Some(say!("The work is open, but its lesson is not. {why}", why)),
+        }
+        if let Some(difference) = difference {
+            playground.report_difference(difference);
         }
         playground.note_arrival();
         playground
