@@ -1,6 +1,7 @@
 //! The list in `status.conditions`.
 
 use super::Time;
+use super::view::view;
 use crate::map;
 use crate::value::text::digest;
 use crate::value::{NULL, Value, position_of};
@@ -11,6 +12,23 @@ const SINCE: &str = "lastTransitionTime";
 thread_local! {
     /// Recent conditions. Pods that move together get the same few, and so share them.
     static RECENT: RefCell<[Value; 32]> = RefCell::default();
+}
+
+view! {
+    pub(crate) Condition(Value) {
+        status: &'a str = "status";
+        reason: &'a str = "reason";
+        message: &'a str = "message";
+        since: Option<Time> = "lastTransitionTime";
+        last_update: Option<Time> = "lastUpdateTime";
+    }
+}
+
+impl<'a> Condition<'a> {
+    /// All its fields are empty if the object has no condition of this type.
+    pub fn of(object: &'a Value, name: &str) -> Condition<'a> {
+        Condition(get(object, name))
+    }
 }
 
 /// The condition of this type on an object, or null.

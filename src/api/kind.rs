@@ -196,20 +196,6 @@ impl Kind {
     pub fn shape(self) -> Shape {
         Type::named(self.name()).filter(|_| !self.is_custom()).map_or(Shape::ANY, Type::shape)
     }
-
-    /// Where the pod template is, in the kinds that make pods.
-    pub fn template_path(self) -> Option<&'static str> {
-        use Kind::*;
-        match self {
-            Deployment | ReplicaSet | StatefulSet | DaemonSet | Job | ReplicationController => Some("spec.template"),
-            CronJob => Some("spec.jobTemplate.spec.template"),
-            _ => None,
-        }
-    }
-
-    pub fn pod_spec_path(self) -> Option<String> {
-        if self == Kind::Pod { Some("spec".into()) } else { self.template_path().map(|path| format!("{path}.spec")) }
-    }
 }
 
 impl ToArg for Kind {

@@ -8,21 +8,34 @@ mod key_map;
 mod kind;
 pub mod node;
 mod object;
+pub(crate) mod placement;
 pub mod pod;
+mod policy;
+mod reference;
 mod resources;
 pub mod selector;
+mod service;
+mod storage;
 pub mod time;
+pub(crate) mod view;
 mod vitals;
 pub mod workload;
 
+pub(crate) use conditions::Condition;
 pub use definition::Definition;
 pub use key::{Key, KeyRef};
 pub(crate) use key_map::KeyMap;
 pub use kind::{Kind, Names, Scope, split_api_version};
+pub(crate) use node::Node;
 pub use object::Object;
 pub use pod::Pod;
+pub(crate) use policy::{Autoscaler, ResourceQuota};
+pub(crate) use reference::Reference;
 pub use selector::Selector;
+pub(crate) use service::{EndpointSlice, Service, ServicePort};
+pub(crate) use storage::{Claim, PersistentVolume, StorageClass};
 pub use time::{Duration, Time};
+pub(crate) use workload::{ControllerRevision, CronJob, DaemonSet, Job, StatefulSet, Template, Workload};
 pub use workload::{Deployment, ReplicaSet};
 
 /// The release of Kubernetes that is simulated.

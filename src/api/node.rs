@@ -1,8 +1,10 @@
 //! Which nodes a pod may be on: taints, tolerations and node selection.
 
+use super::view::view;
 use super::{Object, Selector};
 use crate::map;
 use crate::value::Value;
+use crate::value::quantity::Quantity;
 
 pub const NOT_READY: &str = "node.kubernetes.io/not-ready";
 pub const UNREACHABLE: &str = "node.kubernetes.io/unreachable";
@@ -10,6 +12,33 @@ pub const UNSCHEDULABLE: &str = "node.kubernetes.io/unschedulable";
 pub const HOSTNAME: &str = "kubernetes.io/hostname";
 pub const REQUIRED: &str = "requiredDuringSchedulingIgnoredDuringExecution";
 pub const PREFERRED: &str = "preferredDuringSchedulingIgnoredDuringExecution";
+
+view! {
+    pub(crate) Node(Object) {
+        is_cordoned: bool = "spec.unschedulable";
+        taints: Vec<Taint<'a>> = "spec.taints";
+        allocatable: &'a Value = "status.allocatable";
+    }
+}
+
+view! {
+    pub(crate) Taint(Value) {
+        key: &'a str = "key";
+        effect: &'a str = "effect";
+    }
+}
+
+impl Node<'_> {
+    /// How much of a resource, such as `cpu` or `pods`, its pods may have between them.
+    pub fn room_for(self, resource: &str) -> Quantity {
+        Quantity::of(self.allocatable().get(resource))
+    }
+
+    pub fn most_pods(self) -> i64 {
+        // The scheduler asks this of every node for every pod, and it is nearly always a plain number.
+        self.allocatable().get("pods").str().parse().unwrap_or_else(|_| self.room_for("pods").units())
+    }
+}
 
 pub fn tolerates(toleration: &Value, taint: &Value) -> bool {
     let agrees = |field: &str| !toleration.has(field) || toleration.get(field) == taint.get(field);
@@ -37,6 +66,11 @@ pub fn matches_term(term: &Value, node: &Object) -> bool {
     !term.is_zero()
         && Selector::of_expressions(term.get("matchExpressions")).matches(node.labels())
         && Selector::of_expressions(term.get("matchFields")).matches(&map! {"metadata.name": node.name()})
+}
+
+/// Whether the pod names no node, or this one.
+pub(crate) fn is_named_or_any(pod_spec: &Value, node: &Object) -> bool {
+    pod_spec.entry("nodeName").is_none_or(|name| name.str() == node.name())
 }
 
 /// Whether the pod's `nodeSelector` and required node affinity allow this node.

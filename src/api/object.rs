@@ -43,7 +43,7 @@ fn controller_among(references: &[Value]) -> &Value {
     references.iter().find(|owner| owner.bool_at("controller")).unwrap_or(NULL)
 }
 
-fn likeness(controller_uid: &str, namespace: &str, labels: &Value) -> u64 {
+pub(super) fn likeness(controller_uid: &str, namespace: &str, labels: &Value) -> u64 {
     let start = text::digest(text::digest(0, controller_uid), namespace);
     labels.entries().iter().fold(start, |state, (key, value)| text::digest(text::digest(state, key), value.str()))
 }
@@ -193,7 +193,7 @@ impl Object {
     }
 
     pub fn has_finalizer(&self, name: &str) -> bool {
-        self.at("metadata.finalizers").holds(name)
+        self.finalizers().holds(name)
     }
 
     pub fn without_finalizer(&self, name: &str) -> Value {
@@ -251,12 +251,6 @@ impl Object {
         likeness(self.controller_uid(), self.namespace(), self.labels())
     }
 
-    /// The likeness of a pod that is made from its template.
-    #[doc(hidden)]
-    pub fn likeness_of_pods(&self) -> u64 {
-        likeness(self.uid(), self.namespace(), self.template().at("metadata.labels"))
-    }
-
     pub fn without_owner(&self, uid: &str) -> Value {
         let kept = self.owner_references().iter().filter(|owner| owner.str_at("uid") != uid);
         self.with("metadata.ownerReferences", Value::list(kept).nonzero())
@@ -290,9 +284,16 @@ impl Object {
         self.int_at("spec.replicas")
     }
 
-    /// Its pod template, or null.
-    pub fn template(&self) -> &Value {
-        self.kind().template_path().map_or(NULL, |path| self.at(path))
+    pub(crate) fn spec(&self) -> &Value {
+        self.get("spec")
+    }
+
+    pub(crate) fn finalizers(&self) -> &Value {
+        self.at("metadata.finalizers")
+    }
+
+    pub(crate) fn conditions(&self) -> &[Value] {
+        self.items_at("status.conditions")
     }
 }
 

@@ -36,11 +36,11 @@ pub fn covers(budget: &Object, pod: &Object) -> bool {
 
 /// The replicas that the pods' owners ask for, whatever has become of the pods.
 fn intended_pods(store: &Store, pods: &[Object]) -> i64 {
+    let scalable_owner = |child: &Object| store.get(child.built_in_controller().filter(|key| key.kind.is_scalable())?);
     let mut owners: Vec<&Object> = Vec::new();
     for pod in pods {
-        let direct =
-            [Kind::ReplicaSet, Kind::StatefulSet].into_iter().find_map(|kind| store.get(&pod.controller_key(kind)?));
-        let top = direct.map(|set| set.controller_key(Kind::Deployment).and_then(|key| store.get(&key)).unwrap_or(set));
+        let direct = scalable_owner(pod);
+        let top = direct.map(|set| scalable_owner(set).unwrap_or(set));
         owners.extend(top.filter(|owner| !owners.contains(owner)));
     }
     owners.iter().map(|owner| owner.replicas()).sum()

@@ -30,8 +30,13 @@ impl Change {
         !std::ptr::eq(before, after) && before != after
     }
 
-    /// Whether the value at `path` changed. Creation and deletion change everything.
+    /// Whether what `read` finds in the object changed. Creation and deletion change everything.
+    pub(crate) fn alters<'a, T: PartialEq>(&'a self, read: impl Fn(&'a Object) -> T) -> bool {
+        self.before.as_ref().zip(self.after.as_ref()).is_none_or(|(before, after)| read(before) != read(after))
+    }
+
+    /// [`Change::alters`] for the value at `path`.
     pub fn touches(&self, path: &str) -> bool {
-        self.before.as_ref().zip(self.after.as_ref()).is_none_or(|(before, after)| before.at(path) != after.at(path))
+        self.alters(|object| object.at(path))
     }
 }

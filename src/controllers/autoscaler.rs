@@ -2,17 +2,18 @@
 //!
 //! It reads the load that `sim load` sets, in the place of a metrics server.
 
-use crate::api::{Duration, Key, Kind, Object, Pod, Selector, Time, conditions, pod};
+use crate::api::workload::ReplicaCounts;
+use crate::api::{Autoscaler, Duration, Key, Kind, Object, Pod, Time, Workload, conditions, pod};
 use crate::apiserver::{ApiResult, Change};
 use crate::phrase::Arg;
 use crate::runtime::{Context, Controller, Pace, Requeue, Urgency, Watch};
+use crate::value::Value;
 use crate::value::quantity::Quantity;
-use crate::value::{NULL, Value};
 use crate::{map, say};
 
 const PERIOD: Duration = Duration::from_seconds(15);
 const TOLERANCE_PERCENT: i64 = 10;
-const SCALE_DOWN_WINDOW_SECONDS: i64 = 300;
+const SCALE_DOWN_WINDOW: Duration = Duration::from_seconds(300);
 
 pub const CONTROLLER: Controller = Controller {
     name: "horizontal-pod-autoscaler",
@@ -25,11 +26,9 @@ pub const CONTROLLER: Controller = Controller {
 
 /// The workload that an autoscaler scales.
 pub fn target(autoscaler: &Object) -> Option<Key> {
-    let reference = autoscaler.at("spec.scaleTargetRef");
-    let kind = [Kind::Deployment, Kind::ReplicaSet, Kind::StatefulSet]
-        .into_iter()
-        .find(|kind| kind.name() == reference.str_at("kind"))?;
-    Some(autoscaler.key().sibling(kind, reference.str_at("name")))
+    let reference = Autoscaler(autoscaler).target();
+    let kind = Kind::built_in(reference.kind()).filter(|kind| kind.is_scalable())?;
+    Some(autoscaler.key().sibling(kind, reference.name()))
 }
 
 /// It polls, so a change only makes sure that the next poll is worth waiting for.
@@ -40,11 +39,11 @@ fn watch(watch: &mut Watch, change: &Change) {
             watch.forget(object.key());
             watch.erase_memory(object.key());
         }
-        Kind::HorizontalPodAutoscaler if change.touches("spec") => {
+        Kind::HorizontalPodAutoscaler if change.alters(Object::spec) => {
             watch.wake_by(object.key(), watch.now + PERIOD, Urgency::Later)
         }
-        Kind::Deployment | Kind::ReplicaSet | Kind::StatefulSet
-            if change.touches("spec.replicas") || change.touches("status.readyReplicas") =>
+        kind if kind.is_scalable()
+            && change.alters(|workload| (workload.replicas(), ReplicaCounts::of(workload).ready())) =>
         {
             let autoscalers = watch.cache.list(Kind::HorizontalPodAutoscaler, object.namespace());
             for autoscaler in autoscalers.iter().filter(|it| target(it).as_ref() == Some(object.key())) {
@@ -57,17 +56,17 @@ fn watch(watch: &mut Watch, change: &Change) {
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(autoscaler) = cx.get(key) else { return cx.gone(key) };
+    let autoscaler = Autoscaler(&autoscaler);
     let (mut changed, now) = (autoscaler.value().clone(), cx.now());
     let Some(workload) = target(&autoscaler).and_then(|target| cx.get(&target)) else {
-        let name = autoscaler.str_at("spec.scaleTargetRef.name");
+        let name = autoscaler.target().name();
         let message = format!("the HPA controller was unable to get the target's current scale: \"{name}\" not found");
         conditions::set(&mut changed, conditions::new("AbleToScale", "False", "FailedGetScale", &message, now));
         cx.update_status(&autoscaler, &changed)?;
         cx.remark(say!("Its target, {name}, does not exist.", name));
         return Ok(Requeue::At(now + PERIOD, Urgency::Endless));
     };
-    let (current, least, most) =
-        (workload.replicas(), autoscaler.int_at("spec.minReplicas"), autoscaler.int_at("spec.maxReplicas"));
+    let (current, least, most) = (workload.replicas(), autoscaler.min_replicas(), autoscaler.max_replicas());
     cx.actual(say!("{current:replica}", current));
     cx.desired(say!("From {least} to {most} replicas", least, most));
     conditions::set(
@@ -82,9 +81,9 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         (least, "Current number of replicas below Spec.MinReplicas")
     } else if current > most {
         (most, "Current number of replicas above Spec.MaxReplicas")
-    } else if let Some(proposed) = propose(cx, &autoscaler, &workload, &mut changed) {
+    } else if let Some(proposed) = propose(cx, autoscaler, &workload, &mut changed) {
         proposal = proposed.clamp(least, most);
-        let wanted = restrain(cx, &autoscaler, current, proposed, &mut changed);
+        let wanted = restrain(cx, autoscaler, current, proposed, &mut changed);
         (
             wanted,
             if wanted > current {
@@ -114,18 +113,17 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
 }
 
 /// The formula: replicas = ⌈ready pods × use ÷ target⌉. `None` if there is nothing to measure.
-fn propose(cx: &mut Context, autoscaler: &Object, workload: &Object, changed: &mut Value) -> Option<i64> {
-    let (selector, now) = (Selector::of(workload.at("spec.selector")), cx.now());
+fn propose(cx: &mut Context, autoscaler: Autoscaler, workload: &Object, changed: &mut Value) -> Option<i64> {
+    let (selector, now) = (Workload(workload).selector(), cx.now());
     let mut pods = cx.cache().list(Kind::Pod, workload.namespace());
     pods.retain(|pod| pod.is_active() && pod.is_ready() && selector.matches(pod.labels()));
-    let goal = autoscaler.items_at("spec.metrics").iter().find(|metric| metric.str_at("resource.name") == "cpu");
-    let goal = goal.map_or(NULL, |metric| metric.at("resource.target"));
+    let goal = autoscaler.metrics().into_iter().find(|metric| metric.resource() == "cpu");
     let requested =
         pods.iter().fold(0i64, |sum, it| sum.saturating_add(pod::total(Pod(it).spec(), "requests", "cpu").millis()));
-    let (count, percent_goal) = (pods.len() as i64, goal.get("averageUtilization").int());
+    let (count, percent_goal) = (pods.len() as i64, goal.and_then(|metric| metric.target_utilisation()));
     let load = cx.environment.load(workload.key());
     let obstacle = match load {
-        _ if goal.is_null() => {
+        _ if goal.is_none() => {
             Some(("only CPU is simulated", say!("Only CPU metrics are simulated, so it leaves the size alone.")))
         }
         None => Some((
@@ -154,7 +152,7 @@ fn propose(cx: &mut Context, autoscaler: &Object, workload: &Object, changed: &m
     conditions::set(changed, conditions::new("ScalingActive", "True", "ValidMetricFound", message, now));
     let (load, unit) = (load?, if percent_goal.is_some() { "%" } else { "m" });
     let usage = if percent_goal.is_some() { load * 100 / requested } else { load / count };
-    let goal = percent_goal.unwrap_or(Quantity::of(goal.get("averageValue")).millis()).clamp(1, i32::MAX.into());
+    let goal = percent_goal.unwrap_or(goal?.target_amount().millis()).clamp(1, i32::MAX.into());
     let current = map! {"averageValue": Quantity::from_millis(load / count).to_string(), "averageUtilization": percent_goal.map(|_| usage)};
     changed.set(
         "status.currentMetrics",
@@ -175,11 +173,10 @@ fn propose(cx: &mut Context, autoscaler: &Object, workload: &Object, changed: &m
 }
 
 /// Holds a proposal to the stabilisation windows, the fastest rate of growth, and the autoscaler's bounds.
-fn restrain(cx: &mut Context, autoscaler: &Object, current: i64, proposal: i64, changed: &mut Value) -> i64 {
-    let (now, behaviour) = (cx.now(), autoscaler.at("spec.behavior"));
-    let down_window = behaviour.at("scaleDown.stabilizationWindowSeconds").int().unwrap_or(SCALE_DOWN_WINDOW_SECONDS);
-    let [down_window, up_window] =
-        [down_window, behaviour.int_at("scaleUp.stabilizationWindowSeconds")].map(Duration::from_seconds);
+fn restrain(cx: &mut Context, autoscaler: Autoscaler, current: i64, proposal: i64, changed: &mut Value) -> i64 {
+    let now = cx.now();
+    let down_window = autoscaler.scale_down_window().unwrap_or(SCALE_DOWN_WINDOW);
+    let up_window = autoscaler.scale_up_window();
     if cx.memory.notes.is_null() {
         cx.memory.notes.items_mut().push(map! {"at": now.0, "size": current});
     }
@@ -204,8 +201,8 @@ fn restrain(cx: &mut Context, autoscaler: &Object, current: i64, proposal: i64, 
             lowest
         ));
     }
-    let fastest = (current * 2).max(if behaviour.is_null() { 4 } else { current + 4 });
-    let (least, most) = (autoscaler.int_at("spec.minReplicas"), autoscaler.int_at("spec.maxReplicas"));
+    let fastest = (current * 2).max(if autoscaler.behaviour().is_none() { 4 } else { current + 4 });
+    let (least, most) = (autoscaler.min_replicas(), autoscaler.max_replicas());
     let wanted = steady.min(fastest).clamp(least, most);
     let (reason, message) = match () {
         () if wanted == steady => ("DesiredWithinRange", "the desired count is within the acceptable range"),

@@ -1,6 +1,6 @@
 //! The EndpointSlice controller lists the pods behind each Service. It also writes the older Endpoints object.
 
-use crate::api::{Key, Kind, Object, Pod, Selector};
+use crate::api::{EndpointSlice, Key, Kind, Object, Pod, Service, ServicePort};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::{Value, sorted};
@@ -18,18 +18,14 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
-fn selects(service: &Object, pod: &Object) -> bool {
-    service.has("spec.selector") && Selector::of_labels(service.at("spec.selector")).matches(pod.labels())
-}
-
 /// What a Service cares about in a pod.
 fn standing(pod: &Object) -> Option<(bool, bool, &Value)> {
-    (!pod.is_finished() && pod.has("status.podIP")).then(|| (pod.is_ready(), pod.is_deleting(), pod.labels()))
+    (!pod.is_finished() && Pod(pod).address().is_some()).then(|| (pod.is_ready(), pod.is_deleting(), pod.labels()))
 }
 
 fn watch(watch: &mut Watch, change: &Change) {
     match change.kind() {
-        Kind::Service if change.sides().any(|service| service.has("spec.selector")) => {
+        Kind::Service if change.sides().any(|service| Service(service).selected_labels().is_some()) => {
             watch.wake(change.object().key())
         }
         Kind::EndpointSlice if change.after.is_none() => {
@@ -38,7 +34,7 @@ fn watch(watch: &mut Watch, change: &Change) {
         Kind::Pod if change.before.as_ref().and_then(standing) != change.after.as_ref().and_then(standing) => {
             let services = watch.cache.each(Kind::Service, change.object().namespace());
             services
-                .filter(|service| change.sides().any(|pod| selects(service, pod)))
+                .filter(|service| change.sides().any(|pod| Service(service).selects(pod.labels())))
                 .for_each(|it| watch.wake(it.key()));
         }
         _ => {}
@@ -51,15 +47,14 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         legacy.iter().try_for_each(|endpoints| cx.delete(endpoints).map(drop))?;
         return cx.gone(key);
     };
-    let selector = Selector::of_labels(service.at("spec.selector"));
+    let selector = Service(&service).selector();
     let mut pods = cx.cache().list(Kind::Pod, &key.namespace);
-    pods.retain(|pod| service.has("spec.selector") && selector.matches(pod.labels()) && standing(pod).is_some());
+    pods.retain(|pod| selector.as_ref().is_some_and(|it| it.matches(pod.labels())) && standing(pod).is_some());
     let pods = sorted(pods, &|a, b| a.born().cmp(&b.born()));
     let slices = cx.cache().owned(&service, Kind::EndpointSlice);
-    let was_ready =
-        slices.iter().flat_map(|slice| slice.items_at("endpoints")).filter(|it| it.bool_at("conditions.ready")).count();
+    let was_ready = slices.iter().flat_map(|slice| EndpointSlice(slice).endpoints()).filter(|it| it.is_ready()).count();
     let (name, ready) = (service.name(), pods.iter().filter(|pod| takes_traffic(&service, pod)).count());
-    let selector = selector.to_string();
+    let selector = selector.unwrap_or_default().to_string();
     cx.actual(say!("{was_ready:ready endpoint} listed", was_ready));
     cx.desired(say!("{ready:ready pod} with {selector}", ready, selector));
     cx.reason(say!("Only a pod that is ready and not terminating gets traffic."));
@@ -102,7 +97,7 @@ fn write(
 }
 
 fn takes_traffic(service: &Object, pod: &Object) -> bool {
-    service.bool_at("spec.publishNotReadyAddresses") || pod.is_ready() && !pod.is_deleting()
+    Service(service).publishes_unready() || pod.is_ready() && !pod.is_deleting()
 }
 
 fn slice_metadata(service: &Object) -> Value {
@@ -119,7 +114,7 @@ fn target(pod: &Object) -> Value {
 
 fn endpoint(service: &Object, pod: &Object) -> Value {
     map! {
-        "addresses": vec![pod.at("status.podIP").clone()],
+        "addresses": Value::list(Pod(pod).address()),
         "conditions": map! {"ready": takes_traffic(service, pod), "serving": pod.is_ready(), "terminating": pod.is_deleting()},
         "nodeName": Pod(pod).node(),
         "targetRef": target(pod),
@@ -128,15 +123,12 @@ fn endpoint(service: &Object, pod: &Object) -> Value {
 
 /// The pods' ports. One that the Service names by a word is looked up in the first pod.
 fn ports(service: &Object, pods: &[Object]) -> Value {
-    let resolve = |port: &Value| {
-        let wanted = port.get("targetPort");
-        let mut declared =
-            pods.first()?.items_at("spec.containers").iter().flat_map(|container| container.items_at("ports"));
-        let number =
-            wanted.int().or_else(|| declared.find(|it| it.get("name") == wanted)?.get("containerPort").int())?;
-        Some(map! {"name": port.str_at("name"), "port": number, "protocol": port.get("protocol")})
+    let resolve = |port: ServicePort| {
+        let mut declared = Pod(pods.first()?).declared_ports();
+        let number = port.target().int().or_else(|| declared.find(|it| it.name() == port.target())?.number())?;
+        Some(map! {"name": port.name(), "port": number, "protocol": port.protocol()})
     };
-    Value::list(service.items_at("spec.ports").iter().filter_map(resolve)).nonzero()
+    Value::list(Service(service).ports().into_iter().filter_map(resolve)).nonzero()
 }
 
 fn legacy_content(service: &Object, pods: &[Object]) -> Value {
@@ -144,13 +136,14 @@ fn legacy_content(service: &Object, pods: &[Object]) -> Value {
         let listed =
             pods.iter().filter(|pod| !pod.is_deleting() && takes_traffic(service, pod) == ready).take(MOST_ENDPOINTS);
         Value::list(
-            listed
-                .map(|pod| map! {"ip": pod.at("status.podIP"), "nodeName": Pod(pod).node(), "targetRef": target(pod)}),
+            listed.map(|pod| map! {"ip": Pod(pod).address(), "nodeName": Pod(pod).node(), "targetRef": target(pod)}),
         )
         .nonzero()
     };
     let subset = map! {"addresses": addresses(true), "notReadyAddresses": addresses(false)};
     let named = ports(service, pods);
-    let named = Value::list(named.items().iter().map(|port| port.with("name", port.get("name").clone().nonzero())));
+    let named = Value::list(
+        named.items().iter().map(|port| port.with("name", Value::from(ServicePort(port).name()).nonzero())),
+    );
     map! {"subsets": (!subset.is_zero()).then(|| vec![subset.with("ports", named.nonzero())])}
 }

@@ -1,7 +1,7 @@
 //! The taint eviction controller deletes pods from a node whose `NoExecute` taints they do not tolerate, or no longer.
 
-use crate::api::node::{taint_text, tolerates};
-use crate::api::{Duration, Key, Kind, Object, Pod, Time};
+use crate::api::node::{Taint, taint_text, tolerates};
+use crate::api::{Duration, Key, Kind, Node, Object, Pod, Time};
 use crate::apiserver::{ApiResult, Change, Group, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
@@ -18,13 +18,13 @@ pub const CONTROLLER: Controller = Controller {
 
 fn watch(watch: &mut Watch, change: &Change) {
     let (Some(object), cache) = (&change.after, watch.cache) else { return };
-    if object.kind() == Kind::Node && change.touches("spec.taints") {
+    if object.kind() == Kind::Node && change.alters(|node| Node(node).taints()) {
         for pod in cache.members(Group::OnNode(object.name())) {
             if tolerance(cache, pod).is_some() || !watch.memory(pod.key()).notes.is_null() {
                 watch.wake(pod.key());
             }
         }
-    } else if object.kind() == Kind::Pod && change.touches("spec") && tolerance(cache, object).is_some() {
+    } else if object.kind() == Kind::Pod && change.alters(Object::spec) && tolerance(cache, object).is_some() {
         watch.wake(object.key());
     }
 }
@@ -32,13 +32,10 @@ fn watch(watch: &mut Watch, change: &Change) {
 /// The taint that the pod can bear for the shortest time, and that time. `None` if it may stay for ever.
 fn tolerance<'a>(store: &'a Store, pod: &Object) -> Option<(Duration, &'a Value)> {
     let node = store.find(Kind::Node, "", Pod(pod).node()).filter(|_| !pod.is_deleting())?;
-    let taints = node.items_at("spec.taints").iter().filter(|taint| taint.str_at("effect") == "NoExecute");
-    let bearable = |taint| match pod.items_at("spec.tolerations").iter().find(|toleration| tolerates(toleration, taint))
-    {
-        Some(toleration) => {
-            toleration.get("tolerationSeconds").int().map(|seconds| (Duration::from_seconds(seconds), taint))
-        }
-        None => Some((Duration::ZERO, taint)),
+    let taints = Node(node).taints().into_iter().filter(|taint| taint.effect() == "NoExecute");
+    let bearable = |taint: Taint<'a>| match Pod(pod).tolerations().into_iter().find(|it| tolerates(it, &taint)) {
+        Some(toleration) => Some((toleration.lasts()?, taint.0)),
+        None => Some((Duration::ZERO, taint.0)),
     };
     taints.filter_map(bearable).min_by_key(|(time, _)| *time)
 }

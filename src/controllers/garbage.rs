@@ -1,6 +1,6 @@
 //! The garbage collector deletes objects whose owners have gone, and carries out foreground and orphaning deletions.
 
-use crate::api::{FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object};
+use crate::api::{FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Reference};
 use crate::apiserver::{ApiResult, Change, DeleteOptions, Group, Propagation, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
@@ -23,22 +23,20 @@ fn is_orphaning(owner: &Object) -> bool {
     owner.is_deleting() && owner.has_finalizer(ORPHAN_FINALIZER)
 }
 
-fn owner_of<'a>(store: &'a Store, dependent: &Object, reference: &Value) -> Option<&'a Object> {
-    let kind = store.kind_in_group(reference.str_at("apiVersion"), reference.str_at("kind"))?;
-    store
-        .find(kind, dependent.namespace(), reference.str_at("name"))
-        .filter(|owner| owner.uid() == reference.str_at("uid"))
+fn owner_of<'a>(store: &'a Store, dependent: &Object, reference: Reference) -> Option<&'a Object> {
+    let kind = store.kind_in_group(reference.api_version(), reference.kind())?;
+    store.find(kind, dependent.namespace(), reference.name()).filter(|owner| owner.uid() == reference.uid())
 }
 
 /// Whether the reference no longer keeps its holder alive. One to a kind that does not exist cannot be judged.
-fn is_dangling(store: &Store, dependent: &Object, reference: &Value) -> bool {
-    let is_known = || store.kind_in_group(reference.str_at("apiVersion"), reference.str_at("kind")).is_some();
+fn is_dangling(store: &Store, dependent: &Object, reference: Reference) -> bool {
+    let is_known = || store.kind_in_group(reference.api_version(), reference.kind()).is_some();
     owner_of(store, dependent, reference).map_or_else(is_known, is_waiting)
 }
 
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, store) = (change.object(), watch.cache);
-    let starts_waiting = object.is_deleting() && change.touches("metadata.finalizers");
+    let starts_waiting = object.is_deleting() && change.alters(Object::finalizers);
     if change.after.is_none() || starts_waiting && is_waiting(object) {
         store.members(Group::OwnedBy(object.uid())).for_each(|dependent| watch.wake(dependent.key()));
     }
@@ -48,12 +46,11 @@ fn watch(watch: &mut Watch, change: &Change) {
     if !change.touches_owners() {
         return;
     }
-    if change.after.is_some() && object.owner_references().iter().any(|reference| is_dangling(store, object, reference))
-    {
+    if change.after.is_some() && object.owners().any(|reference| is_dangling(store, object, reference)) {
         watch.wake(object.key());
     }
     if let Some(before) = &change.before {
-        let owners = before.owner_references().iter().filter_map(|reference| owner_of(store, before, reference));
+        let owners = before.owners().filter_map(|reference| owner_of(store, before, reference));
         owners.filter(|owner| is_waiting(owner)).for_each(|owner| watch.wake(owner.key()));
     }
 }
@@ -86,7 +83,10 @@ fn orphan(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<
 
 fn release_when_alone(cx: &mut Context, owner: &Object, dependents: &[Object]) -> ApiResult<Requeue> {
     let blocks = |dependent: &&Object| {
-        dependent.at("metadata.ownerReferences").find("uid", owner.uid()).bool_at("blockOwnerDeletion")
+        dependent
+            .owners()
+            .find(|reference| reference.uid() == owner.uid())
+            .is_some_and(Reference::blocks_owner_deletion)
     };
     let (name, count) = (owner.name(), dependents.iter().filter(blocks).count());
     cx.actual(say!("{name} owns {count:object}", name, count));
@@ -102,8 +102,9 @@ fn release_when_alone(cx: &mut Context, owner: &Object, dependents: &[Object]) -
 fn collect(cx: &mut Context, object: &Object, has_dependents: bool) -> ApiResult<Requeue> {
     // A stale cache must never cost an object its life, so owners are looked up afresh.
     let (store, references) = (&cx.live().store, object.owner_references());
-    let living: Vec<&Value> = references.iter().filter(|reference| !is_dangling(store, object, reference)).collect();
-    let is_awaited = references.iter().filter_map(|reference| owner_of(store, object, reference)).any(is_waiting);
+    let living: Vec<&Value> =
+        references.iter().filter(|reference| !is_dangling(store, object, Reference(reference))).collect();
+    let is_awaited = object.owners().filter_map(|reference| owner_of(store, object, reference)).any(is_waiting);
     let (kind, name) = (object.kind(), object.name());
     cx.actual(say!("{living} of its {count:owner} left", living = living.len(), count = references.len()));
     cx.desired(say!("No object outlives its owners"));
@@ -119,7 +120,7 @@ fn collect(cx: &mut Context, object: &Object, has_dependents: bool) -> ApiResult
     let propagation = if in_foreground { Propagation::Foreground } else { Propagation::Background };
     cx.reason(say!(
         "Its `ownerReferences` name {owner}, which has been deleted.",
-        owner = references[0].str_at("name")
+        owner = Reference(&references[0]).name()
     ));
     cx.delete_with(object, DeleteOptions { propagation, grace_seconds: None })?;
     cx.did(say!("Deleted {kind} {name}, whose owner is gone.", kind, name));

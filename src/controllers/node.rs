@@ -1,7 +1,7 @@
 //! The node controller notices a node that has gone silent, taints it, and clears up after one that was removed.
 
-use crate::api::node::{UNREACHABLE, UNSCHEDULABLE, taint_text};
-use crate::api::{Duration, Key, Kind, Object, Pod, Time, conditions};
+use crate::api::node::{Taint, UNREACHABLE, UNSCHEDULABLE, taint_text};
+use crate::api::{Condition, Duration, Key, Kind, Node, Object, Pod, Time, conditions};
 use crate::apiserver::{ApiResult, Change, DeleteOptions, Group};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
@@ -26,16 +26,16 @@ fn watch(watch: &mut Watch, change: &Change) {
     if object.kind() == Kind::Node {
         if change.before.is_some()
             || !object.is_ready()
-            || object.has("spec.unschedulable")
+            || Node(object).is_cordoned()
             || watch.environment.silent_since(object.name()).is_some()
         {
             watch.wake(object.key());
         }
-        if change.touches("status.conditions") {
+        if change.alters(Object::conditions) {
             let silent = watch.environment.silent_nodes.iter().map(|(name, _)| Key::new(Kind::Node, "", name));
             silent.for_each(|key| watch.wake(&key));
         }
-    } else if object.kind() == Kind::Pod && change.before.is_none() && object.has("spec.nodeName") {
+    } else if object.kind() == Kind::Pod && change.before.is_none() && !Pod(object).node().is_empty() {
         let node = Key::new(Kind::Node, "", Pod(object).node());
         if watch.cache.get(&node).is_none() {
             watch.wake(&node);
@@ -83,18 +83,19 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
 }
 
 fn adjust_taints(cx: &mut Context, node: &Object) -> ApiResult<()> {
-    let is_unreachable = conditions::get(node, "Ready").str_at("status") == "Unknown";
+    let is_unreachable = Condition::of(node, "Ready").status() == "Unknown";
     // If every node is lost, the fault is more likely the control plane's own, so nothing is evicted.
     let evicts = is_unreachable && cx.cache().nodes().iter().any(Object::is_ready);
     let wanted = [
-        (UNSCHEDULABLE, "NoSchedule", node.bool_at("spec.unschedulable")),
+        (UNSCHEDULABLE, "NoSchedule", Node(node).is_cordoned()),
         (UNREACHABLE, "NoSchedule", is_unreachable),
         (UNREACHABLE, "NoExecute", evicts),
     ];
-    let (mut taints, mut deeds, name) = (node.items_at("spec.taints").to_vec(), Vec::new(), node.name());
+    let mut taints: Vec<Value> = Node(node).taints().iter().map(|taint| taint.0.clone()).collect();
+    let (mut deeds, name) = (Vec::new(), node.name());
     for (key, effect, is_wanted) in wanted {
         let taint = map! {"key": key, "effect": effect, "timeAdded": cx.now()};
-        match (taints.iter().position(|it| it.str_at("key") == key && it.str_at("effect") == effect), is_wanted) {
+        match (taints.iter().map(Taint).position(|it| it.key() == key && it.effect() == effect), is_wanted) {
             (None, true) => {
                 deeds.push(say!("Tainted {name} with {taint}.", name, taint = taint_text(&taint)));
                 taints.push(taint);

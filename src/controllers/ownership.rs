@@ -1,6 +1,6 @@
 //! Adoption and release: an owner's children are whatever its selector matches, not what it once created.
 
-use crate::api::{Kind, Object, Selector};
+use crate::api::{Kind, Object, Workload};
 use crate::apiserver::{ApiError, ApiResult, Group};
 use crate::runtime::Context;
 use crate::say;
@@ -8,7 +8,7 @@ use crate::value::Value;
 
 /// The owner's children of one kind, oldest first, after adopting matching orphans and releasing strays.
 pub fn claim(cx: &mut Context, owner: &Object, kind: Kind) -> ApiResult<Vec<Object>> {
-    let selector = Selector::of(owner.at("spec.selector"));
+    let selector = Workload(owner).selector();
     let mut children = cx.cache().owned(owner, kind);
     let (uid, mut known_match, mut strays) = (owner.uid(), None, Vec::new());
     children.retain(|child| {

@@ -1,6 +1,6 @@
 //! Making and deleting pods from a template, as every workload controller does.
 
-use crate::api::{Duration, Kind, Object, Pod, Time};
+use crate::api::{Duration, Kind, Object, Pod, Template, Time};
 use crate::apiserver::ApiResult;
 use crate::phrase::{Arg, Phrase};
 use crate::runtime::Context;
@@ -12,15 +12,16 @@ pub const BURST: usize = 500;
 
 /// A pod for `owner`, whose name the API server will complete.
 pub fn from_template(owner: &Object, template: &Value) -> Value {
+    let template = Template(template);
     let metadata = map! {
         "generateName": format!("{}-", owner.name()),
         "namespace": &owner.key().namespace,
-        "labels": template.at("metadata.labels"),
-        "annotations": template.at("metadata.annotations"),
-        "finalizers": template.at("metadata.finalizers"),
+        "labels": template.labels(),
+        "annotations": template.annotations(),
+        "finalizers": template.finalizers(),
         "ownerReferences": vec![owner.as_controller()],
     };
-    map! {"metadata": metadata, "spec": template.get("spec")}
+    map! {"metadata": metadata, "spec": template.spec()}
 }
 
 /// Creates the pods in batches of 1, 2, 4 and so on. A refusal then costs one request, not hundreds.

@@ -1,6 +1,6 @@
 //! The quota controller reports what a namespace uses. The API server is what refuses.
 
-use crate::api::{Key, Kind};
+use crate::api::{Key, Kind, ResourceQuota};
 use crate::apiserver::{ApiResult, quota};
 use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::value::{Text, Value};
@@ -17,7 +17,9 @@ pub const CONTROLLER: Controller = Controller {
         if is_charge && change.kind().is_namespaced() {
             let limits = |(line, _): &(_, Value)| quota::charged_kind(Text::as_ref(line)) == Some(change.kind());
             let quotas = watch.cache.each(Kind::ResourceQuota, change.object().namespace());
-            quotas.filter(|it| it.at("spec.hard").entries().iter().any(limits)).for_each(|it| watch.wake(it.key()));
+            quotas
+                .filter(|it| ResourceQuota(it).hard().entries().iter().any(limits))
+                .for_each(|it| watch.wake(it.key()));
         }
     },
     reconcile,
@@ -25,7 +27,7 @@ pub const CONTROLLER: Controller = Controller {
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
-    let (hard, mut used) = (object.at("spec.hard"), Value::Null);
+    let (hard, mut used) = (ResourceQuota(&object).hard(), Value::Null);
     for (line, limit) in hard.entries() {
         let amount = quota::used(cx.cache(), &key.namespace, line).to_string();
         cx.actual(say!("{line}: {amount}", line, amount));

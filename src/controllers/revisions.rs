@@ -2,18 +2,18 @@
 
 use super::ownership;
 use crate::api::workload::REVISION_HASH;
-use crate::api::{Kind, Object};
+use crate::api::{ControllerRevision, Kind, Object, Template, Workload};
 use crate::apiserver::{ApiResult, Group, Reason, Store, names};
 use crate::runtime::Context;
 use crate::value::{Value, sorted};
 use crate::{map, say};
 
 pub fn number(revision: &Object) -> i64 {
-    revision.int_at("revision")
+    ControllerRevision(revision).number()
 }
 
 pub fn template(revision: &Object) -> Value {
-    revision.at("data.spec.template").with("$patch", Value::Null)
+    ControllerRevision(revision).template_patch().with("$patch", Value::Null)
 }
 
 /// What the pods of a revision carry in their `controller-revision-hash` label.
@@ -23,7 +23,7 @@ pub fn pod_label(revision: &Object) -> &str {
 
 /// Its place by age among its owner's revisions, which an undo does not change.
 pub fn colour(store: &Store, revision: &Object) -> i64 {
-    let siblings = store.members(Group::OwnedBy(revision.controller().str_at("uid")));
+    let siblings = store.members(Group::OwnedBy(revision.controller_uid()));
     siblings.filter(|other| other.kind() == Kind::ControllerRevision && other.born() <= revision.born()).count() as i64
 }
 
@@ -62,13 +62,13 @@ impl History {
     pub fn trim(&self, cx: &mut Context, owner: &Object, pods: &[Object]) -> ApiResult<()> {
         let is_unused = |revision: &&Object| {
             **revision != self.latest
-                && revision.name() != owner.str_at("status.currentRevision")
+                && revision.name() != Workload(owner).current_revision()
                 && pods.iter().all(|pod| pod.label(REVISION_HASH) != pod_label(revision))
         };
         let unused: Vec<&Object> = self.all.iter().filter(is_unused).collect();
         // A DaemonSet counts the old revisions that are still in use toward the limit; a StatefulSet does not.
         let counted = if owner.kind() == Kind::DaemonSet { self.all.len() - 1 } else { unused.len() };
-        for revision in unused.iter().take(counted.saturating_sub(owner.int_at("spec.revisionHistoryLimit") as usize)) {
+        for revision in unused.iter().take(counted.saturating_sub(Workload(owner).history_limit() as usize)) {
             cx.delete(revision)?;
             cx.did(say!(
                 "Deleted revision {number}, which is beyond `revisionHistoryLimit`.",
@@ -81,11 +81,11 @@ impl History {
 
 fn record(cx: &mut Context, owner: &Object, number: i64) -> ApiResult {
     let data = map! {"spec": map! {"template": owner.template().with("$patch", "replace")}};
-    let mut collisions = owner.int_at("status.collisionCount");
+    let mut collisions = Workload(owner).collisions();
     loop {
         let hash = names::template_hash(owner.template(), collisions);
         let name = format!("{}-{hash}", owner.name());
-        let mut labels = owner.template().at("metadata.labels").clone();
+        let mut labels = Template(owner.template()).labels().clone();
         labels.put(
             if owner.kind() == Kind::DaemonSet { REVISION_HASH } else { "controller.kubernetes.io/hash" },
             hash.into(),

@@ -1,7 +1,6 @@
 //! The TTL controller deletes a finished Job once its `ttlSecondsAfterFinished` has passed.
 
-use super::job::finished_at;
-use crate::api::{Duration, Key, Kind, Object, Time};
+use crate::api::{Job, Key, Kind, Object, Time};
 use crate::apiserver::{ApiResult, DeleteOptions, Propagation};
 use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
@@ -20,8 +19,8 @@ pub const CONTROLLER: Controller = Controller {
 };
 
 fn expiry(job: &Object) -> Option<Time> {
-    let lifetime = job.at("spec.ttlSecondsAfterFinished").int().filter(|_| !job.is_deleting())?;
-    Some(finished_at(job)? + Duration::from_seconds(lifetime))
+    let lifetime = Job(job).time_to_live().filter(|_| !job.is_deleting())?;
+    Some(Job(job).finished_at()? + lifetime)
 }
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
@@ -29,7 +28,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         return cx.gone(key);
     };
     let name = job.name();
-    cx.actual(say!("Job {name} finished at {time}", name, time = finished_at(&job).unwrap_or_default()));
+    cx.actual(say!("Job {name} finished at {time}", name, time = Job(&job).finished_at().unwrap_or_default()));
     cx.desired(say!("Gone at {expiry}", expiry));
     if expiry > cx.now() {
         cx.remark(say!("The Job may stay for another {left}.", left = expiry - cx.now()));

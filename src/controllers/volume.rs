@@ -1,6 +1,6 @@
 //! The volume controller binds each claim to a volume, and has one provisioned if the claim's storage class can.
 
-use crate::api::{Key, Kind, Object, Pod};
+use crate::api::{Claim, Key, Kind, Object, PersistentVolume, Pod, Reference, StorageClass};
 use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
@@ -20,14 +20,16 @@ pub const CONTROLLER: Controller = Controller {
 
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, cache) = (change.object(), watch.cache);
-    let is_unsettled = |claim: &&Object| claim.is_deleting() || claim.str_at("status.phase") != "Bound";
+    let is_unsettled = |claim: &&Object| claim.is_deleting() || !Claim(claim).is_bound();
     match (object.kind(), &change.after) {
         (Kind::PersistentVolumeClaim, Some(claim)) if is_unsettled(&claim) => watch.wake(claim.key()),
-        (Kind::PersistentVolumeClaim, None) if object.has("spec.volumeName") => {
-            watch.wake(&Key::new(Kind::PersistentVolume, "", object.str_at("spec.volumeName")));
+        (Kind::PersistentVolumeClaim, None) => {
+            if let Some(volume) = Claim(object).volume_name() {
+                watch.wake(&Key::new(Kind::PersistentVolume, "", volume));
+            }
         }
         (Kind::PersistentVolume | Kind::StorageClass, Some(_))
-            if change.before.is_none() && !object.has("spec.claimRef") =>
+            if change.before.is_none() && PersistentVolume(object).claim().is_none() =>
         {
             if object.kind() == Kind::PersistentVolume {
                 watch.wake(object.key());
@@ -53,38 +55,34 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     match key.kind {
         Kind::PersistentVolume => reclaim(cx, &object),
         _ if object.is_deleting() => let_go(cx, &object),
-        _ if object.str_at("status.phase") == "Bound" => cx.rest(say!("Claim {name} has its volume.", name = key.name)),
-        _ => bind(cx, &object),
+        _ if Claim(&object).is_bound() => cx.rest(say!("Claim {name} has its volume.", name = key.name)),
+        _ => bind(cx, Claim(&object)),
     }
 }
 
-fn suitable_volume(store: &Store, claim: &Object) -> Option<Object> {
-    let size = |volume: &Object| Quantity::of(volume.at("spec.capacity.storage")).units();
-    let suits = |volume: &Object| match volume.at("spec.claimRef") {
-        reserved if reserved.is_map() => reserved.str_at("uid") == claim.uid(),
-        _ if claim.has("spec.volumeName") => claim.str_at("spec.volumeName") == volume.name(),
-        _ => {
-            volume.str_at("spec.storageClassName") == claim.str_at("spec.storageClassName")
-                && size(volume) >= Quantity::of(claim.at("spec.resources.requests.storage")).units()
-                && claim.items_at("spec.accessModes").iter().all(|mode| volume.at("spec.accessModes").holds(mode.str()))
+fn suitable_volume(store: &Store, claim: Claim) -> Option<Object> {
+    let size = |volume: PersistentVolume| Quantity::of(volume.size()).units();
+    let suits = |volume: &PersistentVolume| match (volume.claim(), claim.volume_name()) {
+        (Some(reserved), _) => reserved.uid() == claim.uid(),
+        (None, Some(wanted)) => wanted == volume.name(),
+        (None, None) => {
+            volume.class_name() == claim.class_name()
+                && size(*volume) >= Quantity::of(claim.size()).units()
+                && claim.access_modes().items().iter().all(|mode| volume.access_modes().holds(mode.str()))
         }
     };
-    store
-        .list(Kind::PersistentVolume, "")
-        .into_iter()
-        .filter(suits)
-        .min_by_key(|volume| (!volume.has("spec.claimRef"), size(volume)))
+    let suitable = store.each(Kind::PersistentVolume, "").map(PersistentVolume).filter(suits);
+    suitable.min_by_key(|volume| (volume.claim().is_none(), size(*volume))).map(|volume| volume.0.clone())
 }
 
-fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
-    let (name, class_name, size) =
-        (claim.name(), claim.str_at("spec.storageClassName"), claim.at("spec.resources.requests.storage"));
+fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
+    let (name, class_name, size) = (claim.name(), claim.class_name(), claim.size());
     cx.actual(say!("Claim {name} has no volume", name));
     cx.desired(say!("A volume of {size}", size = size.str()));
     let class = cx
         .cache()
         .find(Kind::StorageClass, "", class_name)
-        .filter(|it| it.str_at("provisioner") != "kubernetes.io/no-provisioner");
+        .filter(|it| StorageClass(it).provisioner() != "kubernetes.io/no-provisioner");
     let volume = match (suitable_volume(cx.cache(), claim), class.cloned()) {
         (Some(volume), _) => cx.update(&volume, volume.with("spec.claimRef", claim.reference()))?,
         (None, Some(class)) => {
@@ -92,25 +90,25 @@ fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
             let volume_name = format!("pvc-{}", claim.uid());
             let spec = map! {
                 "capacity": map! {"storage": size},
-                "accessModes": claim.at("spec.accessModes"),
+                "accessModes": claim.access_modes(),
                 "claimRef": claim.reference(),
                 "storageClassName": class_name,
-                "persistentVolumeReclaimPolicy": class.get("reclaimPolicy"),
-                "volumeMode": claim.at("spec.volumeMode"),
+                "persistentVolumeReclaimPolicy": StorageClass(&class).reclaim_policy(),
+                "volumeMode": claim.volume_mode(),
                 "hostPath": map! {"path": format!("/var/lib/volumes/{volume_name}")},
             };
-            cx.event(claim, "ProvisioningSucceeded", &format!("Successfully provisioned volume {volume_name}"));
+            cx.event(&claim, "ProvisioningSucceeded", &format!("Successfully provisioned volume {volume_name}"));
             cx.create(Kind::PersistentVolume, map! {"metadata": map! {"name": volume_name}, "spec": spec})?
         }
         (None, None) => {
             match class_name {
                 "" => cx.event(
-                    claim,
+                    &claim,
                     "FailedBinding",
                     "no persistent volumes available for this claim and no storage class is set",
                 ),
                 _ => cx.warn(
-                    claim,
+                    &claim,
                     "ProvisioningFailed",
                     &format!("storageclass.storage.k8s.io \"{class_name}\" not found"),
                 ),
@@ -120,9 +118,9 @@ fn bind(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
         }
     };
     cx.update_status(&volume, &volume.with("status.phase", "Bound"))?;
-    let claim = cx.update(claim, claim.with("spec.volumeName", volume.name()))?;
-    let status =
-        map! {"phase": "Bound", "accessModes": volume.at("spec.accessModes"), "capacity": volume.at("spec.capacity")};
+    let claim = cx.update(&claim, claim.with("spec.volumeName", volume.name()))?;
+    let volume = PersistentVolume(&volume);
+    let status = map! {"phase": "Bound", "accessModes": volume.access_modes(), "capacity": volume.capacity()};
     cx.update_status(&claim, &claim.with("status", status))?;
     cx.did(say!("Bound claim {name} to a volume.", name));
     Ok(Requeue::Done)
@@ -141,14 +139,17 @@ fn let_go(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
 }
 
 fn reclaim(cx: &mut Context, volume: &Object) -> ApiResult<Requeue> {
-    let (name, reference) = (volume.name(), volume.at("spec.claimRef"));
-    let claim = cx.cache().find(Kind::PersistentVolumeClaim, reference.str_at("namespace"), reference.str_at("name"));
-    let phase = match claim {
-        _ if !reference.has("uid") => "Available",
-        Some(claim) if claim.uid() == reference.str_at("uid") => "Bound",
-        _ => "Released",
+    let name = volume.name();
+    let exists = |claim: Reference| {
+        let found = cx.cache().find(Kind::PersistentVolumeClaim, claim.namespace(), claim.name());
+        found.is_some_and(|found| found.uid() == claim.uid())
     };
-    if phase == "Released" && volume.str_at("spec.persistentVolumeReclaimPolicy") == "Delete" {
+    let phase = match PersistentVolume(volume).claim().filter(|claim| !claim.uid().is_empty()) {
+        None => "Available",
+        Some(claim) if exists(claim) => "Bound",
+        Some(_) => "Released",
+    };
+    if phase == "Released" && PersistentVolume(volume).reclaim_policy() == "Delete" {
         cx.delete(volume)?;
         cx.did(say!("Deleted volume {name}: its claim is gone, and its policy is `Delete`.", name));
         return Ok(Requeue::Done);

@@ -62,9 +62,8 @@ pub(super) fn scale(kubectl: &mut Kubectl) -> Outcome {
     })?;
     let objects = kubectl.named_targets()?;
     if objects.is_empty() {
-        let (why, hints) =
-            kubectl.failures.pop().map(|(failure, _)| (failure.message, failure.hints)).unwrap_or_default();
-        let why = why.split_once("): ").map(|(_, why)| format!(" {why}")).unwrap_or_default();
+        let hints = kubectl.failures.pop().map(|(failure, _)| failure.hints).unwrap_or_default();
+        let why = kubectl.last_missing.as_ref().map(|error| format!(" {error}")).unwrap_or_default();
         return Err(Failure { hints, ..Failure::error(format!("no objects passed to scale{why}")) });
     }
     kubectl.for_each(&objects, &mut |kubectl, object| {

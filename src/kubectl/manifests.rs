@@ -188,7 +188,7 @@ impl Kubectl<'_> {
 /// Whether any controller here acts on objects of this kind, or reads them.
 pub fn is_simulated(kind: Kind) -> bool {
     use Kind::*;
-    kind.template_path().is_some() && kind != ReplicationController
+    kind.workload().is_some_and(|workload| workload.has_controller)
         || matches!(
             kind,
             Pod | Node | Namespace | Service | Endpoints | EndpointSlice | ConfigMap | Secret | ServiceAccount

@@ -30,7 +30,7 @@ pub use rollout_status::progress;
 pub use select::kind_named;
 
 use crate::api::{CHANGE_CAUSE, Key, Object};
-use crate::apiserver::{ApiResult, Strictness};
+use crate::apiserver::{ApiError, ApiResult, Strictness};
 use crate::command::args::{ArgError, Args};
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::{Session, ShellState};
@@ -60,6 +60,8 @@ pub struct Kubectl<'a> {
     format: Format,
     /// Failures that did not stop the command, each with the wording that it has when it is one of several.
     failures: Vec<(Failure, Option<String>)>,
+    /// Why the last object that was named could not be found.
+    last_missing: Option<ApiError>,
     /// Hints to print last, whether or not it fails.
     afterthoughts: Vec<Phrase>,
 }
@@ -110,6 +112,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             dry_run,
             format,
             failures: Vec::new(),
+            last_missing: None,
             afterthoughts: Vec::new(),
         };
         let outcome = (verb.run)(&mut kubectl);

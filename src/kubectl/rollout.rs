@@ -11,8 +11,6 @@ use crate::sim::World;
 use crate::value::{Value, patch, sorted};
 use crate::{map, say};
 
-const ROLLING_KINDS: [Kind; 3] = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
-
 /// One entry of a workload's history.
 struct Revision {
     number: i64,
@@ -22,13 +20,13 @@ struct Revision {
 }
 
 fn revisions_of(world: &World, workload: &Object) -> Vec<Revision> {
-    let is_deployment = workload.kind() == Kind::Deployment;
-    let revision = |holder: Object| match is_deployment {
-        true => Revision { number: ReplicaSet(&holder).revision(), template: holder.template().clone(), holder },
-        false => Revision { number: revisions::number(&holder), template: revisions::template(&holder), holder },
+    let revision = |holder: Object| match holder.kind() {
+        Kind::ReplicaSet => {
+            Revision { number: ReplicaSet(&holder).revision(), template: holder.template().clone(), holder }
+        }
+        _ => Revision { number: revisions::number(&holder), template: revisions::template(&holder), holder },
     };
-    let holders =
-        world.store().owned(workload, if is_deployment { Kind::ReplicaSet } else { Kind::ControllerRevision });
+    let holders = workload.kind().revision_kind().map(|kind| world.store().owned(workload, kind)).unwrap_or_default();
     sorted(holders.into_iter().map(revision).collect(), &|a, b| a.number.cmp(&b.number))
 }
 
@@ -65,7 +63,7 @@ impl Kubectl<'_> {
 /// Fails for a kind that has no rollouts. `what` is the part of kubectl that its message names.
 pub(super) fn require_rollouts(what: &str, object: &Object) -> Outcome<()> {
     let kind = object.kind();
-    if ROLLING_KINDS.contains(&kind) {
+    if kind.rollout().is_some() {
         return Ok(());
     }
     let (group, name, qualified) = (kind.group(), kind.name(), kind.qualify(kind.name()));
@@ -185,7 +183,7 @@ pub(super) fn pause(kubectl: &mut Kubectl) -> Outcome {
 pub(super) fn restart(kubectl: &mut Kubectl) -> Outcome {
     let workloads = kubectl.workloads()?;
     kubectl.for_each(&workloads, &mut |kubectl, workload| {
-        if !ROLLING_KINDS.contains(&workload.kind()) {
+        if workload.kind().rollout().is_none() {
             return refuse(kubectl, workload, "restarting is not supported");
         }
         if workload.bool_at("spec.paused") {

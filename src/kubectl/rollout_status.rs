@@ -3,7 +3,7 @@
 use super::Kubectl;
 use super::rollout::require_rollouts;
 use crate::api::workload::REVISION;
-use crate::api::{Deployment, Kind, Object};
+use crate::api::{Deployment, Kind, Object, StatefulSet};
 use crate::command::io::{Failure, Flow, Outcome};
 use crate::command::wait::{Wait, WaitMode};
 use crate::say;
@@ -25,9 +25,11 @@ pub fn progress(workload: &Object) -> Result<(String, bool), String> {
         return waiting(format!("{noun} spec update to be observed"));
     }
     let unfinished = |text: String| waiting(format!("{noun} \"{name}\" rollout to finish: {text}"));
-    let (wanted, updated, available) = (workload.replicas(), count("updatedReplicas"), count("availableReplicas"));
-    let (nodes, partition) =
-        (count("desiredNumberScheduled"), workload.at("spec.updateStrategy.rollingUpdate.partition").int());
+    let finished = Ok((format!("{noun} \"{name}\" successfully rolled out"), true));
+    let Some(paths) = workload.kind().count_paths() else { return finished };
+    let (wanted, available) = (workload.int_at(paths.desired), workload.int_at(paths.available));
+    let updated = paths.updated.map_or(wanted, |path| workload.int_at(path));
+    let partition = StatefulSet(workload).partition();
     match workload.kind() {
         Kind::Deployment if Deployment(workload).has_timed_out() => {
             Err(format!("deployment \"{name}\" exceeded its progress deadline"))
@@ -41,12 +43,7 @@ pub fn progress(workload: &Object) -> Result<(String, bool), String> {
         Kind::Deployment if available < updated => {
             unfinished(format!("{available} of {updated} updated replicas are available"))
         }
-        Kind::DaemonSet if count("updatedNumberScheduled") < nodes => {
-            unfinished(format!("{} out of {nodes} new pods have been updated", count("updatedNumberScheduled")))
-        }
-        Kind::DaemonSet if count("numberAvailable") < nodes => {
-            unfinished(format!("{} of {nodes} updated pods are available", count("numberAvailable")))
-        }
+        Kind::Deployment => finished,
         Kind::StatefulSet => {
             let revision = workload.str_at("status.updateRevision");
             match partition.map(|partition| wanted - partition) {
@@ -74,7 +71,9 @@ pub fn progress(workload: &Object) -> Result<(String, bool), String> {
                 )),
             }
         }
-        _ => Ok((format!("{noun} \"{name}\" successfully rolled out"), true)),
+        _ if updated < wanted => unfinished(format!("{updated} out of {wanted} new pods have been updated")),
+        _ if available < wanted => unfinished(format!("{available} of {wanted} updated pods are available")),
+        _ => finished,
     }
 }
 

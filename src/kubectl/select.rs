@@ -10,23 +10,6 @@ use crate::sim::World;
 use crate::value::Text;
 use crate::value::text::closest;
 
-/// The kinds of `kubectl get all`, in its order.
-const ALL: [Kind; 10] = {
-    use Kind::*;
-    [
-        Pod,
-        ReplicationController,
-        Service,
-        DaemonSet,
-        Deployment,
-        ReplicaSet,
-        StatefulSet,
-        HorizontalPodAutoscaler,
-        CronJob,
-        Job,
-    ]
-};
-
 const NO_RESOURCES: &str = "You must provide one or more resources by argument or filename.
 Example resource specifications include:
    '-f rsrc.yaml'
@@ -50,10 +33,10 @@ pub fn kind_named(world: &World, word: &str) -> Outcome<Kind> {
 
 /// One kind, or all those of a category such as `all`.
 fn kinds_named(world: &World, word: &str) -> Outcome<Vec<Kind>> {
-    let is_member =
-        |kind: &Kind| kind.is_custom() && kind.names().categories.split(',').any(|category| category == word);
-    let members: Vec<Kind> =
-        ALL.into_iter().filter(|_| word == "all").chain(world.store().kinds().into_iter().filter(is_member)).collect();
+    let is_member = |kind: &Kind| {
+        (kind.is_custom() || word == "all") && kind.names().categories.split(',').any(|category| category == word)
+    };
+    let members: Vec<Kind> = world.store().kinds().into_iter().filter(is_member).collect();
     if members.is_empty() { Ok(vec![kind_named(world, word)?]) } else { Ok(members) }
 }
 
@@ -215,6 +198,7 @@ impl Kubectl<'_> {
             let mut failure = Failure::from_server(&error, &doing.unwrap_or_default());
             failure.hints.extend(error.key.as_ref().and_then(|key| self.near_miss(key)));
             self.defer(failure);
+            self.last_missing = Some(error);
         }
         Ok(query.run(&self.world.api)?)
     }

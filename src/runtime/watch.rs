@@ -2,7 +2,7 @@
 
 use super::memory::Memories;
 use super::{Environment, Item, Memory, Trigger, Turn, Urgency, WorkQueue};
-use crate::api::{Duration, Key, Kind, Selector, Time};
+use crate::api::{Duration, Key, Kind, Object, Time, Workload};
 use crate::apiserver::{Change, Store};
 use crate::phrase::Phrase;
 use crate::value::Value;
@@ -114,10 +114,10 @@ impl Watch<'_> {
         if let Some(key) = after.as_ref().filter(|_| after != before) {
             self.wake_owner(key, change);
         }
-        let is_news = || change.touches("metadata.labels") || change.touches_owners();
+        let is_news = || change.alters(Object::labels) || change.touches_owners();
         if let Some(orphan) = change.after.as_ref().filter(|it| it.is_orphan() && !it.is_deleting() && is_news()) {
             for suitor in self.cache.each(owner, orphan.namespace()) {
-                if Selector::of(suitor.at("spec.selector")).matches(orphan.labels()) {
+                if Workload(suitor).selector().matches(orphan.labels()) {
                     self.wake(suitor.key());
                 }
             }

@@ -1,7 +1,7 @@
 //! Counts of a workload's pods by revision, taken whenever they change. The chart is drawn from them.
 
-use crate::api::workload::{REVISION_HASH, min_ready};
-use crate::api::{Deployment, Key, Kind, Object, Pod, ReplicaSet, Selector, Time};
+use crate::api::workload::{REVISION_HASH, WORKLOAD_KINDS, min_ready};
+use crate::api::{Deployment, Key, Kind, Object, Pod, ReplicaSet, Service, Time};
 use crate::apiserver::{Change, Group, Store};
 use crate::controllers::revisions;
 
@@ -33,8 +33,7 @@ pub struct Band {
 
 /// The top-level workload that an object belongs to.
 fn workload_of<'a>(store: &'a Store, object: &Object) -> Option<&'a Object> {
-    let is_workload =
-        |key: &&Key| matches!(key.kind, Kind::ReplicaSet | Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet);
+    let is_workload = |key: &&Key| key.kind.count_paths().is_some();
     let mut top = Some(object.key()).filter(is_workload).and_then(|key| store.get(key));
     for _ in 0..2 {
         top = top.unwrap_or(object).built_in_controller().filter(is_workload).and_then(|key| store.get(key)).or(top);
@@ -55,15 +54,15 @@ pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
             {
                 affected.extend(write.sides())
             }
-            Kind::Deployment | Kind::StatefulSet | Kind::ReplicaSet
-                if write.touches("spec") || min_ready(object).0 > 0 =>
+            Kind::Service => {
+                let kinds = WORKLOAD_KINDS.iter().filter(|workload| workload.rollout.is_some());
+                affected.extend(kinds.flat_map(|workload| store.each(workload.kind, object.namespace())));
+            }
+            // Without `replicas`, the desired number is in the status.
+            kind if kind.count_paths().is_some()
+                && (!kind.is_scalable() || write.alters(Object::spec) || min_ready(object).0 > 0) =>
             {
                 affected.extend(write.sides())
-            }
-            Kind::DaemonSet => affected.extend(write.sides()),
-            Kind::Service => {
-                let kinds = [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet];
-                affected.extend(kinds.into_iter().flat_map(|kind| store.each(kind, object.namespace())));
             }
             _ => {}
         }
@@ -86,20 +85,17 @@ impl Sample {
             Kind::Deployment => {
                 store.owned(workload, Kind::ReplicaSet).iter().map(|set| Band::of_replica_set(store, set)).collect()
             }
-            Kind::ReplicaSet => vec![Band::of_replica_set(store, workload)],
-            _ => Band::of_revisions(store, workload, now),
+            kind if kind.revision_kind() == Some(Kind::ControllerRevision) => Band::of_revisions(store, workload, now),
+            _ => vec![Band::of_replica_set(store, workload)],
         };
         bands.retain(|band| band.available + band.unavailable + band.terminating > 0);
         let labels = workload.template().at("metadata.labels");
-        let selects = |service: &Object| {
-            service.has("spec.selector") && Selector::of_labels(service.at("spec.selector")).matches(labels)
-        };
         Sample {
             workload: workload.key().clone(),
-            desired: workload.at("spec.replicas").int().unwrap_or(workload.int_at("status.desiredNumberScheduled")),
+            desired: workload.kind().count_paths().map_or(workload.replicas(), |paths| workload.int_at(paths.desired)),
             ceiling: limits.map(|limits| limits.ceiling()),
             floor: limits.map(|limits| limits.floor()),
-            is_exposed: store.each(Kind::Service, workload.namespace()).any(selects),
+            is_exposed: store.each(Kind::Service, workload.namespace()).any(|service| Service(service).selects(labels)),
             bands,
         }
     }

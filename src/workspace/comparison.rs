@@ -1,7 +1,8 @@
 //! Two copies of the cluster that differ in one workload's update strategy, played on one clock.
 
 use super::Playground;
-use crate::api::{Duration, Key, Kind, Object};
+use crate::api::workload::RolloutKind;
+use crate::api::{Duration, Key, Object};
 use crate::map;
 use crate::shell::{Session, quote};
 use crate::sim::{RunLimit, Sim};
@@ -38,7 +39,11 @@ pub struct Outcome {
 }
 
 fn strategy_field(workload: &Object) -> &'static str {
-    if workload.kind() == Kind::Deployment { "strategy" } else { "updateStrategy" }
+    rollout(workload).strategy_field
+}
+
+fn rollout(subject: &Object) -> &'static RolloutKind {
+    subject.kind().rollout().expect("only a workload with rollouts is compared")
 }
 
 fn container(workload: &Object) -> &Value {
@@ -61,7 +66,7 @@ impl Comparison {
         // Every draw asks, so a history with no census in it must not be searched.
         let end = if sim.last_sampled().is_some() { sim.position() } else { 0 };
         let latest = (sim.start() + 1..=end).rev().flat_map(|at| sim.summary(at)).flat_map(|summary| &summary.samples);
-        let has_strategy = |key: &&Key| matches!(key.kind, Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet);
+        let has_strategy = |key: &&Key| key.kind.rollout().is_some();
         let keys = playground.selected.iter().chain(latest.take(50).map(|sample| &sample.workload));
         keys.filter(has_strategy).find_map(|key| sim.world().store().get(key))
     }
@@ -70,11 +75,13 @@ impl Comparison {
     pub fn new(playground: &Playground) -> Option<Comparison> {
         let (workload, world) = (Comparison::subject(playground)?.clone(), playground.session.sim.world());
         let strategy = workload.get("spec").get(strategy_field(&workload)).clone();
-        let contrast = match workload.kind() {
+        let contrast = match rollout(&workload) {
             _ if strategy.str_at("type") != ROLLING => map! {"type": ROLLING},
-            Kind::Deployment => map! {"type": "Recreate"},
-            Kind::DaemonSet => strategy.with("rollingUpdate", map! {"maxSurge": 0, "maxUnavailable": "100%"}),
-            _ => strategy.with("rollingUpdate.partition", workload.replicas() / 2),
+            RolloutKind { other_strategy: "Recreate", .. } => map! {"type": "Recreate"},
+            RolloutKind { rolling_fields: ["partition"], .. } => {
+                strategy.with("rollingUpdate.partition", workload.replicas() / 2)
+            }
+            _ => strategy.with("rollingUpdate", map! {"maxSurge": 0, "maxUnavailable": "100%"}),
         };
         let (image, is_at_rest) = (container(&workload).str_at("image"), world.next_time(RunLimit::SETTLED).is_none());
         let mut comparison = Comparison {
@@ -90,16 +97,12 @@ impl Comparison {
     }
 
     pub fn types(&self) -> [&'static str; 2] {
-        [ROLLING, if self.workload.kind() == Kind::Deployment { "Recreate" } else { "OnDelete" }]
+        [ROLLING, rollout(&self.workload).other_strategy]
     }
 
     /// The fields of `rollingUpdate` that this side's strategy has.
     pub fn fields(&self, side: usize) -> &'static [&'static str] {
-        match self.workload.kind() {
-            _ if self.sides[side].strategy.str_at("type") != ROLLING => &[],
-            Kind::StatefulSet => &["partition"],
-            _ => &["maxSurge", "maxUnavailable"],
-        }
+        if self.sides[side].strategy.str_at("type") == ROLLING { rollout(&self.workload).rolling_fields } else { &[] }
     }
 
     /// Sets `type` or one of the [`fields`](Self::fields), and goes back to the fork.

@@ -1,6 +1,6 @@
 //! What applying a file would do, and what is wrong with it, found by applying it to a copy of the cluster.
 
-use crate::api::{Kind, LAST_APPLIED};
+use crate::api::LAST_APPLIED;
 use crate::apiserver::Strictness;
 use crate::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
 use crate::kubectl::{Applied, apply_manifest};
@@ -184,7 +184,7 @@ fn effect(Applied { before, after, .. }: &Applied) -> Option<Phrase> {
         _ if after.bool_at("spec.paused") => {
             say!("Starts a rollout of {name} once it is resumed: {cause}.", name, cause)
         }
-        Kind::Deployment | Kind::StatefulSet | Kind::DaemonSet => {
+        _ if kind.rollout().is_some() => {
             say!("Starts a rollout of {name}: {cause}.", name, cause)
         }
         _ => say!("Changes only the later pods of {name}: {cause}.", name, cause),

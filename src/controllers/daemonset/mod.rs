@@ -5,8 +5,9 @@ mod rolling;
 use super::revisions::{self, History};
 use super::{ownership, pods};
 use crate::api::node::{self, NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
+use crate::api::placement::Toleration;
 use crate::api::workload::{REVISION_HASH, TEMPLATE_GENERATION, min_ready};
-use crate::api::{Key, Kind, Object, Pod, pod};
+use crate::api::{DaemonSet, Key, Kind, Object, Pod, Template, pod};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
@@ -49,7 +50,7 @@ struct Moves {
 }
 
 struct Daemons<'a> {
-    set: &'a Object,
+    set: DaemonSet<'a>,
     /// The label of up-to-date pods.
     hash: &'a str,
     posts: Vec<Post>,
@@ -64,7 +65,7 @@ fn watch(watch: &mut Watch, change: &Change) {
     let Some(node) = change.after.as_ref().filter(|it| it.kind() == Kind::Node) else { return };
     // A node wakes a DaemonSet only if a pod must come or go, so a NoSchedule taint leaves the status as it was.
     for set in watch.cache.list(Kind::DaemonSet, "") {
-        let post = Post::at(node.clone(), daemon_template(&set, "").get("spec"));
+        let post = Post::at(node.clone(), Template(&daemon_template(&set, "")).spec());
         let has_pod = watch.cache.owned(&set, Kind::Pod).iter().any(|pod| Pod(pod).intended_node() == post.node.name());
         let must_act = if has_pod { !post.may_stay } else { post.should_run };
         if must_act {
@@ -75,8 +76,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 
 impl Post {
     fn at(node: Object, spec: &Value) -> Post {
-        let is_selected =
-            node::is_selected(spec, &node) && (!spec.has("nodeName") || spec.str_at("nodeName") == node.name());
+        let is_selected = node::is_selected(spec, &node) && node::is_named_or_any(spec, &node);
         let allows = |effects| is_selected && node::untolerated(spec, &node, effects).is_none();
         Post {
             should_run: allows(&["NoSchedule", "NoExecute"]),
@@ -95,13 +95,13 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let pods = ownership::claim(cx, &set, Kind::Pod)?;
     let history = History::bring_up_to_date(cx, &set)?;
     let template = daemon_template(&set, revisions::pod_label(&history.latest));
-    let (posts, homeless) = assign(cx.cache().list(Kind::Node, ""), &pods, template.get("spec"));
-    let daemons = Daemons { set: &set, hash: revisions::pod_label(&history.latest), posts };
+    let (posts, homeless) = assign(cx.cache().list(Kind::Node, ""), &pods, Template(&template).spec());
+    let daemons = Daemons { set: DaemonSet(&set), hash: revisions::pod_label(&history.latest), posts };
     let eligible = daemons.wanted().count();
     cx.actual(say!("{have:pod}, {ready} ready", have = pods.len(), ready = pods::count(&pods, |pod| pod.is_ready())));
     cx.desired(say!(
         "One pod of {images} on each of {eligible:node}",
-        images = pod::images(template.get("spec")),
+        images = pod::images(Template(&template).spec()),
         eligible
     ));
 
@@ -132,7 +132,7 @@ fn daemon_template(set: &Object, hash: &str) -> Value {
     labels.put("pod-template-generation", set.annotation(TEMPLATE_GENERATION).into());
     let tolerations = template.slot_at("spec.tolerations").items_mut();
     for (key, effect) in TOLERATED {
-        tolerations.retain(|own| own.str_at("key") != key || own.str_at("effect") != effect);
+        tolerations.retain(|own| Toleration(own).key() != key || Toleration(own).effect() != effect);
         tolerations.push(map! {"key": key, "operator": "Exists", "effect": effect});
     }
     template
@@ -170,12 +170,7 @@ impl Daemons<'_> {
     }
 
     fn is_available(&self, cx: &Context, pod: &Object) -> bool {
-        Pod(pod).is_available(min_ready(self.set), cx.now())
-    }
-
-    fn surges(&self) -> bool {
-        let surge = self.set.at("spec.updateStrategy.rollingUpdate.maxSurge");
-        rolling::is_rolling(self.set) && !surge.is_zero() && surge.str() != "0%"
+        Pod(pod).is_available(min_ready(&self.set), cx.now())
     }
 
     fn cover_nodes(&self, cx: &mut Context) -> Moves {
@@ -183,13 +178,13 @@ impl Daemons<'_> {
         for Post { node, pods, should_run, may_stay } in &self.posts {
             let (name, mut kept) = (node.name(), Vec::<&Object>::new());
             // Only a DaemonSet that surges may start a pod beside one that is still terminating.
-            if *should_run && pods.iter().all(|pod| pod.is_deleting() && self.surges()) {
+            if *should_run && pods.iter().all(|pod| pod.is_deleting() && self.set.surges()) {
                 cx.reason(say!("{name} is eligible and has no pod.", name));
                 moves.create_on.push(node.clone());
             }
             for pod in pods.iter().filter(|pod| !pod.is_deleting()) {
                 // While surging, a node may hold one old pod and one new.
-                let is_double = kept.iter().any(|other| !self.surges() || self.is_new(other) == self.is_new(pod));
+                let is_double = kept.iter().any(|other| !self.set.surges() || self.is_new(other) == self.is_new(pod));
                 match () {
                     () if !may_stay => cx.reason(say!("{name} is no longer eligible.", name)),
                     () if pod.is_finished() => cx.reason(say!("The pod on {name} has ended.", name)),
@@ -220,6 +215,6 @@ impl Daemons<'_> {
             "numberAvailable": Value::from(available).nonzero(),
             "numberUnavailable": Value::from(desired - available).nonzero(),
         };
-        cx.update_status(self.set, &self.set.with("status", status)).map(drop)
+        cx.update_status(&self.set, &self.set.with("status", status)).map(drop)
     }
 }

@@ -6,16 +6,12 @@ use crate::api::{Object, Pod};
 use crate::runtime::Context;
 use crate::say;
 
-pub(super) fn is_rolling(set: &Object) -> bool {
-    set.str_at("spec.updateStrategy.type") == "RollingUpdate"
-}
-
 pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
     let outdated = daemons.posts.iter().filter(|post| pod_of(daemons, post, false).is_some()).count();
     if outdated == 0 {
         return Moves::default();
     }
-    if !is_rolling(daemons.set) {
+    if !daemons.set.is_rolling() {
         cx.remark(say!(
             "{outdated:pod} {outdated|is|are} out of date, but under `OnDelete` only you replace them.",
             outdated
@@ -26,11 +22,12 @@ pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
         "{outdated:pod} {outdated|is|are} out of date. It waits for a new pod to become available.",
         outdated
     ));
-    let field = if daemons.surges() { "maxSurge" } else { "maxUnavailable" };
-    let given = daemons.set.at("spec.updateStrategy.rollingUpdate").get(field);
+    let set = daemons.set;
+    let (field, given) =
+        if set.surges() { ("maxSurge", set.max_surge()) } else { ("maxUnavailable", set.max_unavailable()) };
     let limit = Share::of(given, daemons.wanted().count() as i64, Rounding::Up);
     cx.reason(say!("{field}: {share}.", field, share = limit.arithmetic()));
-    if daemons.surges() {
+    if set.surges() {
         create_first(cx, daemons, limit.pods.max(1))
     } else {
         delete_first(cx, daemons, limit.pods.max(1))

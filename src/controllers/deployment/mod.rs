@@ -8,7 +8,7 @@ mod status;
 
 use super::ownership;
 use crate::api::workload::{DESIRED_REPLICAS, MAX_REPLICAS};
-use crate::api::{Deployment, Key, Kind, Object, ReplicaSet, pod};
+use crate::api::{Deployment, Key, Kind, Object, ReplicaSet, Template, pod};
 use crate::apiserver::{ApiResult, Change, Group};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
@@ -103,13 +103,13 @@ impl Rollout {
         (0..self.sets.len()).filter(|index| self.sets[*index].replicas() > 0).collect()
     }
 
-    fn sum(&self, path: &str) -> i64 {
-        self.sets.iter().map(|set| set.int_at(path)).sum()
+    fn sum(&self, count: fn(ReplicaSet) -> i64) -> i64 {
+        self.sets.iter().map(|set| count(ReplicaSet(set))).sum()
     }
 
     /// The pods that the ReplicaSets have been told to keep, whether or not they exist yet.
     fn total(&self) -> i64 {
-        self.sum("spec.replicas")
+        self.sum(|set| set.replicas())
     }
 
     /// Each ReplicaSet notes the `replicas` that it was last sized for, so a change shows without any memory.
@@ -119,9 +119,7 @@ impl Rollout {
     }
 
     fn describe(&self, cx: &mut Context) {
-        for set in
-            self.sets.iter().map(ReplicaSet).filter(|set| set.replicas() > 0 || set.int_at("status.replicas") > 0)
-        {
+        for set in self.sets.iter().map(ReplicaSet).filter(|set| set.replicas() > 0 || set.counts().all() > 0) {
             let (revision, size, available) = (set.revision(), set.replicas(), set.available());
             cx.actual(say!("Revision {revision}: size {size}, {available} available", revision, size, available));
         }
@@ -132,7 +130,7 @@ impl Rollout {
             }
             Some(_) => {}
         }
-        let images = pod::images(self.object.template().get("spec"));
+        let images = pod::images(Template(self.object.template()).spec());
         cx.desired(say!("{replicas:pod} of {images}", replicas = self.object.replicas(), images));
     }
 

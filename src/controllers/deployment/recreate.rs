@@ -12,9 +12,8 @@ pub(super) fn clear_the_way(cx: &mut Context, rollout: &mut Rollout) -> ApiResul
         cx.reason(say!("The strategy is `Recreate`: every old pod must stop before a new one starts."));
         return running.into_iter().try_for_each(|old| rollout.resize(cx, old, 0)).map(|()| false);
     }
-    let pods_of = |old: usize| {
-        cx.cache().tally(Group::OwnedBy(rollout.set(old).uid())).pods.max(rollout.set(old).int_at("status.replicas"))
-    };
+    let pods_of =
+        |old: usize| cx.cache().tally(Group::OwnedBy(rollout.set(old).uid())).pods.max(rollout.set(old).counts().all());
     let left: i64 = rollout.old().into_iter().map(pods_of).sum();
     if left > 0 {
         cx.remark(say!(

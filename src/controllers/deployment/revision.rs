@@ -2,7 +2,7 @@
 
 use super::{Rollout, status};
 use crate::api::workload::{REVISION, REVISION_HISTORY, TEMPLATE_HASH, is_private_annotation};
-use crate::api::{Kind, ReplicaSet};
+use crate::api::{Kind, ReplicaSet, Template, Workload};
 use crate::apiserver::{ApiResult, Reason, names};
 use crate::runtime::Context;
 use crate::value::{Value, sorted};
@@ -17,7 +17,7 @@ fn next_number(rollout: &Rollout) -> i64 {
 /// The Deployment's annotations go to its newest ReplicaSet, which is how a change cause stays with its revision.
 fn inherit_annotations(rollout: &Rollout, set: &mut Value) {
     for (key, value) in rollout.object.annotations().entries().iter().filter(|(key, _)| !is_private_annotation(key)) {
-        if set.at("metadata.annotations").get(key) != value {
+        if Template(set).annotations().get(key) != value {
             set.slot_at("metadata.annotations").put(key, value.clone());
         }
     }
@@ -27,7 +27,7 @@ fn inherit_annotations(rollout: &Rollout, set: &mut Value) {
 pub(super) fn refresh(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<()> {
     let Some(new) = rollout.new else { return Ok(()) };
     let (set, number) = (rollout.set(new), next_number(rollout));
-    let mut changed = set.with("spec.minReadySeconds", rollout.object.at("spec.minReadySeconds"));
+    let mut changed = set.with("spec.minReadySeconds", Workload(&rollout.object).min_ready_seconds());
     inherit_annotations(rollout, &mut changed);
     let (was, name) = (set.revision(), set.key().name.clone());
     if was < number {
@@ -70,19 +70,20 @@ fn with_revision(rollout: &Rollout, number: i64) -> Value {
 /// Creates the ReplicaSet for the Deployment's template, and returns its index.
 pub(super) fn create(cx: &mut Context, rollout: &mut Rollout, size: i64) -> ApiResult<usize> {
     let (deployment, revision) = (rollout.object.clone(), next_number(rollout));
-    let collisions = deployment.int_at("status.collisionCount");
+    let collisions = Workload(&deployment).collisions();
     let hash = names::template_hash(deployment.template(), collisions);
     let name = format!("{}-{hash}", deployment.name().get(..242).unwrap_or(deployment.name()));
-    let (mut template, mut selector) = (deployment.template().clone(), deployment.at("spec.selector").clone());
+    let (mut template, mut selector) =
+        (deployment.template().clone(), Workload(&deployment).selector_as_written().clone());
     template.slot_at("metadata.labels").put(TEMPLATE_HASH, hash.as_str().into());
     selector.slot("matchLabels").put(TEMPLATE_HASH, hash.as_str().into());
     let metadata = map! {
         "name": name.as_str(),
         "namespace": deployment.namespace(),
-        "labels": template.at("metadata.labels"),
+        "labels": Template(&template).labels(),
         "ownerReferences": vec![deployment.as_controller()],
     };
-    let wait = deployment.at("spec.minReadySeconds");
+    let wait = Workload(&deployment).min_ready_seconds();
     let mut set = map! {
         "metadata": metadata,
         "spec": map! {"replicas": size, "minReadySeconds": wait, "selector": selector, "template": template},
@@ -137,10 +138,10 @@ pub(super) fn create(cx: &mut Context, rollout: &mut Rollout, size: i64) -> ApiR
 pub(super) fn trim_history(cx: &mut Context, rollout: &Rollout) -> ApiResult<()> {
     let old: Vec<ReplicaSet> =
         rollout.old().into_iter().map(|old| rollout.set(old)).filter(|set| !set.is_deleting()).collect();
-    let (count, limit) = (old.len(), rollout.object.int_at("spec.revisionHistoryLimit"));
+    let (count, limit) = (old.len(), Workload(&rollout.object).history_limit());
     let surplus =
         sorted(old, &|a, b| a.revision().cmp(&b.revision())).into_iter().take(count.saturating_sub(limit as usize));
-    for set in surplus.filter(|set| set.replicas() == 0 && set.int_at("status.replicas") == 0 && set.is_observed()) {
+    for set in surplus.filter(|set| set.replicas() == 0 && set.counts().all() == 0 && set.is_observed()) {
         cx.reason(say!(
             "There {count|is|are} {count:old ReplicaSet}, and `revisionHistoryLimit` is {limit}.",
             count,

@@ -154,7 +154,7 @@ fn shrink_old(cx: &mut Context, rollout: &mut Rollout, new: usize, limits: Limit
         }
     }
 
-    let available = rollout.sum("status.availableReplicas");
+    let available = rollout.sum(|set| set.available());
     let mut spare = available - floor;
     if spare > 0 && spare != slack.pods() {
         cx.reason(say!(

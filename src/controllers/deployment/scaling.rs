@@ -55,7 +55,7 @@ fn share_out(cx: &mut Context, rollout: &mut Rollout, active: Vec<usize>) -> Api
         let (set, mut step) = (rollout.set(index), 0);
         let (size, revision) = (set.replicas(), set.revision());
         let noted = set.annotation(MAX_REPLICAS).parse::<i32>().ok().filter(|noted| *noted > 0);
-        let before = noted.map_or(rollout.object.int_at("status.replicas"), i64::from);
+        let before = noted.map_or(rollout.deployment().counts().all(), i64::from);
         if left != 0 && before > 0 {
             let share = (size * allowed + before / 2) / before;
             cx.reason(say!(

@@ -1,7 +1,8 @@
 //! The Deployment's status: its counts, its conditions, and the progress deadline.
 
 use super::Rollout;
-use crate::api::{Duration, Time, conditions};
+use crate::api::workload::ReplicaCounts;
+use crate::api::{Condition, Duration, Time, conditions};
 use crate::apiserver::ApiResult;
 use crate::phrase::Phrase;
 use crate::runtime::{Context, Requeue};
@@ -16,13 +17,13 @@ const PAUSED: &str = "DeploymentPaused";
 /// A condition that says something new moves to the end of the list. Each sign of progress counts as new, since the
 /// deadline runs from the last one.
 fn set_condition(deployment: &mut Value, name: &str, status: &str, reason: &str, message: &str, now: Time) {
-    let current = conditions::get(deployment, name);
-    if current.str_at("status") == status && current.str_at("reason") == reason && reason != UPDATED {
+    let current = Condition::of(deployment, name);
+    if current.status() == status && current.reason() == reason && reason != UPDATED {
         return;
     }
     let mut condition = conditions::new(name, status, reason, message, now).with("lastUpdateTime", now);
-    if current.str_at("status") == status {
-        condition.set("lastTransitionTime", current.get("lastTransitionTime"));
+    if current.status() == status {
+        condition.set("lastTransitionTime", current.since());
     }
     conditions::remove(deployment, name);
     conditions::set(deployment, condition);
@@ -62,12 +63,12 @@ pub(super) fn note_pause(cx: &mut Context, rollout: &mut Rollout) -> ApiResult<(
 
 /// The Deployment with its counts summed from its ReplicaSets, and the `Available` condition that follows from them.
 fn counted(rollout: &Rollout, now: Time) -> Value {
-    let (mut deployment, available) = (rollout.object.value().clone(), rollout.sum("status.availableReplicas"));
+    let (mut deployment, available) = (rollout.object.value().clone(), rollout.sum(|set| set.available()));
     let counts = [
         ("status.observedGeneration", rollout.object.generation()),
-        ("status.replicas", rollout.sum("status.replicas")),
-        ("status.updatedReplicas", rollout.new.map_or(0, |new| rollout.set(new).int_at("status.replicas"))),
-        ("status.readyReplicas", rollout.sum("status.readyReplicas")),
+        ("status.replicas", rollout.sum(|set| set.counts().all())),
+        ("status.updatedReplicas", rollout.new.map_or(0, |new| rollout.set(new).counts().all())),
+        ("status.readyReplicas", rollout.sum(|set| set.counts().ready())),
         ("status.availableReplicas", available),
         ("status.unavailableReplicas", (rollout.total() - available).clamp(0, i32::MAX.into())),
     ];
@@ -86,26 +87,27 @@ pub(super) fn report_counts(cx: &mut Context, rollout: &mut Rollout) -> ApiResul
     rollout.save(cx, &counted(rollout, cx.now())).map(|()| Requeue::Done)
 }
 
-fn has_progressed(before: &Value, after: &Value) -> bool {
-    let old_pods = |status: &Value| status.int_at("replicas") - status.int_at("updatedReplicas");
-    let has_grown = |count: &&str| after.int_at(count) > before.int_at(count);
-    old_pods(after) < old_pods(before)
-        || ["updatedReplicas", "readyReplicas", "availableReplicas"].iter().any(has_grown)
+fn has_progressed(before: ReplicaCounts, after: ReplicaCounts) -> bool {
+    after.all() - after.updated() < before.all() - before.updated()
+        || after.updated() > before.updated()
+        || after.ready() > before.ready()
+        || after.available() > before.available()
 }
 
 /// When the rollout counts as failed, if it is still under way.
 fn deadline(rollout: &Rollout) -> Option<Time> {
     let deployment = rollout.deployment();
-    let last_progress = Time::of(conditions::get(&deployment, "Progressing").get("lastUpdateTime"))?;
+    let last_progress = Condition::of(&deployment, "Progressing").last_update()?;
     let is_running = ![COMPLETE, TIMED_OUT].contains(&deployment.progress());
     deployment.progress_deadline().filter(|_| is_running).map(|allowed| last_progress + allowed)
 }
 
 /// Sets the `Progressing` condition from the new counts in `changed`. Returns the news, if the rollout has just ended.
 fn judge_progress(cx: &Context, rollout: &Rollout, changed: &mut Value) -> Option<Phrase> {
-    let (deployment, status) = (rollout.deployment(), changed.get("status").clone());
+    let (deployment, status) = (rollout.deployment(), ReplicaCounts::of(changed).0.clone());
+    let counts = ReplicaCounts(&status);
     // Once complete, it stays so through scaling and lost pods: those are not a rollout.
-    if deployment.progress() == COMPLETE && status.get("replicas") == status.get("updatedReplicas") {
+    if deployment.progress() == COMPLETE && counts.all() == counts.updated() {
         return None;
     }
     let mut conclude = |status: &str, reason: &str, verdict: &str| {
@@ -118,7 +120,7 @@ fn judge_progress(cx: &Context, rollout: &Rollout, changed: &mut Value) -> Optio
         let replicas = deployment.replicas();
         (!deployment.is_complete())
             .then(|| say!("The rollout is complete: {replicas} of {replicas} up to date and available.", replicas))
-    } else if has_progressed(deployment.get("status"), &status) {
+    } else if has_progressed(deployment.counts(), counts) {
         conclude("True", UPDATED, "is progressing");
         None
     } else if deadline(rollout).is_some_and(|deadline| deadline < cx.now()) {
@@ -137,10 +139,9 @@ pub(super) fn report_progress(cx: &mut Context, rollout: &mut Rollout) -> ApiRes
         conditions::remove(&mut changed, "Progressing");
     }
     let newest_first = rollout.new.into_iter().chain(rollout.old());
-    match newest_first.map(|index| conditions::get(&rollout.sets[index], "ReplicaFailure")).find(|it| !it.is_null()) {
+    match newest_first.map(|index| Condition::of(&rollout.sets[index], "ReplicaFailure")).find(|it| !it.is_null()) {
         Some(failure) => {
-            let [reason, message] = ["reason", "message"].map(|field| failure.str_at(field));
-            set_condition(&mut changed, "ReplicaFailure", "True", reason, message, cx.now());
+            set_condition(&mut changed, "ReplicaFailure", "True", failure.reason(), failure.message(), cx.now());
         }
         None => conditions::remove(&mut changed, "ReplicaFailure"),
     }

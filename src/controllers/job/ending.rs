@@ -2,7 +2,7 @@
 
 use super::condition;
 use super::ledger::Ledger;
-use crate::api::{Object, Pod, Time, conditions};
+use crate::api::{Condition, Job, Object, Pod, Time, conditions};
 use crate::apiserver::ApiResult;
 use crate::controllers::pods;
 use crate::runtime::Context;
@@ -34,17 +34,16 @@ const SUCCESS: Ending = Ending {
 
 pub(super) fn decide(
     cx: &mut Context,
-    job: &Object,
+    job: Job,
     ledger: &Ledger,
     active: &[Object],
     deadline: Option<Time>,
 ) -> Option<&'static Ending> {
-    let is_decided = |ending: &&Ending| conditions::get(job, ending.interim).str_at("reason") == ending.reason;
+    let is_decided = |ending: &&Ending| Condition::of(&job, ending.interim).reason() == ending.reason;
     if let Some(decided) = [&TOO_MANY_FAILURES, &TOO_LATE, &SUCCESS].into_iter().find(is_decided) {
         return Some(decided);
     }
-    let (limit, restarts) =
-        (job.int_at("spec.backoffLimit"), active.iter().map(|pod| Pod(pod).restarts()).sum::<i64>());
+    let (limit, restarts) = (job.backoff_limit(), active.iter().map(|pod| Pod(pod).restarts()).sum::<i64>());
     if ledger.failed > limit {
         cx.reason(say!(
             "{failed:pod} {failed|has|have} failed, which is more than `backoffLimit` ({limit}).",
@@ -64,26 +63,26 @@ pub(super) fn decide(
     if deadline.is_some_and(|deadline| deadline <= cx.now()) {
         cx.reason(say!(
             "`activeDeadlineSeconds` ({seconds}) has run out.",
-            seconds = job.int_at("spec.activeDeadlineSeconds")
+            seconds = job.active_deadline().unwrap_or_default().seconds()
         ));
         return Some(&TOO_LATE);
     }
-    (active.is_empty() && ledger.succeeded >= job.at("spec.completions").int().unwrap_or(1)).then_some(&SUCCESS)
+    (active.is_empty() && ledger.succeeded >= job.completions().unwrap_or(1)).then_some(&SUCCESS)
 }
 
 pub(super) fn wind_up(
     cx: &mut Context,
-    job: &Object,
+    job: Job,
     changed: &mut Value,
     ending: &Ending,
     active: &[Object],
     terminating: i64,
 ) -> ApiResult<()> {
     let now = cx.now();
-    if !conditions::holds(job, ending.interim) {
+    if !conditions::holds(&job, ending.interim) {
         conditions::set(changed, condition(ending.interim, true, ending.reason, ending.message, now));
     }
-    pods::delete(cx, job, active)?;
+    pods::delete(cx, &job, active)?;
     if !active.is_empty() || terminating > 0 {
         cx.remark(say!("The Job's end is decided. It waits for its pods to stop before it says so."));
         return Ok(());
@@ -91,10 +90,10 @@ pub(super) fn wind_up(
     conditions::set(changed, condition(ending.last, true, ending.reason, ending.message, now));
     if ending.last == "Complete" {
         changed.set("status.completionTime", now);
-        cx.event(job, "Completed", "Job completed");
+        cx.event(&job, "Completed", "Job completed");
         cx.did(say!("Job {name} is complete.", name = job.name()));
     } else {
-        cx.warn(job, ending.reason, ending.message);
+        cx.warn(&job, ending.reason, ending.message);
         cx.did(say!("Job {name} has failed: {reason}.", name = job.name(), reason = ending.reason));
     }
     Ok(())

@@ -2,7 +2,7 @@
 //!
 //! A pod keeps a finalizer until its UID is noted in the Job's status; only then does it move into the totals.
 
-use crate::api::{Object, Pod};
+use crate::api::{Job, Object, Pod};
 use crate::apiserver::ApiResult;
 use crate::runtime::Context;
 use crate::value::text::join;
@@ -20,10 +20,6 @@ pub struct Ledger {
     done: Vec<(i64, i64)>,
 }
 
-pub fn is_indexed(job: &Object) -> bool {
-    job.str_at("spec.completionMode") == "Indexed"
-}
-
 pub fn index(pod: &Object) -> Option<i64> {
     pod.annotation(INDEX).parse::<i32>().ok().map(i64::from)
 }
@@ -33,7 +29,7 @@ fn fate(job: &Object, pod: &Object) -> Option<&'static str> {
     match Pod(pod).phase() {
         "Succeeded" => Some("succeeded"),
         "Failed" => Some("failed"),
-        _ => (pod.is_deleting() && job.str_at("spec.podReplacementPolicy") != "Failed").then_some("failed"),
+        _ => (pod.is_deleting() && !Job(job).waits_for_terminating_pods()).then_some("failed"),
     }
 }
 
@@ -52,19 +48,22 @@ impl Ledger {
             |pod: &&Object| cx.live().store.get(pod.key()).is_some_and(|live| live.has_finalizer(TRACKING));
         let ended = pods.iter().filter(|pod| !pod.is_active()).filter(is_tracked);
         let ended: Vec<(&Object, &str)> = ended.filter_map(|pod| Some((pod, fate(job, pod)?))).collect();
-        let (mut noted, mut done) = (job.value().clone(), parse_ranges(job.str_at("status.completedIndexes")));
+        let (mut noted, mut done) = (job.value().clone(), parse_ranges(Job(job).completed_indexes()));
         noted.fill(UNCOUNTED, map! {});
         for (pod, fate) in &ended {
             let streak = if *fate == "failed" { cx.memory.notes.int_at("streak") + 1 } else { 0 };
             cx.memory.notes = map! {"streak": streak, "lastFailure": cx.now().0};
-            if *fate == "succeeded" && is_indexed(job) {
+            if *fate == "succeeded" && Job(job).is_indexed() {
                 done.extend(index(pod).map(|index| (index, index)));
-            } else if !noted.at(UNCOUNTED).get(fate).holds(pod.uid()) {
-                noted.slot_at(UNCOUNTED).slot(fate).items_mut().push(pod.uid().into());
+            } else {
+                let uids = noted.slot_at(UNCOUNTED).slot(fate);
+                if !uids.holds(pod.uid()) {
+                    uids.items_mut().push(pod.uid().into());
+                }
             }
         }
         let done = merge_ranges(done);
-        if is_indexed(job) {
+        if Job(job).is_indexed() {
             let text = |&(first, last): &(i64, i64)| match last - first {
                 0 => first.to_string(),
                 1 => format!("{first},{last}"),
@@ -84,14 +83,23 @@ impl Ledger {
                 _ => say!("Pod {name} counts as succeeded.", name = pod.name()),
             });
         }
-        let mut counted = job.with(UNCOUNTED, map! {});
-        for (fate, uids) in job.at(UNCOUNTED).entries() {
-            counted.slot("status").set(fate, job.get("status").int_at(fate) + uids.items().len() as i64);
-        }
-        let job = cx.update_status(&job, &counted)?;
-        let ledger = Ledger { succeeded: job.int_at("status.succeeded"), failed: job.int_at("status.failed"), done };
+        let job = cx.update_status(&job, &with_noted_pods_counted(Job(&job)))?;
+        let ledger = Ledger { succeeded: Job(&job).succeeded(), failed: Job(&job).failed(), done };
         Ok((job, ledger))
     }
+}
+
+fn with_noted_pods_counted(job: Job) -> Value {
+    let mut counted = job.with(UNCOUNTED, map! {});
+    for (path, total, noted) in [
+        ("status.succeeded", job.succeeded(), job.uncounted_successes()),
+        ("status.failed", job.failed(), job.uncounted_failures()),
+    ] {
+        if !noted.is_empty() {
+            counted.set(path, total + noted.len() as i64);
+        }
+    }
+    counted
 }
 
 /// Reads `0-2,5`.

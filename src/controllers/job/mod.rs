@@ -5,7 +5,7 @@ mod ledger;
 
 use super::replicaset::victims;
 use super::{ownership, pods};
-use crate::api::{Duration, Key, Kind, Object, Time, conditions};
+use crate::api::{Duration, Job, Key, Kind, Object, Time, conditions};
 use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::{Value, sorted};
@@ -37,13 +37,7 @@ fn watch(watch: &mut Watch, change: &Change) {
 /// Whether a Job is still there to count this pod.
 fn is_tracked(store: &Store, pod: &Object) -> bool {
     let job = pod.controller_key(Kind::Job).and_then(|key| store.get(&key));
-    job.is_some_and(|job| pod.is_controlled_by(job) && !job.is_deleting() && finished_at(job).is_none())
-}
-
-/// When the Job became Complete or Failed.
-pub fn finished_at(job: &Object) -> Option<Time> {
-    let end = ["Complete", "Failed"].into_iter().find(|end| conditions::holds(job, end))?;
-    Time::of(conditions::get(job, end).get("lastTransitionTime"))
+    job.is_some_and(|job| pod.is_controlled_by(job) && !job.is_deleting() && Job(job).finished_at().is_none())
 }
 
 fn release_abandoned(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
@@ -60,11 +54,12 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     }
     let Some(job) = cx.get(key) else { return cx.gone(key) };
 
-    if finished_at(&job).is_some() || job.is_deleting() {
+    if Job(&job).finished_at().is_some() || job.is_deleting() {
         return cx.rest(say!("Job {name} is over, so there is nothing to do.", name = key.name));
     }
     let all = ownership::claim(cx, &job, Kind::Pod)?;
     let (job, ledger) = Ledger::settle(cx, &job, &all)?;
+    let job = Job(&job);
     let active: Vec<Object> = all.iter().filter(|pod| pod.is_active()).cloned().collect();
     cx.actual(say!(
         "{active} active, {succeeded} succeeded, {failed} failed",
@@ -72,29 +67,28 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         succeeded = ledger.succeeded,
         failed = ledger.failed
     ));
-    let parallelism = job.int_at("spec.parallelism");
-    cx.desired(match job.at("spec.completions").int() {
+    let parallelism = job.parallelism();
+    cx.desired(match job.completions() {
         Some(completions) => say!("{completions:completion}, {parallelism} at a time", completions, parallelism),
         None => say!("One success, from {parallelism:pod} at a time", parallelism),
     });
 
     let mut changed = job.value().clone();
-    note_suspension(cx, &job, &mut changed);
+    let started = note_suspension(cx, job, &mut changed);
     let terminating = pods::count(&all, |pod| pod.is_deleting() && !pod.is_finished());
     changed.set("status.active", Value::from(active.len()).nonzero());
     changed.set("status.ready", pods::count(&active, |pod| pod.is_ready()));
     changed.set("status.terminating", terminating);
-    let allowed = job.at("spec.activeDeadlineSeconds").int().map(Duration::from_seconds);
-    let deadline = Time::of(changed.at("status.startTime")).zip(allowed).filter(|_| !job.bool_at("spec.suspend"));
+    let deadline = started.zip(job.active_deadline()).filter(|_| !job.is_suspended());
     let deadline = deadline.map(|(start, allowed)| start + allowed);
 
     let outcome = if let Some(why) = pods::unmet_expectations(cx) {
         cx.remark(why);
         Ok(None)
-    } else if let Some(ending) = ending::decide(cx, &job, &ledger, &active, deadline) {
-        ending::wind_up(cx, &job, &mut changed, ending, &active, terminating).map(|()| None)
+    } else if let Some(ending) = ending::decide(cx, job, &ledger, &active, deadline) {
+        ending::wind_up(cx, job, &mut changed, ending, &active, terminating).map(|()| None)
     } else {
-        staff(cx, &job, &ledger, &active, terminating)
+        staff(cx, job, &ledger, &active, terminating)
     };
     cx.update_status(&job, &changed)?;
     Ok(Requeue::at(outcome?.into_iter().chain(deadline.filter(|deadline| *deadline > cx.now())).min()))
@@ -104,29 +98,27 @@ fn condition(name: &str, holds: bool, reason: &str, message: &str, now: Time) ->
     conditions::new(name, conditions::truth(holds), reason, message, now).with("lastProbeTime", now)
 }
 
-fn note_suspension(cx: &mut Context, job: &Object, changed: &mut Value) {
-    let (suspend, now) = (job.bool_at("spec.suspend"), cx.now());
-    if suspend != conditions::holds(job, "Suspended") {
+/// Returns the Job's start time, which a resumption moves to now.
+fn note_suspension(cx: &mut Context, job: Job, changed: &mut Value) -> Option<Time> {
+    let (suspend, now) = (job.is_suspended(), cx.now());
+    let has_switched = suspend != conditions::holds(&job, "Suspended");
+    if has_switched {
         let (reason, message) = if suspend { ("Suspended", "Job suspended") } else { ("Resumed", "Job resumed") };
         conditions::set(changed, condition("Suspended", suspend, &format!("Job{reason}"), message, now));
-        cx.event(job, reason, message);
-        changed.set("status.startTime", if suspend { job.at("status.startTime").clone() } else { now.into() });
-    } else if !suspend {
-        changed.fill("status.startTime", now);
+        cx.event(&job, reason, message);
     }
+    if suspend || job.started().is_some() && !has_switched {
+        return job.started();
+    }
+    changed.set("status.startTime", now);
+    Some(now)
 }
 
 /// Creates or deletes pods until the right number are active. Returns the end of a back-off that it has to wait for.
-fn staff(
-    cx: &mut Context,
-    job: &Object,
-    ledger: &Ledger,
-    active: &[Object],
-    terminating: i64,
-) -> ApiResult<Option<Time>> {
-    let (have, parallelism, succeeded) = (active.len() as i64, job.int_at("spec.parallelism"), ledger.succeeded);
-    let want = match job.at("spec.completions").int() {
-        _ if job.bool_at("spec.suspend") => {
+fn staff(cx: &mut Context, job: Job, ledger: &Ledger, active: &[Object], terminating: i64) -> ApiResult<Option<Time>> {
+    let (have, parallelism, succeeded) = (active.len() as i64, job.parallelism(), ledger.succeeded);
+    let want = match job.completions() {
+        _ if job.is_suspended() => {
             cx.reason(say!("The Job is suspended, so no pod should run."));
             0
         }
@@ -153,9 +145,9 @@ fn staff(
             // Without the finalizer, the pod's end is not counted as a failure.
             cx.patch(pod.key(), &|latest| latest.without_finalizer(TRACKING))?;
         }
-        return pods::delete(cx, job, &surplus).map(|()| None);
+        return pods::delete(cx, &job, &surplus).map(|()| None);
     }
-    let still_occupied = if job.str_at("spec.podReplacementPolicy") == "Failed" { terminating } else { 0 };
+    let still_occupied = if job.waits_for_terminating_pods() { terminating } else { 0 };
     let missing = (want - have - still_occupied).clamp(0, pods::BURST as i64) as usize;
     let (streak, last_failure) = (cx.memory.notes.int_at("streak"), Time(cx.memory.notes.int_at("lastFailure")));
     let delay = Duration::backoff(FIRST_BACKOFF, streak - 1, LONGEST_BACKOFF);
@@ -167,20 +159,20 @@ fn staff(
         ));
         return Ok(Some(last_failure + delay));
     }
-    let mut plain = pods::from_template(job, job.template());
+    let mut plain = pods::from_template(&job, job.template());
     plain.slot_at("metadata.finalizers").items_mut().push(TRACKING.into());
-    let new_pods = if ledger::is_indexed(job) {
+    let new_pods = if job.is_indexed() {
         let taken = sorted(active.iter().filter_map(ledger::index).collect(), &Ord::cmp);
         ledger
-            .unfinished_indexes(job.int_at("spec.completions"))
+            .unfinished_indexes(job.completions().unwrap_or(0))
             .filter(|index| taken.binary_search(index).is_err())
             .take(missing)
-            .map(|index| with_index(job, &plain, index))
+            .map(|index| with_index(&job, &plain, index))
             .collect()
     } else {
         vec![plain; missing]
     };
-    pods::create_with_slow_start(cx, job, new_pods).map(|()| None)
+    pods::create_with_slow_start(cx, &job, new_pods).map(|()| None)
 }
 
 fn with_index(job: &Object, plain: &Value, index: i64) -> Value {

@@ -1,7 +1,7 @@
 //! How many pods a ReplicaSet has. It looks after every change to one of them, so it must not count them each time.
 
 use crate::api::workload::min_ready;
-use crate::api::{Duration, Kind, Object, Selector, Time};
+use crate::api::{Duration, Kind, Object, Selector, Template, Time, Workload};
 use crate::apiserver::{ApiResult, Group, Store};
 use crate::controllers::{ownership, pods};
 use crate::runtime::Context;
@@ -27,7 +27,7 @@ impl Headcount {
         let mut active = ownership::claim(cx, set, Kind::Pod)?;
         let terminating = pods::count(&active, |pod| pod.is_deleting());
         active.retain(Object::is_active);
-        let (wait, now, labels) = (min_ready(set), cx.now(), set.template().at("metadata.labels"));
+        let (wait, now, labels) = (min_ready(set), cx.now(), Template(set.template()).labels());
         let all_labels = Selector::of_labels(labels);
         Ok(Headcount {
             active: active.len() as i64,
@@ -46,7 +46,7 @@ impl Headcount {
         let is_plain = min_ready(set) == Duration::ZERO
             && tally.are_all_as_made_by(set)
             && cache.tally(Group::Orphans(Kind::Pod, set.namespace())).pods == 0
-            && Selector::of(set.at("spec.selector")).matches(set.template().at("metadata.labels"));
+            && Workload(set).selector().matches(Template(set.template()).labels());
         let (active, terminating, ready) = (tally.pods - tally.terminating, tally.terminating, tally.ready);
         is_plain.then_some(Headcount {
             active,

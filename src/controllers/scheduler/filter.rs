@@ -2,10 +2,10 @@
 
 use super::topology::Topology;
 use crate::api::node::{self, UNSCHEDULABLE};
-use crate::api::{Kind, Object, Pod, pod};
+use crate::api::{Claim, Kind, Node, Object, Pod, pod};
 use crate::apiserver::{Group, Store};
 use crate::phrase::{Arg, Phrase};
-use crate::value::Value;
+
 use crate::value::quantity::Quantity;
 use crate::{map, say};
 
@@ -32,24 +32,21 @@ pub struct Candidate<'a> {
     is_choosy: bool,
 }
 
-fn host_ports(pod: &Value) -> Vec<i64> {
-    let ports = pod.items_at("spec.containers").iter().flat_map(|container| container.items_at("ports"));
-    ports.filter_map(|port| port.get("hostPort").int()).collect()
+fn host_ports(pod: Pod) -> Vec<i64> {
+    pod.declared_ports().filter_map(|port| port.on_host()).collect()
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(store: &'a Store, pod: Pod<'a>) -> Candidate<'a> {
         let mut requests: Vec<(&str, Quantity)> = Vec::new();
-        for (resource, _) in
-            pod::all_containers(pod.spec()).flat_map(|container| container.at("resources.requests").entries())
-        {
+        for resource in pod.requested_resources() {
             // The simulated nodes state no disk size, so any amount of it fits.
-            if &**resource != "ephemeral-storage" && requests.iter().all(|(known, _)| **known != **resource) {
+            if resource != "ephemeral-storage" && requests.iter().all(|(known, _)| *known != resource) {
                 requests.push((resource, pod::total(pod.spec(), "requests", resource)));
             }
         }
-        let is_choosy = pod.has("spec.nodeSelector") || pod.has("spec.affinity");
-        Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(&pod), is_choosy }
+        let is_choosy = pod.node_selector().is_some() || pod.affinity().is_some();
+        Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(pod), is_choosy }
     }
 
     /// Empty if the node can take the pod. Only a lack of resources can give several.
@@ -62,13 +59,11 @@ impl<'a> Candidate<'a> {
     }
 
     fn forbidden(&self, node: &Object) -> Option<Refusal> {
-        if node.get("spec").is_zero() && !self.is_choosy && self.host_ports.is_empty() {
+        if node.spec().is_zero() && !self.is_choosy && self.host_ports.is_empty() {
             return None;
         }
         let spec = self.pod.spec();
-        if node.bool_at("spec.unschedulable")
-            && !node::is_tolerated(spec, &map! {"key": UNSCHEDULABLE, "effect": "NoSchedule"})
-        {
+        if Node(node).is_cordoned() && !node::is_tolerated(spec, &map! {"key": UNSCHEDULABLE, "effect": "NoSchedule"}) {
             return Some(Refusal::new("node(s) were unschedulable", say!("it is cordoned")));
         }
         if let Some(taint) = node::untolerated(spec, node, &["NoSchedule", "NoExecute"]) {
@@ -82,7 +77,7 @@ impl<'a> Candidate<'a> {
             let explanation = say!("it does not match the pod's `nodeSelector` or node affinity");
             return Some(Refusal::new("node(s) didn't match Pod's node affinity/selector", explanation));
         }
-        let is_taken = |port: &&i64| self.neighbours(node).any(|other| host_ports(other).contains(port));
+        let is_taken = |port: &&i64| self.neighbours(node).any(|other| host_ports(Pod(other)).contains(port));
         let port = self.host_ports.iter().find(is_taken)?;
         Some(Refusal::new(
             "node(s) didn't have free ports for the requested pod ports",
@@ -95,15 +90,15 @@ impl<'a> Candidate<'a> {
     }
 
     fn shortages(&self, node: &Object) -> Vec<Refusal> {
-        let (room, tally) = (node.at("status.allocatable"), self.store.tally(Group::OnNode(node.name())));
-        let most = room.str_at("pods").parse().unwrap_or_else(|_| Quantity::of(room.get("pods")).units());
+        let tally = self.store.tally(Group::OnNode(node.name()));
+        let most = Node(node).most_pods();
         let mut shortages = Vec::new();
         if tally.pods >= most {
             shortages
                 .push(Refusal::new("Too many pods", say!("it holds {most:pod} already, which is its limit", most)));
         }
         for (resource, wanted) in self.requests.iter().filter(|(_, wanted)| wanted.millis() > 0) {
-            let capacity = Quantity::of(room.get(resource));
+            let capacity = Node(node).room_for(resource);
             let free = match *resource {
                 "cpu" => Quantity::from_millis(capacity.millis().saturating_sub(tally.milli_cpu)),
                 "memory" => Quantity::from_bytes(capacity.units().saturating_sub(tally.memory)),
@@ -136,9 +131,7 @@ pub fn unusable_claim(store: &Store, pod: Pod) -> Option<String> {
     pod.claim_names().find_map(|name| match store.find(Kind::PersistentVolumeClaim, pod.namespace(), name) {
         None => Some(format!("persistentvolumeclaim \"{name}\" not found")),
         Some(claim) if claim.is_deleting() => Some(format!("persistentvolumeclaim \"{name}\" is being deleted")),
-        Some(claim) if claim.str_at("status.phase") != "Bound" => {
-            Some("pod has unbound immediate PersistentVolumeClaims".into())
-        }
+        Some(claim) if !Claim(claim).is_bound() => Some("pod has unbound immediate PersistentVolumeClaims".into()),
         Some(_) => None,
     })
 }

@@ -26,18 +26,18 @@ pub const CONTROLLER: Controller = Controller {
 };
 
 fn is_waiting(pod: &Object) -> bool {
-    let spec = Pod(pod).spec();
-    !spec.has("nodeName")
+    let pod = Pod(pod);
+    pod.node().is_empty()
         && pod.is_active()
-        && !spec.has("schedulingGates")
-        && spec.str_at("schedulerName") == "default-scheduler"
+        && pod.scheduling_gates().is_none()
+        && pod.scheduler_name() == "default-scheduler"
 }
 
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, cache) = (change.object(), watch.cache);
     let may_help = match object.kind() {
         Kind::Pod if Pod(object).node().is_empty() => {
-            if change.after.is_some() && is_waiting(object) && change.touches("spec") {
+            if change.after.is_some() && is_waiting(object) && change.alters(Object::spec) {
                 watch.wake(object.key());
             }
             false
@@ -46,21 +46,21 @@ fn watch(watch: &mut Watch, change: &Change) {
         Kind::Pod => {
             change.after.is_none()
                 || object.is_finished()
-                || change.touches("spec.nodeName")
-                || change.touches("metadata.labels")
+                || change.alters(|pod| Pod(pod).node())
+                || change.alters(Object::labels)
         }
         Kind::Node | Kind::PersistentVolumeClaim => true,
         _ => false,
     };
     // Pods that fitted nowhere are set aside, until something happens that might make room for them.
-    let is_arrival = object.kind() == Kind::Pod && change.after.is_some() && change.touches("spec.nodeName");
+    let is_arrival = object.kind() == Kind::Pod && change.after.is_some() && change.alters(|pod| Pod(pod).node());
     if may_help
         && cache.cluster_tally().unschedulable > 0
         && watch.is_first(if is_arrival { "arrival" } else { "room" })
     {
         let minds_others =
-            |pod: &Object| pod.has("spec.affinity.podAffinity") || pod.has("spec.topologySpreadConstraints");
-        let set_aside = cache.members(Group::OnNode("")).filter(|pod| pod.has("status.conditions") && is_waiting(pod));
+            |pod: &Object| !Pod(pod).pod_affinity().is_null() || !Pod(pod).spread_constraints().is_empty();
+        let set_aside = cache.members(Group::OnNode("")).filter(|pod| !pod.conditions().is_empty() && is_waiting(pod));
         set_aside.filter(|pod| !is_arrival || minds_others(pod)).for_each(|pod| watch.wake(pod.key()));
     }
 }
@@ -136,10 +136,10 @@ fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult
     cx.warn(pod, "FailedScheduling", &message);
     cx.update_status(pod, &marked)?;
     let outcome = say!("No node can take {name}, so it stays Pending.", name = pod.name());
-    if pod.has("status.conditions") {
-        cx.remark(outcome)
-    } else {
+    if pod.conditions().is_empty() {
         cx.did(outcome)
+    } else {
+        cx.remark(outcome)
     }
     Ok(Requeue::Done)
 }

@@ -1,7 +1,7 @@
 //! Choosing among the nodes that fit. The real scheduler adds up weighted scores; this takes the same wishes in turn.
 
 use super::filter::Candidate;
-use crate::api::node::{self, PREFERRED};
+use crate::api::node;
 use crate::api::{Object, Pod};
 use crate::apiserver::Group;
 use crate::phrase::Phrase;
@@ -15,13 +15,13 @@ pub fn best(candidate: &Candidate, fitting: &[&Object]) -> Option<(Object, Phras
     let family = Group::OwnedBy(pod.controller_uid());
     let siblings = (store.tally(family).pods <= MOST_SIBLINGS).then(|| store.members(family)).into_iter().flatten();
     let sibling_nodes: Vec<&str> = siblings.filter(|other| other.is_active()).map(|other| Pod(other).node()).collect();
-    let wishes = pod.at("spec.affinity.nodeAffinity").get(PREFERRED).items();
+    let wishes = pod.node_preferences();
     let costs = |node: &Object| {
-        let granted = wishes.iter().filter(|wish| node::matches_term(wish.get("preference"), node));
+        let granted = wishes.iter().filter(|wish| node::matches_term(wish.node_term(), node));
         let tally = store.tally(Group::OnNode(node.name()));
         [
             node::untolerated(pod.spec(), node, &["PreferNoSchedule"]).is_some().into(),
-            -granted.map(|wish| wish.int_at("weight")).sum::<i64>() - candidate.topology.preference(node),
+            -granted.map(|wish| wish.weight()).sum::<i64>() - candidate.topology.preference(node),
             sibling_nodes.iter().filter(|each| **each == node.name()).count() as i64,
             tally.milli_cpu,
             tally.pods,

@@ -1,8 +1,9 @@
 //! Rules about other pods: affinity, anti-affinity and spread. Each counts pods in the domains of a node label.
 
 use super::Refusal;
-use crate::api::node::{self, PREFERRED, REQUIRED};
-use crate::api::{Object, Pod, Selector};
+use crate::api::node;
+use crate::api::placement::PodTerm;
+use crate::api::{Object, Pod};
 use crate::apiserver::{Group, Store};
 use crate::say;
 use crate::value::Value;
@@ -55,74 +56,63 @@ enum Rule {
 pub struct Topology<'a>(Vec<(Rule, Census<'a>)>);
 
 /// Whether a term of `holder`'s affinity or spread is about `other`.
-fn selects(holder: &Object, term: &Value, other: &Object) -> bool {
-    let in_scope = match term.get("namespaces") {
-        _ if term.has("namespaceSelector") => true,
-        listed if listed.is_list() => listed.holds(other.namespace()),
-        _ => other.namespace() == holder.namespace(),
+fn selects(holder: &Object, term: PodTerm, other: &Object) -> bool {
+    let in_scope = match term.namespaces() {
+        _ if term.namespace_selector().is_some() => true,
+        Some(listed) => listed.contains(&other.namespace()),
+        None => other.namespace() == holder.namespace(),
     };
-    let is_same = |key: &Value| holder.labels().entry(key.str()).is_none_or(|own| other.labels().get(key.str()) == own);
+    let is_same = |key: &str| holder.labels().entry(key).is_none_or(|own| other.labels().get(key) == own);
     in_scope
-        && term.has("labelSelector")
-        && Selector::of(term.get("labelSelector")).matches(other.labels())
-        && term.items_at("matchLabelKeys").iter().all(is_same)
-}
-
-fn terms<'a>(pod: &'a Object, sort: &str, strength: &str) -> &'a [Value] {
-    pod.at("spec.affinity").get(sort).get(strength).items()
+        && term.selector().is_some_and(|selector| selector.matches(other.labels()))
+        && term.match_label_keys().into_iter().all(is_same)
 }
 
 impl<'a> Topology<'a> {
     pub fn new(store: &'a Store, pod: Pod<'a>) -> Topology<'a> {
-        let (spreads, mut rules) = (pod.0.items_at("spec.topologySpreadConstraints"), Vec::new());
-        let has_terms = pod.has("spec.affinity.podAffinity") || pod.has("spec.affinity.podAntiAffinity");
+        let (spreads, mut rules) = (pod.spread_constraints(), Vec::new());
+        let has_terms = !pod.pod_affinity().is_null() || !pod.pod_anti_affinity().is_null();
         let anyone_repels = store.cluster_tally().repelling > 0;
         if spreads.is_empty() && !has_terms && !anyone_repels {
             return Topology(rules);
         }
         let nodes = store.nodes();
-        let census = |term: &'a Value| {
-            Census::take(store, nodes, term.str_at("topologyKey"), &|other| selects(&pod, term, other))
-        };
+        let census =
+            |term: PodTerm<'a>| Census::take(store, nodes, term.topology_key(), &|other| selects(&pod, term, other));
         for spread in spreads {
             let eligible: Vec<Object> =
                 nodes.iter().filter(|node| node::is_selected(pod.spec(), node)).cloned().collect();
             let counts = |other: &Object| !other.is_deleting() && selects(&pod, spread, other);
-            let census = Census::take(store, &eligible, spread.str_at("topologyKey"), &counts);
-            let has_enough_domains = census.all().count() as i64 >= spread.int_at("minDomains");
+            let census = Census::take(store, &eligible, spread.topology_key(), &counts);
+            let has_enough_domains = census.all().count() as i64 >= spread.min_domains();
             let least = census.all().min().filter(|_| has_enough_domains).unwrap_or(0);
-            let rule =
-                Rule::Spread { max_skew: spread.int_at("maxSkew"), least, counts_itself: selects(&pod, spread, &pod) };
-            rules.push((
-                if spread.str_at("whenUnsatisfiable") == "DoNotSchedule" { rule } else { Rule::Prefer(-100) },
-                census,
-            ));
+            let rule = Rule::Spread { max_skew: spread.max_skew(), least, counts_itself: selects(&pod, spread, &pod) };
+            rules
+                .push((if spread.when_unsatisfiable() == "DoNotSchedule" { rule } else { Rule::Prefer(-100) }, census));
         }
-        for term in terms(pod.0, "podAffinity", REQUIRED) {
+        for term in pod.pod_affinity().required() {
             let census = census(term);
             rules.push((
                 Rule::Affinity { is_first: census.all().sum::<i64>() == 0 && selects(&pod, term, &pod) },
                 census,
             ));
         }
-        rules.extend(terms(pod.0, "podAntiAffinity", REQUIRED).iter().map(|term| (Rule::AntiAffinity, census(term))));
-        for (sort, sign) in [("podAffinity", 1), ("podAntiAffinity", -1)] {
-            let wishes = terms(pod.0, sort, PREFERRED).iter();
-            rules.extend(
-                wishes.map(|wish| (Rule::Prefer(sign * wish.int_at("weight")), census(wish.get("podAffinityTerm")))),
-            );
+        rules.extend(pod.pod_anti_affinity().required().into_iter().map(|term| (Rule::AntiAffinity, census(term))));
+        for (affinity, sign) in [(pod.pod_affinity(), 1), (pod.pod_anti_affinity(), -1)] {
+            let wishes = affinity.preferred().into_iter();
+            rules.extend(wishes.map(|wish| (Rule::Prefer(sign * wish.weight()), census(wish.pod_term()))));
         }
         let hosts = nodes.iter().filter(|node| anyone_repels && store.tally(Group::OnNode(node.name())).repelling > 0);
         let residents = hosts.flat_map(|node| store.members(Group::OnNode(node.name())));
         let mut labels: Vec<&str> = Vec::new();
         for label in
-            residents.flat_map(|other| terms(other, "podAntiAffinity", REQUIRED)).map(|term| term.str_at("topologyKey"))
+            residents.flat_map(|other| Pod(other).pod_anti_affinity().required()).map(|term| term.topology_key())
         {
             if !labels.contains(&label) {
                 labels.push(label);
                 let repels = |other: &Object| {
-                    let mut own = terms(other, "podAntiAffinity", REQUIRED).iter();
-                    own.any(|term| term.str_at("topologyKey") == label && selects(other, term, &pod))
+                    let mut own = Pod(other).pod_anti_affinity().required().into_iter();
+                    own.any(|term| term.topology_key() == label && selects(other, term, &pod))
                 };
                 rules.push((Rule::Repelled, Census::take(store, nodes, label, &repels)));
             }

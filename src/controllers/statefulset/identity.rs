@@ -1,7 +1,7 @@
 //! What makes a StatefulSet's pod itself: its ordinal, its host name and its claims.
 
 use crate::api::workload::REVISION_HASH;
-use crate::api::{Key, Kind, Object};
+use crate::api::{Key, Kind, Object, StatefulSet, Template};
 use crate::apiserver::{ApiError, ApiResult};
 use crate::controllers::{pods, revisions};
 use crate::runtime::Context;
@@ -14,9 +14,9 @@ pub fn ordinal(pod: &Object) -> i64 {
 }
 
 /// Each claim template, with the key of the claim that it gives this ordinal.
-fn claims(set: &Object, ordinal: i64) -> impl Iterator<Item = (&Value, Key)> {
-    set.items_at("spec.volumeClaimTemplates").iter().map(move |template| {
-        let name = format!("{}-{}-{ordinal}", template.str_at("metadata.name"), set.name());
+fn claims(set: &Object, ordinal: i64) -> impl Iterator<Item = (Template<'_>, Key)> {
+    StatefulSet(set).claim_templates().into_iter().map(move |template| {
+        let name = format!("{}-{}-{ordinal}", template.name(), set.name());
         (template, set.key().sibling(Kind::PersistentVolumeClaim, &name))
     })
 }
@@ -27,11 +27,11 @@ pub fn create_claims(cx: &mut Context, set: &Object, ordinal: i64) -> ApiResult<
             Some(claim) if claim.is_deleting() => return Err(ApiError::already_exists(&key, true)),
             Some(_) => cx.reason(say!("Claim {name} is still there, so the pod gets its old data.", name = key.name)),
             None => {
-                let labels = patch::merge(template.at("metadata.labels"), set.at("spec.selector.matchLabels"));
-                let annotations = template.at("metadata.annotations");
+                let labels = patch::merge(template.labels(), StatefulSet(set).match_labels());
+                let annotations = template.annotations();
                 let metadata =
                     map! {"name": &key.name, "namespace": &key.namespace, "labels": labels, "annotations": annotations};
-                cx.create(key.kind, map! {"metadata": metadata, "spec": template.get("spec")})?;
+                cx.create(key.kind, map! {"metadata": metadata, "spec": template.spec()})?;
                 let (claim, set_name) = (&key.name, set.name());
                 cx.event(
                     set,
@@ -52,18 +52,16 @@ pub fn create_pod(cx: &mut Context, set: &Object, revision: &Object, ordinal: i6
 
     pod.set("metadata.name", name.as_str());
     pod.set("spec.hostname", name.as_str());
-    pod.set("spec.subdomain", set.at("spec.serviceName").clone().nonzero());
+    pod.set("spec.subdomain", Value::from(StatefulSet(set).service_name()).nonzero());
     let labels = pod.slot_at("metadata.labels");
     labels.put(REVISION_HASH, revision.name().into());
     labels.put("statefulset.kubernetes.io/pod-name", name.as_str().into());
     labels.put("apps.kubernetes.io/pod-index", ordinal.to_string().into());
-    let as_volume = |(template, key): (&Value, Key)| {
-        map! {"name": template.at("metadata.name"), "persistentVolumeClaim": map! {"claimName": &key.name}}
+    let as_volume = |(template, key): (Template, Key)| {
+        map! {"name": template.name(), "persistentVolumeClaim": map! {"claimName": &key.name}}
     };
-    let claimed = Value::list(claims(set, ordinal).map(as_volume));
-    let others =
-        pod.items_at("spec.volumes").iter().filter(|volume| claimed.find("name", volume.str_at("name")).is_null());
-    pod.set("spec.volumes", Value::list(claimed.items().iter().chain(others)).nonzero());
+    let volumes = Template(&pod).volumes_after(claims(set, ordinal).map(as_volume).collect());
+    pod.set("spec.volumes", volumes.nonzero());
 
     let created = cx.create(Kind::Pod, pod);
     announce(cx, set, "Create", &name, created.as_ref().err());
@@ -82,17 +80,16 @@ pub fn announce(cx: &mut Context, set: &Object, verb: &str, pod: &str, error: Op
 
 /// Under a `Delete` retention policy a claim gets an owner, and the garbage collector does the rest.
 pub fn apply_retention(cx: &mut Context, set: &Object, pods: &[Object], ordinals: &Range<i64>) -> ApiResult<()> {
-    let deletes = |when: &str| set.at("spec.persistentVolumeClaimRetentionPolicy").str_at(when) == "Delete";
+    let policy = StatefulSet(set);
     for pod in pods {
         let owner = match ordinals.contains(&ordinal(pod)) {
-            false if deletes("whenScaled") => Some(pod),
-            _ => deletes("whenDeleted").then_some(set),
+            false if policy.retention_when_scaled() == "Delete" => Some(pod),
+            _ => (policy.retention_when_deleted() == "Delete").then_some(set),
         };
         for (_, key) in claims(set, ordinal(pod)) {
             let Some(claim) = cx.get(&key) else { continue };
-            let foreign =
-                claim.owner_references().iter().filter(|it| ![set.uid(), pod.uid()].contains(&it.str_at("uid")));
-            let owners = Value::list(foreign.cloned().chain(owner.map(Object::as_controller)));
+            let foreign = claim.owners().filter(|it| ![set.uid(), pod.uid()].contains(&it.uid()));
+            let owners = Value::list(foreign.map(|it| it.0.clone()).chain(owner.map(Object::as_controller)));
             cx.update(&claim, claim.with("metadata.ownerReferences", owners.nonzero()))?;
         }
     }

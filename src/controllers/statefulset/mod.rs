@@ -5,7 +5,7 @@ mod identity;
 use super::revisions::{self, History};
 use super::{ownership, pods};
 use crate::api::workload::{REVISION_HASH, min_ready};
-use crate::api::{Key, Kind, Object, Pod, pod};
+use crate::api::{Key, Kind, Object, Pod, StatefulSet, Template, Workload, pod};
 use crate::apiserver::ApiResult;
 use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::value::{Value, sorted};
@@ -32,6 +32,7 @@ struct Set<'a> {
     pods: Vec<Object>,
     ordinals: Range<i64>,
     is_ordered: bool,
+    is_rolling: bool,
     /// The revision that pods below the partition keep, and the one that the others move to.
     current: &'a Object,
     update: &'a Object,
@@ -40,9 +41,9 @@ struct Set<'a> {
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
     let pods = sorted(ownership::claim(cx, &object, Kind::Pod)?, &|a, b| ordinal(a).cmp(&ordinal(b)));
-    let (first, replicas) = (object.int_at("spec.ordinals.start"), object.replicas());
+    let replicas = object.replicas();
     cx.actual(say!("{have:pod}, {ready} ready", have = pods.len(), ready = pods::count(&pods, |pod| pod.is_ready())));
-    cx.desired(say!("{replicas:pod} of {images}", replicas, images = pod::images(object.template().get("spec"))));
+    cx.desired(say!("{replicas:pod} of {images}", replicas, images = pod::images(Template(object.template()).spec())));
     if object.is_deleting() {
         return cx.rest(say!("{name} is being deleted, so it replaces no pod.", name = key.name));
     }
@@ -50,9 +51,10 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let set = Set {
         object: &object,
         pods,
-        ordinals: first..first + replicas,
-        is_ordered: object.str_at("spec.podManagementPolicy") == "OrderedReady",
-        current: history.named(object.str_at("status.currentRevision")).unwrap_or(&history.latest),
+        ordinals: StatefulSet(&object).ordinals(),
+        is_ordered: StatefulSet(&object).is_ordered(),
+        is_rolling: StatefulSet(&object).is_rolling(),
+        current: history.named(Workload(&object).current_revision()).unwrap_or(&history.latest),
         update: &history.latest,
     };
     cx.remark(say!("The actual state is the desired one, so there is nothing to do."));
@@ -82,11 +84,7 @@ impl Set<'_> {
 
     /// Pods below this ordinal stay on the current revision.
     fn partition(&self) -> i64 {
-        self.ordinals.start + self.object.int_at("spec.updateStrategy.rollingUpdate.partition")
-    }
-
-    fn is_rolling(&self) -> bool {
-        self.object.str_at("spec.updateStrategy.type") == "RollingUpdate"
+        self.ordinals.start + StatefulSet(self.object).partition().unwrap_or(0)
     }
 
     fn wait_for(&self, cx: &mut Context, pod: &Object) -> ControlFlow<()> {
@@ -109,13 +107,9 @@ impl Set<'_> {
                             ordinal
                         ));
                     }
-                    let has_partition = self.object.has("spec.updateStrategy.rollingUpdate");
-                    let kept = if has_partition {
-                        self.partition()
-                    } else {
-                        self.ordinals.start + self.object.int_at("status.currentReplicas")
-                    };
-                    let revision = if self.is_rolling() && ordinal < kept { self.current } else { self.update };
+                    let view = StatefulSet(self.object);
+                    let kept = self.ordinals.start + view.partition().unwrap_or(view.current_replicas());
+                    let revision = if self.is_rolling && ordinal < kept { self.current } else { self.update };
                     identity::create_pod(cx, self.object, revision, ordinal)?;
                     created += 1;
                     if self.is_ordered || created == pods::BURST {
@@ -164,7 +158,7 @@ impl Set<'_> {
     fn roll(&self, cx: &mut Context) -> ApiResult<()> {
         let is_outdated = |pod: &Object| pod.label(REVISION_HASH) != self.update.name();
         let (outdated, revision) = (pods::count(&self.pods, |pod| is_outdated(&pod)), revisions::number(self.update));
-        if outdated > 0 && !self.is_rolling() {
+        if outdated > 0 && !self.is_rolling {
             cx.remark(say!(
                 "{outdated:pod} {outdated|is|are} out of date, but under `OnDelete` only you replace them.",
                 outdated
@@ -210,7 +204,7 @@ impl Set<'_> {
         };
         let ready = pods::count(&self.pods, |pod| pod.is_ready());
         let is_done = self.pods.len() as i64 == replicas && at(self.update) == replicas && ready == replicas;
-        let current = if is_done && self.is_rolling() { self.update } else { self.current };
+        let current = if is_done && self.is_rolling { self.update } else { self.current };
         let status = map! {
             "observedGeneration": self.object.generation(),
             "replicas": self.pods.len(),
@@ -220,7 +214,7 @@ impl Set<'_> {
             "updatedReplicas": Value::from(at(self.update)).nonzero(),
             "currentRevision": current.name(),
             "updateRevision": self.update.name(),
-            "collisionCount": self.object.int_at("status.collisionCount"),
+            "collisionCount": Workload(self.object).collisions(),
         };
         cx.update_status(self.object, &self.object.with("status", status))?;
         if current != self.current {

@@ -1,5 +1,6 @@
 //! kubectl's output formats.
 
+mod cells;
 pub mod columns;
 pub mod describe;
 pub mod table;

@@ -1,7 +1,7 @@
 //! The few words and numbers beside an object in the picture.
 
 use crate::api::cron::Schedule;
-use crate::api::{Definition, Kind, Object};
+use crate::api::{Definition, Job, Kind, Object};
 use crate::kubectl::manifests::is_simulated;
 use crate::kubectl::print::{columns, or};
 use crate::phrase::{Arg, Phrase};
@@ -11,24 +11,14 @@ use crate::value::Value;
 
 /// The numbers beside a workload's name.
 pub(super) fn figures(world: &World, workload: &Object) -> Vec<Phrase> {
-    let count = |field: &str| workload.get("status").int_at(field);
-    let rollout = |desired: i64, updated: &str, available: &str| {
-        vec![
-            say!("{desired} desired", desired),
-            say!("{count} up to date", count = count(updated)),
-            say!("{count} available", count = count(available)),
-        ]
-    };
     match workload.kind() {
-        Kind::Deployment | Kind::StatefulSet => rollout(workload.replicas(), "updatedReplicas", "availableReplicas"),
-        Kind::DaemonSet => rollout(count("desiredNumberScheduled"), "updatedNumberScheduled", "numberAvailable"),
         Kind::Job => vec![
             say!("{status}", status = Arg::Amount(columns::status(workload).into())),
             say!(
                 "{done} succeeded",
                 done = Arg::Amount(columns::computed(workload, "COMPLETIONS", world.now()).into())
             ),
-            say!("{count} failed", count = count("failed")),
+            say!("{count} failed", count = Job(workload).failed()),
         ],
         Kind::Custom(_) => {
             let columns = world.store().definition(workload.kind()).map_or(&[][..], Definition::printer_columns);
@@ -49,10 +39,13 @@ pub(super) fn figures(world: &World, workload: &Object) -> Vec<Phrase> {
                 next.map_or(say!("suspended"), |next| say!("next run in {wait}", wait = next - world.now())),
             ]
         }
-        _ => vec![
-            say!("{desired} desired", desired = workload.replicas()),
-            say!("{count} available", count = count("availableReplicas")),
-        ],
+        kind => {
+            let Some(paths) = kind.count_paths() else { return Vec::new() };
+            let desired = say!("{desired} desired", desired = workload.int_at(paths.desired));
+            let updated = paths.updated.map(|path| say!("{count} up to date", count = workload.int_at(path)));
+            let available = say!("{count} available", count = workload.int_at(paths.available));
+            [desired].into_iter().chain(updated).chain([available]).collect()
+        }
     }
 }
 

@@ -7,7 +7,7 @@ pub use captions::gist;
 pub use state::State;
 
 use super::waiting;
-use crate::api::workload::{REVISION_HASH, min_ready};
+use crate::api::workload::{REVISION_HASH, WORKLOAD_KINDS, min_ready};
 use crate::api::{Duration, Kind, Object, Pod, ReplicaSet, pod};
 use crate::apiserver::{Change, Group};
 use crate::controllers::{autoscaler, revisions};
@@ -18,8 +18,6 @@ use crate::value::sorted;
 const MOST_CARDS: usize = 30;
 /// A row with more pods than this shows counts.
 const MOST_DRAWN_PODS: usize = 60;
-const WORKLOADS: [Kind; 6] =
-    [Kind::Deployment, Kind::StatefulSet, Kind::DaemonSet, Kind::CronJob, Kind::Job, Kind::ReplicaSet];
 
 pub struct Picture {
     pub cards: Vec<Card>,
@@ -64,8 +62,8 @@ struct Painter<'a> {
 /// `fresh` holds the last step's writes.
 pub fn draw(world: &World, fresh: &[Change]) -> Picture {
     let (store, painter) = (world.store(), Painter { world, fresh });
-    let owning_kinds: Vec<Kind> =
-        WORKLOADS.into_iter().chain(store.kinds().into_iter().filter(|kind| kind.is_custom())).collect();
+    let workloads = WORKLOAD_KINDS.iter().filter(|workload| workload.has_controller).map(|workload| workload.kind);
+    let owning_kinds: Vec<Kind> = workloads.chain(store.kinds().into_iter().filter(|kind| kind.is_custom())).collect();
     let has_owner = |object: &Object| {
         !object.is_orphan()
             && owning_kinds.iter().any(|kind| {
@@ -120,22 +118,22 @@ pub fn draw(world: &World, fresh: &[Change]) -> Picture {
 impl Painter<'_> {
     fn card(&self, workload: Object) -> Card {
         let store = self.world.store();
-        let holders = match workload.kind() {
-            Kind::Deployment => store.owned(&workload, Kind::ReplicaSet),
-            Kind::CronJob => store.owned(&workload, Kind::Job),
-            Kind::Custom(_) => {
+        let holders = match workload.kind().intermediary() {
+            Some(kind) => store.owned(&workload, kind),
+            None if workload.kind().is_custom() => {
                 let owned =
                     store.members(Group::OwnedBy(workload.uid())).filter(|it| it.kind().template_path().is_some());
                 let with_children = |it: &Object| {
-                    [vec![it.clone()], store.owned(it, Kind::ReplicaSet), store.owned(it, Kind::Job)].concat()
+                    [vec![it.clone()], it.kind().intermediary().map(|kind| store.owned(it, kind)).unwrap_or_default()]
+                        .concat()
                 };
                 let has_pods = store.members(Group::OwnedBy(workload.uid())).any(|it| it.kind() == Kind::Pod);
                 has_pods.then(|| workload.clone()).into_iter().chain(owned.flat_map(with_children)).collect()
             }
             _ => vec![workload.clone()],
         };
-        let rows = match workload.kind() {
-            Kind::StatefulSet | Kind::DaemonSet => self.revision_rows(&workload),
+        let rows = match workload.kind().revision_kind() {
+            Some(Kind::ControllerRevision) => self.revision_rows(&workload),
             _ => holders.iter().map(|holder| self.holder_row(&workload, holder)).collect(),
         };
         let scales_it = |it: &Object| autoscaler::target(it).as_ref() == Some(workload.key());

@@ -4,7 +4,7 @@ mod containers;
 mod node;
 mod others;
 mod pod;
-mod workloads;
+pub(super) mod workloads;
 
 use super::table::align;
 use super::{or_none, plain};
@@ -138,13 +138,10 @@ pub fn describe(world: &World, object: &Object, with_events: bool) -> String {
     page.identity(object);
     match object.kind() {
         Kind::Pod => pod::pod(&mut page, object, world.now()),
-        Kind::Deployment => workloads::deployment(&mut page, world, object),
-        Kind::ReplicaSet => workloads::replica_set(&mut page, world, object),
-        Kind::StatefulSet => workloads::stateful_set(&mut page, world, object),
-        Kind::DaemonSet => workloads::daemon_set(&mut page, world, object),
-        Kind::Job => workloads::job(&mut page, object, world.now()),
-        Kind::CronJob => workloads::cron_job(&mut page, object),
-        _ => others::describe(&mut page, world, object),
+        kind => match workloads::printer(kind).and_then(|printer| printer.describe) {
+            Some(describe) => describe(&mut page, world, object),
+            None => others::describe(&mut page, world, object),
+        },
     }
     if with_events && ![Kind::Secret, Kind::Namespace, Kind::ResourceQuota].contains(&object.kind()) {
         page.events(&world.api.events.about(object, world.now()), world.now());

@@ -4,7 +4,7 @@ use super::Page;
 use crate::api::node::taint_text;
 use crate::api::{Object, Pod, pod};
 use crate::apiserver::Group;
-use crate::kubectl::print::columns::computed;
+use crate::kubectl::print::cells::computed;
 use crate::sim::World;
 use crate::value::quantity::Quantity;
 use crate::value::sorted;

@@ -2,7 +2,7 @@
 
 use super::{Page, node};
 use crate::api::{Kind, Object, Time};
-use crate::kubectl::print::columns::{self, computed};
+use crate::kubectl::print::cells::{self, computed};
 use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
 use crate::sim::World;
 use crate::value::text::capitalised;
@@ -106,8 +106,8 @@ fn service(page: &mut Page, world: &World, service: &Object) {
         port.entry("nodePort")
             .into_iter()
             .for_each(|number| page.row("NodePort", &format!("{name}\t{number}/{protocol}")));
-        let addresses = endpoints
-            .map(|endpoints| columns::first_three(columns::ready_addresses(endpoints, Some(port.str_at("name")))));
+        let addresses =
+            endpoints.map(|endpoints| cells::first_three(cells::ready_addresses(endpoints, Some(port.str_at("name")))));
         page.row("Endpoints", &addresses.unwrap_or("<none>".into()));
     }
     page.fields(spec, "Session Affinity=sessionAffinity,External Traffic Policy=?externalTrafficPolicy,Internal Traffic Policy=?internalTrafficPolicy");
@@ -117,7 +117,7 @@ fn autoscaler(page: &mut Page, autoscaler: &Object, now: Time) {
     page.time("CreationTimestamp", autoscaler.at("metadata.creationTimestamp"));
     page.row("Reference", &computed(autoscaler, "REFERENCE", now));
     page.row("Metrics", "( current / target )");
-    for (name, current, target) in columns::metrics(autoscaler) {
+    for (name, current, target) in cells::metrics(autoscaler) {
         let unit = if target.ends_with('%') { "  (as a percentage of request)" } else { "" };
         let amount = autoscaler
             .at("status.currentMetrics")
@@ -164,7 +164,7 @@ fn budget(page: &mut Page, budget: &Object) {
 
 fn claim(page: &mut Page, world: &World, claim: &Object) {
     page.value("StorageClass", claim.at("spec.storageClassName"));
-    page.row("Status", &columns::status(claim));
+    page.row("Status", &cells::status(claim));
     page.value("Volume", claim.at("spec.volumeName"));
     page.metadata(claim);
     page.row("Finalizers", &format!("[{}]", each(claim.at("metadata.finalizers"), "").replace(',', " ")));

@@ -1,11 +1,47 @@
-//! The kinds that make pods.
+//! How kubectl prints each kind that makes pods.
 
 use super::{Page, pod};
 use crate::api::{Deployment, Kind, Object, Pod, Time, conditions};
-use crate::kubectl::print::columns::computed;
+use crate::kubectl::print::cells::computed;
 use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
 use crate::sim::World;
 use crate::value::text::join;
+
+pub struct Printer {
+    /// For `kubectl get`, in the notation of `columns::layout`.
+    pub columns: &'static str,
+    /// Without one, `kubectl describe` lists the fields.
+    pub(super) describe: Option<fn(&mut Page, &World, &Object)>,
+}
+
+pub fn printer(kind: Kind) -> Option<Printer> {
+    const REPLICAS: &str = "NAME,DESIRED=#spec.replicas,CURRENT=#status.replicas,READY=#status.readyReplicas,AGE|CONTAINERS,IMAGES,SELECTOR";
+    Some(match kind {
+        Kind::Deployment => Printer {
+            columns: "NAME,READY,UP-TO-DATE=#status.updatedReplicas,AVAILABLE=#status.availableReplicas,AGE\
+                      |CONTAINERS,IMAGES,SELECTOR",
+            describe: Some(deployment),
+        },
+        Kind::ReplicaSet => Printer { columns: REPLICAS, describe: Some(replica_set) },
+        Kind::ReplicationController => Printer { columns: REPLICAS, describe: None },
+        Kind::StatefulSet => Printer { columns: "NAME,READY,AGE|CONTAINERS,IMAGES", describe: Some(stateful_set) },
+        Kind::DaemonSet => Printer {
+            columns: "NAME,DESIRED=#status.desiredNumberScheduled,CURRENT=#status.currentNumberScheduled,\
+                      READY=#status.numberReady,UP-TO-DATE=#status.updatedNumberScheduled,\
+                      AVAILABLE=#status.numberAvailable,NODE SELECTOR,AGE|CONTAINERS,IMAGES,SELECTOR",
+            describe: Some(daemon_set),
+        },
+        Kind::Job => {
+            Printer { columns: "NAME,STATUS,COMPLETIONS,DURATION,AGE|CONTAINERS,IMAGES,SELECTOR", describe: Some(job) }
+        }
+        Kind::CronJob => Printer {
+            columns: "NAME,SCHEDULE=spec.schedule,TIMEZONE=?spec.timeZone,SUSPEND,ACTIVE,LAST SCHEDULE,AGE\
+                      |CONTAINERS,IMAGES,SELECTOR",
+            describe: Some(cron_job),
+        },
+        _ => return None,
+    })
+}
 
 fn pod_phases(page: &mut Page, world: &World, owner: &Object) {
     let pods = world.store().owned(owner, Kind::Pod);
@@ -17,7 +53,7 @@ fn pod_phases(page: &mut Page, world: &World, owner: &Object) {
     );
 }
 
-pub(super) fn deployment(page: &mut Page, world: &World, object: &Object) {
+fn deployment(page: &mut Page, world: &World, object: &Object) {
     page.time("CreationTimestamp", object.at("metadata.creationTimestamp"));
     page.metadata(object);
     page.row("Selector", &selector(object.at("spec.selector")));
@@ -50,7 +86,7 @@ pub(super) fn deployment(page: &mut Page, world: &World, object: &Object) {
     page.row("NewReplicaSet", &or_none(new.map(summary).unwrap_or_default()));
 }
 
-pub(super) fn replica_set(page: &mut Page, world: &World, object: &Object) {
+fn replica_set(page: &mut Page, world: &World, object: &Object) {
     page.row("Selector", &selector(object.at("spec.selector")));
     page.metadata(object);
     page.controller(object);
@@ -60,7 +96,7 @@ pub(super) fn replica_set(page: &mut Page, world: &World, object: &Object) {
     page.conditions(object, "Type\tStatus\tReason");
 }
 
-pub(super) fn stateful_set(page: &mut Page, world: &World, object: &Object) {
+fn stateful_set(page: &mut Page, world: &World, object: &Object) {
     page.time("CreationTimestamp", object.at("metadata.creationTimestamp"));
     page.row("Selector", &selector(object.at("spec.selector")));
     page.metadata(object);
@@ -78,7 +114,7 @@ pub(super) fn stateful_set(page: &mut Page, world: &World, object: &Object) {
     }
 }
 
-pub(super) fn daemon_set(page: &mut Page, world: &World, object: &Object) {
+fn daemon_set(page: &mut Page, world: &World, object: &Object) {
     page.row("Selector", &selector(object.at("spec.selector")));
     page.row("Node-Selector", &labels(object.template().at("spec.nodeSelector")));
     page.metadata(object);
@@ -94,7 +130,7 @@ pub(super) fn daemon_set(page: &mut Page, world: &World, object: &Object) {
     pod::template(page, object.template());
 }
 
-pub(super) fn job(page: &mut Page, object: &Object, now: Time) {
+fn job(page: &mut Page, world: &World, object: &Object) {
     let (spec, status) = (object.get("spec"), object.get("status"));
     page.row("Selector", &selector(spec.get("selector")));
     page.metadata(object);
@@ -105,7 +141,7 @@ pub(super) fn job(page: &mut Page, object: &Object, now: Time) {
     page.time("Start Time", status.get("startTime"));
     page.time("Completed At", status.get("completionTime"));
     if status.has("completionTime") {
-        page.row("Duration", &computed(object, "DURATION", now));
+        page.row("Duration", &computed(object, "DURATION", world.now()));
     }
     spec.entry("activeDeadlineSeconds")
         .into_iter()
@@ -119,7 +155,7 @@ pub(super) fn job(page: &mut Page, object: &Object, now: Time) {
     pod::template(page, object.template());
 }
 
-pub(super) fn cron_job(page: &mut Page, object: &Object) {
+fn cron_job(page: &mut Page, _: &World, object: &Object) {
     let (spec, job) = (object.get("spec"), object.at("spec.jobTemplate.spec"));
     let seconds = |value: Option<i64>| value.map(|seconds| format!("{seconds}s"));
     page.metadata(object);

@@ -1,0 +1,81 @@
+//! What a pod asks of its place: of the node, of the pods around it, and of the network.
+
+use super::view::{fields, view};
+use super::{Duration, Pod, Selector};
+use crate::value::Value;
+
+fields! {
+    Pod {
+        scheduler_name: &'a str = "spec.schedulerName";
+        scheduling_gates: Option<&'a Value> = "spec.schedulingGates";
+        node_selector: Option<&'a Value> = "spec.nodeSelector";
+        affinity: Option<&'a Value> = "spec.affinity";
+        node_preferences: Vec<Preference<'a>> = "spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution";
+        pod_affinity: PodAffinity<'a> = "spec.affinity.podAffinity";
+        pod_anti_affinity: PodAffinity<'a> = "spec.affinity.podAntiAffinity";
+        spread_constraints: Vec<PodTerm<'a>> = "spec.topologySpreadConstraints";
+        tolerations: Vec<Toleration<'a>> = "spec.tolerations";
+        /// Absent until its kubelet has made its sandbox.
+        address: Option<&'a Value> = "status.podIP";
+    }
+}
+
+impl<'a> Pod<'a> {
+    /// Those of its main containers.
+    pub(crate) fn declared_ports(self) -> impl Iterator<Item = DeclaredPort<'a>> {
+        self.0.items_at("spec.containers").iter().flat_map(|container| container.items_at("ports")).map(DeclaredPort)
+    }
+
+    /// The name of each resource that a container requests, once for each container.
+    pub(crate) fn requested_resources(self) -> impl Iterator<Item = &'a str> {
+        let requests = super::pod::all_containers(self.spec()).flat_map(|it| it.at("resources.requests").entries());
+        requests.map(|(resource, _)| &**resource)
+    }
+}
+
+view! {
+    pub(crate) DeclaredPort(Value) {
+        name: &'a Value = "name";
+        number: Option<i64> = "containerPort";
+        on_host: Option<i64> = "hostPort";
+    }
+}
+
+view! {
+    /// Affinity or anti-affinity.
+    pub(crate) PodAffinity(Value) {
+        required: Vec<PodTerm<'a>> = "requiredDuringSchedulingIgnoredDuringExecution";
+        preferred: Vec<Preference<'a>> = "preferredDuringSchedulingIgnoredDuringExecution";
+    }
+}
+
+view! {
+    pub(crate) Preference(Value) {
+        weight: i64 = "weight";
+        node_term: &'a Value = "preference";
+        pod_term: PodTerm<'a> = "podAffinityTerm";
+    }
+}
+
+view! {
+    /// Which pods a term of affinity or a spread constraint is about. Only a constraint has the last three fields.
+    pub(crate) PodTerm(Value) {
+        topology_key: &'a str = "topologyKey";
+        selector: Option<Selector> = "labelSelector";
+        match_label_keys: Vec<&'a str> = "matchLabelKeys";
+        namespaces: Option<Vec<&'a str>> = "namespaces";
+        namespace_selector: Option<&'a Value> = "namespaceSelector";
+        max_skew: i64 = "maxSkew";
+        min_domains: i64 = "minDomains";
+        when_unsatisfiable: &'a str = "whenUnsatisfiable";
+    }
+}
+
+view! {
+    pub(crate) Toleration(Value) {
+        key: &'a str = "key";
+        effect: &'a str = "effect";
+        /// Absent if it lasts for ever.
+        lasts: Option<Duration> = "tolerationSeconds";
+    }
+}
