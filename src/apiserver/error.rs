@@ -1,7 +1,9 @@
 //! The API server's refusals, in its own words.
 
+use super::Rule;
 use crate::api::{Key, Kind};
 use crate::schema::Shape;
+use crate::value::Value;
 use crate::value::text::join;
 use std::fmt;
 
@@ -36,6 +38,15 @@ pub struct Cause {
     pub path: String,
     pub message: String,
     pub fault: Fault,
+    pub rule: Rule,
+    /// What was sent. Null if the field is absent or unknown.
+    pub value: Value,
+}
+
+impl Cause {
+    pub(crate) fn broken(path: &str, rule: Rule, value: &Value, message: String) -> Cause {
+        Cause { path: path.into(), message, fault: Fault::BrokenRule, rule, value: value.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 //! Writes from outside, which are decoded, defaulted and validated before they are believed.
 
-use super::{ApiError, ApiResult, ApiServer, Cause, Fault, Reason, defaults};
+use super::{ApiError, ApiResult, ApiServer, Cause, Fault, Reason, Rule, defaults};
 use crate::api::{Key, Kind, split_api_version};
 use crate::map;
-use crate::schema::decode::{Decoded, Mismatch, decode};
+use crate::schema::decode::{Decoded, Mismatch, decode, go_type_missed, value_at};
 use crate::schema::{custom, strategic};
 use crate::value::text::join;
 use crate::value::{Value, json, patch};
@@ -20,6 +20,34 @@ pub enum Patch {
     Strategic(Value),
     Merge(Value),
     Json(Value),
+}
+
+/// Why a request could not be read as its kind. A write and a patch put that in different words.
+struct Undecodable {
+    why: String,
+    causes: Vec<Cause>,
+}
+
+impl Undecodable {
+    fn because(cause: Cause) -> Undecodable {
+        Undecodable { why: cause.message.clone(), causes: vec![cause] }
+    }
+
+    fn blame_body(self, kind: Kind, manifest: &Value) -> ApiError {
+        ApiError::undecodable(kind, manifest.str_at("kind"), &self.why, self.causes)
+    }
+
+    /// `strategic` is the patch, if it was a strategic one.
+    fn blame_patch(self, patched: &Value, strategic: Option<&Value>) -> ApiError {
+        let missed = self.causes.iter().find_map(|cause| match cause.fault {
+            Fault::WrongType(shape) if strategic.is_some() => go_type_missed(&cause.path, shape, &cause.value),
+            _ => None,
+        });
+        let why = missed.map_or(self.why, |wanted| format!("unrecognized type: {wanted}"));
+        let shown = strategic.map_or_else(|| json::compact(patched), strategic::go_map);
+        let message = format!("patch: Invalid value: {}: {why}", json::quote(&shown));
+        ApiError { causes: self.causes, ..ApiError::new(Reason::Invalid, message) }
+    }
 }
 
 impl Patch {
@@ -43,7 +71,7 @@ impl Patch {
                 Err(ApiError::new(Reason::BadRequest, why.into()))
             }
             Patch::Json(operations) => patch::apply_operations(live, operations.items()).map_err(|failed| ApiError {
-                causes: vec![Cause { path: String::new(), message: failed, fault: Fault::BrokenRule }],
+                causes: vec![Cause::broken("", Rule::Other, operations, failed)],
                 ..ApiError::new(
                     Reason::Invalid,
                     "the server rejected our request due to an error in our request".into(),
@@ -66,7 +94,7 @@ impl ApiServer {
     }
 
     pub fn post(&mut self, kind: Kind, manifest: &Value, strictness: Strictness) -> ApiResult {
-        let object = self.read_request(kind, manifest, strictness)?;
+        let object = self.read_request(kind, manifest, strictness).map_err(|it| it.blame_body(kind, manifest))?;
         if object.has("metadata.resourceVersion") && self.store.get(&Key::of(kind, &object)).is_none() {
             let message = "resourceVersion should not be set on objects to be created";
             return Err(ApiError::new(Reason::BadRequest, message.into()));
@@ -75,7 +103,12 @@ impl ApiServer {
     }
 
     pub fn put(&mut self, key: &Key, manifest: &Value, strictness: Strictness) -> ApiResult {
-        let object = self.read_request(key.kind, manifest, strictness)?;
+        let object =
+            self.read_request(key.kind, manifest, strictness).map_err(|it| it.blame_body(key.kind, manifest))?;
+        self.put_decoded(key, object)
+    }
+
+    fn put_decoded(&mut self, key: &Key, object: Value) -> ApiResult {
         let name = object.str_at("metadata.name");
         if *name != *key.name {
             let message = format!("the name of the object ({name}) does not match the name on the URL ({})", key.name);
@@ -92,7 +125,8 @@ impl ApiServer {
         if !self.has_status(key.kind) {
             return Err(ApiError::not_found(key));
         }
-        let object = self.read_request(key.kind, manifest, Strictness::Warn)?;
+        let object =
+            self.read_request(key.kind, manifest, Strictness::Warn).map_err(|it| it.blame_body(key.kind, manifest))?;
         if key.kind.is_custom() {
             super::validation::check(&self.store, key, &self.get(key)?.with("status", object.get("status")), None)?;
         }
@@ -108,17 +142,9 @@ impl ApiServer {
         strategic: Option<&Value>,
         strictness: Strictness,
     ) -> ApiResult {
-        self.put(key, patched, strictness).map_err(|error| {
-            let Some((_, why)) = error.message.split_once(&format!("handled as a {}: ", key.kind.name())) else {
-                return error;
-            };
-            let (shown, why) = match (strategic, why.rsplit_once(" of type ")) {
-                (Some(patch), Some((_, wanted))) => (strategic::go_map(patch), format!("unrecognized type: {wanted}")),
-                _ => (strategic.map_or_else(|| json::compact(patched), strategic::go_map), why.into()),
-            };
-            let message = format!("patch: Invalid value: {}: {why}", json::quote(&shown));
-            ApiError { causes: error.causes.clone(), ..ApiError::new(Reason::Invalid, message) }
-        })
+        let object =
+            self.read_request(key.kind, patched, strictness).map_err(|it| it.blame_patch(patched, strategic))?;
+        self.put_decoded(key, object)
     }
 
     fn decode(&self, kind: Kind, manifest: &Value) -> Result<Decoded, Mismatch> {
@@ -131,28 +157,31 @@ impl ApiServer {
         Ok(Decoded { value, unknown_fields })
     }
 
-    fn read_request(&mut self, kind: Kind, manifest: &Value, strictness: Strictness) -> ApiResult<Value> {
+    fn read_request(&mut self, kind: Kind, manifest: &Value, strictness: Strictness) -> Result<Value, Undecodable> {
         let (version, spelled) = (manifest.str_at("apiVersion"), manifest.str_at("kind"));
-        let refuse = |why: &str, causes| ApiError::undecodable(kind, spelled, why, causes);
+
         if spelled != kind.name() {
             let why = format!("no kind \"{spelled}\" is registered for version \"{version}\"");
-            return Err(refuse(
-                &why,
-                vec![Cause { path: "kind".into(), message: why.clone(), fault: Fault::BrokenRule }],
-            ));
+            return Err(Undecodable::because(Cause::broken("kind", Rule::KindAsRegistered, manifest.get("kind"), why)));
         }
         let manifest = if is_old_autoscaler(kind, version) { upgrade_autoscaler(manifest) } else { manifest.clone() };
         let Decoded { mut value, unknown_fields } = self.decode(kind, &manifest).map_err(|mismatch| {
-            let fault = Fault::WrongType(mismatch.expected);
-            refuse(&mismatch.message, vec![Cause { path: mismatch.path, message: mismatch.message.clone(), fault }])
+            let Mismatch { path, expected, message } = mismatch;
+            let value = value_at(&manifest, &path).clone();
+            Undecodable::because(Cause { path, message, fault: Fault::WrongType(expected), rule: Rule::Schema, value })
         })?;
-        let describe =
-            |path: String| Cause { message: format!("unknown field \"{path}\""), path, fault: Fault::UnknownField };
+        let describe = |path: String| Cause {
+            message: format!("unknown field \"{path}\""),
+            path,
+            fault: Fault::UnknownField,
+            rule: Rule::Schema,
+            value: Value::Null,
+        };
         let unknown: Vec<Cause> = unknown_fields.into_iter().take(100).map(describe).collect();
         match strictness {
             Strictness::Strict if !unknown.is_empty() => {
                 let all = join(unknown.iter().map(|cause| &cause.message), ", ");
-                return Err(refuse(&format!("strict decoding error: {all}"), unknown));
+                return Err(Undecodable { why: format!("strict decoding error: {all}"), causes: unknown });
             }
             Strictness::Warn => self.warnings.extend(unknown.into_iter().map(|cause| cause.message)),
             _ => {}

@@ -6,12 +6,12 @@ use crate::apiserver::{ApiError, Reason, Strictness};
 use crate::command::File;
 use crate::command::io::{Failure, Outcome};
 use crate::kubectl::advice::{Source, with_line};
-use crate::schema::{Shape, Type, decode};
+use crate::say;
+use crate::schema::decode;
 use crate::sim::World;
 use crate::value::Value;
 use crate::value::text::join;
 use crate::value::yaml::{self, Document, Note};
-use crate::{map, say};
 
 /// One object of a file.
 #[derive(Clone)]
@@ -80,11 +80,10 @@ fn identify(world: &World, file: &File, document: Document, namespace: &str) -> 
             &|it| it.note("", advice.clone()),
         ));
     }
-    let head = Type::named("Namespace").map_or(Shape::ANY, Type::shape);
-    if let Err(mismatch) = decode::decode(head, &map! {"metadata": value.get("metadata")}) {
-        let message = mismatch.message.replace("field Namespace.", "field metadataOnlyObject.");
+    if let Err(mismatch) = decode::check_metadata(value) {
+        let message = &mismatch.message;
         return Err(reject(format!("unable to decode \"{name}\": {message}"), &|it| {
-            it.wrong_type(&mismatch.path, mismatch.expected, &message)
+            it.wrong_type(&mismatch.path, mismatch.expected, message)
         }));
     }
     let Some(kind) = world.api.kind_of(value) else {

@@ -43,23 +43,51 @@ pub fn conform(schema: &Value, value: &mut Value, path: &str, unknown: &mut Vec<
     }
 }
 
-/// Adds the path and the message of each broken rule to `problems`.
-pub fn check(schema: &Value, value: &Value, path: &str, problems: &mut Vec<(String, String)>) {
+/// A rule of the schema that a value breaks.
+pub(crate) struct Problem {
+    pub path: String,
+    pub keyword: Keyword,
+    pub message: String,
+}
+
+pub(crate) enum Keyword {
+    /// With the list of choices.
+    Enum(Value),
+    Required,
+    Other,
+}
+
+pub(crate) fn problems(schema: &Value, value: &Value, path: &str) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    find_problems(schema, value, path, &mut problems);
+    problems
+}
+
+/// Adds the path and the message of each broken rule to `found`.
+pub fn check(schema: &Value, value: &Value, path: &str, found: &mut Vec<(String, String)>) {
+    found.extend(problems(schema, value, path).into_iter().map(|problem| (problem.path, problem.message)));
+}
+
+fn find_problems(schema: &Value, value: &Value, path: &str, problems: &mut Vec<Problem>) {
     if value.is_null() || !schema.is_map() || problems.len() > 100 {
         return;
     }
-    let mut broken = |message: String| problems.push((path.into(), message));
+    let mut report = |keyword, message| problems.push(Problem { path: path.into(), keyword, message });
     let invalid =
         |shown: &dyn std::fmt::Debug, rule: String| format!("Invalid value: {shown:?}: {path} in body {rule}");
     let either = schema.get("x-kubernetes-int-or-string") == &true.into();
     let (wanted, found) = (if either { "integer,string" } else { schema.str_at("type") }, value.type_name());
     if !(wanted.is_empty() || wanted.contains(found) || wanted == "number" && found == "integer") {
-        broken(invalid(&Value::from(found), format!("must be of type {wanted}: \"{found}\"")));
+        report(Keyword::Other, invalid(&Value::from(found), format!("must be of type {wanted}: \"{found}\"")));
     }
     if schema.has("enum") && !schema.items_at("enum").contains(value) {
         let all = join(schema.items_at("enum").iter().map(|choice| json::quote(&choice.to_string())), ", ");
-        broken(format!("Unsupported value: {value:?}: supported values: {all}"));
+        report(
+            Keyword::Enum(schema.get("enum").clone()),
+            format!("Unsupported value: {value:?}: supported values: {all}"),
+        );
     }
+    let mut broken = |message| report(Keyword::Other, message);
     for (bound, exclusive, side, sign) in
         [("minimum", "exclusiveMinimum", "greater", 1.0), ("maximum", "exclusiveMaximum", "less", -1.0)]
     {
@@ -91,11 +119,15 @@ pub fn check(schema: &Value, value: &Value, path: &str, problems: &mut Vec<(Stri
         broken(invalid(value, format!("should match '{pattern}'")));
     }
     for (index, item) in value.items().iter().enumerate() {
-        check(schema.get("items"), item, &format!("{path}[{index}]"), problems);
+        find_problems(schema.get("items"), item, &format!("{path}[{index}]"), problems);
     }
     for (name, child) in value.entries() {
-        check(field_schema(schema, name).unwrap_or(NULL), child, &child_path(path, name), problems);
+        find_problems(field_schema(schema, name).unwrap_or(NULL), child, &child_path(path, name), problems);
     }
     let missing = schema.items_at("required").iter().filter(|name| value.is_map() && value.entry(name.str()).is_none());
-    problems.extend(missing.map(|name| (child_path(path, name.str()), "Required value".into())));
+    problems.extend(missing.map(|name| Problem {
+        path: child_path(path, name.str()),
+        keyword: Keyword::Required,
+        message: "Required value".into(),
+    }));
 }

@@ -3,7 +3,7 @@
 use super::{Form, Shape, Type};
 use crate::map;
 use crate::value::quantity::Quantity;
-use crate::value::{Value, base64};
+use crate::value::{NULL, Value, base64};
 use std::fmt::Write;
 
 /// A value that cannot be read as its field's type.
@@ -25,6 +25,13 @@ pub fn decode(shape: Shape, value: &Value) -> Result<Decoded, Mismatch> {
     let mut decoder = Decoder::default();
     let value = decoder.value(shape, value)?;
     Ok(Decoded { value, unknown_fields: decoder.unknown_fields })
+}
+
+/// Reads only `metadata`, as kubectl does before it knows the kind.
+pub(crate) fn check_metadata(object: &Value) -> Result<(), Mismatch> {
+    let (Some(metadata), Some(of)) = (object.entry("metadata"), Type::named("ObjectMeta")) else { return Ok(()) };
+    let mut decoder = Decoder { go_path: ".metadata".into(), owner: "metadataOnlyObject", ..Decoder::default() };
+    decoder.inside(format_args!(".metadata"), of.shape(), metadata).map(drop)
 }
 
 /// Calls `change` on every struct in the tree, outer ones first.
@@ -162,17 +169,46 @@ impl Decoder {
             (Value::Bool(_), _) => "bool".into(),
             _ => value.type_name().into(),
         };
-        let wanted = match self.go_path.rsplit('.').next() {
-            Some("imagePullPolicy") => "v1.PullPolicy".into(),
-            Some("protocol") => "v1.Protocol".into(),
-            Some("restartPolicy") => "v1.RestartPolicy".into(),
-            _ => go_type(shape),
-        };
+        let wanted = go_type_of_field(&self.go_path, shape);
         let (owner, path) = (self.owner, &self.go_path);
         self.mismatch(
             shape,
             format!("json: cannot unmarshal {found} into Go struct field {owner}{path} of type {wanted}"),
         )
+    }
+}
+
+/// What stands at the path of a [`Mismatch`], such as `spec.ports[0].port`. A map's keys may hold dots.
+pub(crate) fn value_at<'a>(root: &'a Value, path: &str) -> &'a Value {
+    let path = path.strip_prefix('.').unwrap_or(path);
+    if path.is_empty() {
+        return root;
+    }
+    if let Some((index, rest)) = path.strip_prefix('[').and_then(|rest| rest.split_once(']')).filter(|_| root.is_list())
+    {
+        let item = index.parse().ok().and_then(|index: usize| root.items().get(index));
+        return item.map_or(NULL, |item| value_at(item, rest));
+    }
+    let mut steps = root.entries().iter().filter_map(|(key, child)| Some((child, path.strip_prefix(&**key)?)));
+    let longest = steps.rfind(|(_, rest)| rest.is_empty() || rest.starts_with(['.', '[']));
+    longest.map_or(NULL, |(child, rest)| value_at(child, rest))
+}
+
+/// The Go type that `found` is not. `None` if its type is right, and only its spelling is wrong.
+pub(crate) fn go_type_missed(path: &str, expected: Shape, found: &Value) -> Option<String> {
+    match expected.form() {
+        Form::Quantity => None,
+        Form::Bytes if found.is_str() => None,
+        _ => Some(go_type_of_field(path, expected)),
+    }
+}
+
+fn go_type_of_field(path: &str, shape: Shape) -> String {
+    match path.rsplit('.').next() {
+        Some("imagePullPolicy") => "v1.PullPolicy".into(),
+        Some("protocol") => "v1.Protocol".into(),
+        Some("restartPolicy") => "v1.RestartPolicy".into(),
+        _ => go_type(shape),
     }
 }
 

@@ -27,24 +27,61 @@ pub fn sources(path: &Path) -> Vec<PathBuf> {
     }
 }
 
+/// The first name of each path that starts at the crate's root, also inside `crate::{a, b::{c, d}}`.
+fn modules_named(source: &str) -> Vec<&str> {
+    let paths = source.split("crate::").skip(1).flat_map(|path| match path.strip_prefix('{') {
+        Some(group) => members(group),
+        None => vec![path],
+    });
+    paths
+        .filter_map(|path| path.trim_start().split(|letter: char| !letter.is_alphanumeric() && letter != '_').next())
+        .collect()
+}
+
+/// `group` starts just inside a brace. Each member runs on to the end of the text.
+fn members(group: &str) -> Vec<&str> {
+    let mut found = vec![group];
+    let mut depth = 0;
+    for (at, letter) in group.char_indices() {
+        match letter {
+            '{' => depth += 1,
+            '}' if depth == 0 => break,
+            '}' => depth -= 1,
+            ',' if depth == 0 => found.push(&group[at + 1..]),
+            _ => {}
+        }
+    }
+    found
+}
+
+#[test]
+fn grouped_imports_are_seen() {
+    let source =
+        "use crate::{map, sim::{World, ui},\n    shell::Session as S};\nuse crate::api;\ncrate::say!(\"a, b\");";
+    assert_eq!(modules_named(source), ["map", "sim", "shell", "api", "say"]);
+}
+
 #[test]
 fn no_layer_reaches_down() {
     for (index, layer) in LAYERS.iter().enumerate() {
         let files = sources(&Path::new("src").join(layer));
         assert!(!files.is_empty(), "{layer}");
-        let lower =
-            LAYERS[index + 1..].iter().flat_map(|lower| [format!("crate::{lower}::"), format!("crate::{lower};")]);
-        let browser = ["yew::", "web_sys::", "wasm_bindgen", "HashMap", "std::time"]
-            .map(String::from)
-            .into_iter()
-            .filter(|_| *layer != "ui");
-        let forbidden: Vec<String> = lower.chain(browser).collect();
-        // These two make the interpreter's own Wasm module, which reads a clock to stop a script that runs away.
-        let is_interpreter =
-            |file: &&PathBuf| file.ends_with("operator/module.rs") || file.ends_with("operator/interpreter.rs");
-        for file in files.iter().filter(|file| !is_interpreter(file)) {
-            let text = std::fs::read_to_string(file).unwrap();
-            assert_eq!(forbidden.iter().find(|name| text.contains(*name)), None, "{}", file.display());
+        for file in files {
+            let text = std::fs::read_to_string(&file).unwrap();
+            let lower = modules_named(&text).into_iter().find(|module| LAYERS[index + 1..].contains(module));
+            assert_eq!(lower, None, "{}", file.display());
         }
+    }
+}
+
+#[test]
+fn only_the_page_knows_the_browser_a_clock_or_an_order_that_varies() {
+    let forbidden = ["yew::", "web_sys::", "js_sys::", "wasm_bindgen", "HashMap", "HashSet", "std::time"];
+    let files = LAYERS.iter().filter(|layer| **layer != "ui").flat_map(|layer| sources(&Path::new("src").join(layer)));
+    // The root of the interpreter's own Wasm module.
+    for file in files.filter(|file| !file.ends_with("operator/module.rs") && !file.ends_with("operator/interpreter.rs"))
+    {
+        let text = std::fs::read_to_string(&file).unwrap();
+        assert_eq!(forbidden.iter().find(|name| text.contains(*name)), None, "{}", file.display());
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of everything below the page, in one program so that they link once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod advice;
 mod command_line;
 mod comparison;
 mod controllers;

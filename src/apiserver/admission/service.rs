@@ -1,7 +1,7 @@
 //! A Service's cluster IP and node ports.
 
 use crate::api::{Key, Kind, Object};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, Cause, Fault};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, Cause, Rule};
 use crate::value::Value;
 use crate::value::text::hash;
 
@@ -35,8 +35,7 @@ impl ApiServer {
                 _ => "provided port is not in the valid range. The range of valid ports is 30000-32767",
             };
             let (path, number) = (format!("spec.ports[{index}].nodePort"), port.get("nodePort"));
-            let cause =
-                Cause { path, message: format!("Invalid value: {number}: {problem}"), fault: Fault::BrokenRule };
+            let cause = Cause::broken(&path, Rule::Other, number, format!("Invalid value: {number}: {problem}"));
             return Err(ApiError::invalid(key, vec![cause]));
         }
         Ok(())

@@ -1,18 +1,19 @@
 //! A place in an object under validation, and the forms that a complaint about it takes.
 
-use crate::apiserver::{Cause, Fault};
+use super::formats::Format;
+use crate::apiserver::{Cause, Rule};
 use crate::value::text::join;
 use crate::value::{Value, json};
 use std::cell::RefCell;
 use std::ops::Deref;
 
-/// A rule about a string, which answers with what is wrong.
-pub type Format = fn(&str) -> Vec<String>;
+const MOST_CAUSES: usize = 200;
 
 #[derive(Clone)]
 pub struct Field<'a> {
     pub value: &'a Value,
     pub path: String,
+    rule: Option<Rule>,
     causes: &'a RefCell<Vec<Cause>>,
 }
 
@@ -26,12 +27,12 @@ impl Deref for Field<'_> {
 
 impl<'a> Field<'a> {
     pub fn root(value: &'a Value, causes: &'a RefCell<Vec<Cause>>) -> Field<'a> {
-        Field { value, path: String::new(), causes }
+        Field { value, path: String::new(), rule: None, causes }
     }
 
     pub fn get(&self, path: &str) -> Field<'a> {
         let dot = if self.path.is_empty() { "" } else { "." };
-        Field { value: self.value.at(path), path: format!("{}{dot}{path}", self.path), causes: self.causes }
+        Field { value: self.value.at(path), path: format!("{}{dot}{path}", self.path), rule: None, causes: self.causes }
     }
 
     /// The field, if it is set.
@@ -41,7 +42,8 @@ impl<'a> Field<'a> {
 
     pub fn each(&self, path: &str) -> Vec<Field<'a>> {
         let list = self.get(path);
-        let item = |(index, value)| Field { value, path: format!("{}[{index}]", list.path), causes: self.causes };
+        let item =
+            |(index, value)| Field { value, path: format!("{}[{index}]", list.path), rule: None, causes: self.causes };
         list.value.items().iter().enumerate().map(item).collect()
     }
 
@@ -50,23 +52,36 @@ impl<'a> Field<'a> {
     where
         'a: 'b,
     {
-        Field { value, path: self.path.clone(), causes: self.causes }
+        Field { value, path: self.path.clone(), rule: None, causes: self.causes }
     }
 
     pub fn keyed(&self, key: &str) -> Field<'a> {
-        Field { value: self.value.get(key), path: format!("{}[{key}]", self.path), causes: self.causes }
+        Field { value: self.value.get(key), path: format!("{}[{key}]", self.path), rule: None, causes: self.causes }
+    }
+
+    /// The same place, for a complaint that breaks this rule.
+    pub fn under(&self, rule: Rule) -> Field<'a> {
+        Field { rule: Some(rule), ..self.clone() }
     }
 
     pub fn complain(&self, message: String) {
-        let cause = Cause { path: self.path.clone(), message, fault: Fault::BrokenRule };
+        self.report(Rule::Other, self.value, message);
+    }
+
+    fn report(&self, usual_rule: Rule, value: &Value, message: String) {
         let mut causes = self.causes.borrow_mut();
-        if causes.len() < 200 && !causes.contains(&cause) {
-            causes.push(cause);
+        if causes.len() < MOST_CAUSES && !causes.iter().any(|cause| cause.path == self.path && cause.message == message)
+        {
+            causes.push(Cause::broken(&self.path, self.rule.clone().unwrap_or(usual_rule), value, message));
         }
     }
 
     pub fn required(&self, detail: &str) {
-        self.complain(format!("Required value{}{detail}", if detail.is_empty() { "" } else { ": " }));
+        self.report(
+            Rule::Required,
+            self,
+            format!("Required value{}{detail}", if detail.is_empty() { "" } else { ": " }),
+        );
     }
 
     /// Complains if the field is absent or empty, and returns whether it is there.
@@ -86,17 +101,21 @@ impl<'a> Field<'a> {
     }
 
     pub fn invalid_as(&self, shown: &Value, detail: &str) {
-        self.complain(format!("Invalid value: {}: {detail}", show(shown)));
+        self.report(Rule::Other, shown, format!("Invalid value: {}: {detail}", show(shown)));
     }
 
     pub fn duplicate(&self) {
-        self.complain(format!("Duplicate value: {}", show(self)));
+        self.report(Rule::Unique, self, format!("Duplicate value: {}", show(self)));
     }
 
     pub fn one_of(&self, choices: &[&str]) {
         if !choices.contains(&self.str()) {
             let all = join(choices.iter().map(|choice| json::quote(choice)), ", ");
-            self.complain(format!("Unsupported value: {}: supported values: {all}", json::quote(self.str())));
+            self.report(
+                Rule::one_of(choices),
+                self,
+                format!("Unsupported value: {}: supported values: {all}", json::quote(self.str())),
+            );
         }
     }
 
@@ -112,7 +131,10 @@ impl<'a> Field<'a> {
 
     /// Checks a string that stands somewhere in this field, such as a key.
     pub fn format_of(&self, text: &str, format: Format) {
-        format(text).iter().for_each(|problem| self.invalid_as(&text.into(), problem));
+        format
+            .problems(text)
+            .iter()
+            .for_each(|problem| self.under(Rule::Format(format)).invalid_as(&text.into(), problem));
     }
 
     pub fn format_if_set(&self, format: Format) {

@@ -8,6 +8,50 @@ const LABEL_VALUE: &str = "a valid label must be an empty string or consist of a
 const CONFIG_KEY: &str = "a valid config key must consist of alphanumeric characters, '-', '_' or '.' (e.g. 'key.name',  or 'KEY_NAME',  or 'key-name', regex used for validation is '[-._a-zA-Z0-9]+')";
 pub const PERCENT: &str = "a valid percent string must be a numeric string followed by an ending '%' (e.g. '1%',  or '93%', regex used for validation is '[0-9]+%')";
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Format {
+    DnsLabel,
+    DnsSubdomain,
+    ServiceName,
+    KindName,
+    PathSegment,
+    QualifiedName,
+    AnnotationKey,
+    LabelValue,
+    ConfigKey,
+    EnvName,
+    PortName,
+}
+
+impl Format {
+    pub(crate) fn problems(self, text: &str) -> Vec<String> {
+        match self {
+            Format::DnsLabel => dns_label(text),
+            Format::DnsSubdomain => dns_subdomain(text),
+            Format::ServiceName => service_name(text),
+            Format::KindName => service_name(&text.to_ascii_lowercase()),
+            Format::PathSegment => path_segment(text),
+            Format::QualifiedName => qualified_name(text),
+            Format::AnnotationKey => qualified_name(&text.to_ascii_lowercase()),
+            Format::LabelValue => label_value(text),
+            Format::ConfigKey => config_key(text),
+            Format::EnvName => env_name(text),
+            Format::PortName => port_name(text),
+        }
+    }
+
+    /// Whether `text` breaks it by the letters of a DNS name, and not only by its length or its dots.
+    pub(crate) fn is_misspelt_dns_name(self, text: &str) -> bool {
+        let name = match self {
+            Format::DnsLabel | Format::DnsSubdomain | Format::ServiceName => text,
+            Format::QualifiedName => text.split_once('/').map_or("", |(prefix, _)| prefix),
+            _ => "",
+        };
+        !name.is_empty() && !name.split('.').all(is_dns_word)
+    }
+}
+
 /// Letters and digits at both ends, and between them also `inner`.
 fn is_word(text: &str, inner: &str) -> bool {
     let is_edge = |letter: char| letter.is_ascii_alphanumeric();

@@ -1,17 +1,18 @@
 //! Names, labels, annotations, owners and selectors.
 
-use super::field::{Field, Format};
-use super::formats;
+use super::field::Field;
+use super::formats::Format;
 use crate::api::Kind;
+use crate::apiserver::Rule;
 
 const MOST_ANNOTATION_BYTES: usize = 256 << 10;
 
-pub fn check(kind: Kind, metadata: &Field) {
-    let name_format: Format = match kind {
-        Kind::Namespace | Kind::StatefulSet => formats::dns_label,
-        Kind::Service => formats::service_name,
-        Kind::Role | Kind::ClusterRole | Kind::RoleBinding | Kind::ClusterRoleBinding => formats::path_segment,
-        _ => formats::dns_subdomain,
+pub fn check(kind: Kind, workload_format: Option<Format>, metadata: &Field) {
+    let name_format = match kind {
+        Kind::Namespace => Format::DnsLabel,
+        Kind::Service => Format::ServiceName,
+        Kind::Role | Kind::ClusterRole | Kind::RoleBinding | Kind::ClusterRoleBinding => Format::PathSegment,
+        _ => workload_format.unwrap_or(Format::DnsSubdomain),
     };
     match metadata.get("name") {
         name if name.is_zero() => name.required("name or generateName is required"),
@@ -31,25 +32,27 @@ pub fn check(kind: Kind, metadata: &Field) {
         owners.invalid("Only one reference can have Controller set to true");
     }
     for finalizer in metadata.items_at("finalizers") {
-        metadata.get("finalizers").format_of(finalizer.str(), formats::qualified_name);
+        metadata.get("finalizers").format_of(finalizer.str(), Format::QualifiedName);
     }
 }
 
 pub fn labels(labels: &Field) {
     for (key, value) in labels.entries() {
-        labels.format_of(key, formats::qualified_name);
-        labels.format_of(value.str(), formats::label_value);
+        labels.format_of(key, Format::QualifiedName);
+        labels.format_of(value.str(), Format::LabelValue);
     }
 }
 
 pub fn annotations(annotations: &Field) {
     for (key, _) in annotations.entries() {
-        annotations.format_of(key, |key| formats::qualified_name(&key.to_ascii_lowercase()));
+        annotations.format_of(key, Format::AnnotationKey);
     }
     if annotations.entries().iter().map(|(key, value)| key.len() + value.str().len()).sum::<usize>()
         > MOST_ANNOTATION_BYTES
     {
-        annotations.complain(format!("Too long: may not be more than {MOST_ANNOTATION_BYTES} bytes"));
+        annotations
+            .under(Rule::AnnotationsFit)
+            .complain(format!("Too long: may not be more than {MOST_ANNOTATION_BYTES} bytes"));
     }
 }
 
@@ -57,7 +60,7 @@ pub fn selector(selector: &Field) {
     labels(&selector.get("matchLabels"));
     for expression in selector.each("matchExpressions") {
         requirement(&expression, false);
-        expression.each("values").iter().for_each(|value| value.format(formats::label_value));
+        expression.each("values").iter().for_each(|value| value.format(Format::LabelValue));
     }
 }
 
@@ -76,5 +79,5 @@ pub fn requirement(expression: &Field, allows_numbers: bool) {
         }
         _ => expression.get("operator").invalid("not a valid selector operator"),
     }
-    expression.get("key").format(formats::qualified_name);
+    expression.get("key").format(Format::QualifiedName);
 }

@@ -10,7 +10,7 @@ mod placement;
 mod pod;
 mod workloads;
 
-use super::{ApiError, ApiResult, Store};
+use super::{ApiError, ApiResult, Rule, Store};
 use crate::api::{Key, Kind, Object};
 use crate::value::Value;
 use field::Field;
@@ -20,25 +20,22 @@ use std::cell::RefCell;
 pub fn check(store: &Store, key: &Key, object: &Value, old: Option<&Object>) -> ApiResult<()> {
     let causes = RefCell::default();
     let root = Field::root(object, &causes);
-    metadata::check(key.kind, &root.get("metadata"));
-    let spec = root.get("spec");
+    let workload = workloads::rules(key.kind);
+    metadata::check(key.kind, workload.as_ref().map(|rules| rules.name_format), &root.get("metadata"));
     match key.kind {
-        Kind::Pod => pod::check_pod(&spec, old),
-        Kind::Deployment => workloads::deployment(&spec),
-        Kind::ReplicaSet => workloads::replica_set(&spec),
-        Kind::StatefulSet => workloads::stateful_set(&spec, old),
-        Kind::DaemonSet => workloads::daemon_set(&spec),
-        Kind::Job => workloads::job(&spec),
-        Kind::CronJob => workloads::cron_job(&root),
+        Kind::Pod => pod::check_pod(&root.get("spec"), old),
         Kind::CustomResourceDefinition => custom::definition(&root, old),
         Kind::Custom(_) => {
             store.definition(key.kind).into_iter().for_each(|definition| custom::object(&root, definition))
         }
-        kind => others::check(kind, &root, old),
+        kind => match workload {
+            Some(rules) => (rules.check)(&root, old),
+            None => others::check(kind, &root, old),
+        },
     }
     if let Some(old) = old {
         for path in immutable_fields(key.kind).iter().filter(|path| old.at(path) != object.at(path)) {
-            root.get(path).invalid("field is immutable");
+            root.get(path).under(Rule::Immutable).invalid("field is immutable");
         }
     }
     let causes = causes.into_inner();
@@ -46,12 +43,7 @@ pub fn check(store: &Store, key: &Key, object: &Value, old: Option<&Object>) -> 
 }
 
 fn immutable_fields(kind: Kind) -> &'static [&'static str] {
-    match kind {
-        Kind::Deployment | Kind::ReplicaSet | Kind::DaemonSet => &["spec.selector"],
-        Kind::Job => &["spec.completions", "spec.selector", "spec.template", "spec.completionMode"],
-        Kind::Secret => &["type"],
-        _ => &[],
-    }
+    if kind == Kind::Secret { &["type"] } else { workloads::rules(kind).map_or(&[], |rules| rules.immutable) }
 }
 
 /// What the server accepts, but remarks on.

@@ -1,8 +1,10 @@
 //! The kinds that usually come in a file beside a workload.
 
 use super::field::Field;
-use super::{claim, formats, metadata, placement, pod, workloads};
+use super::formats::Format;
+use super::{claim, metadata, placement, pod, workloads};
 use crate::api::{Kind, Object};
+use crate::apiserver::Rule;
 use crate::value::Value;
 
 pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
@@ -11,7 +13,7 @@ pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
         Kind::ConfigMap | Kind::Secret => data(root, old),
         Kind::Service => service(&spec, old),
         Kind::PersistentVolumeClaim => claim::check(&spec),
-        Kind::ReplicationController => pod::check_template(&spec.get("template")),
+
         Kind::HorizontalPodAutoscaler => autoscaler(&spec),
         Kind::PodDisruptionBudget => budget(&spec),
         Kind::Ingress => ingress(&spec),
@@ -37,9 +39,9 @@ pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
 
 fn data(root: &Field, old: Option<&Object>) {
     let data = root.get("data");
-    data.entries().iter().for_each(|(key, _)| data.keyed(key).format_of(key, formats::config_key));
+    data.entries().iter().for_each(|(key, _)| data.keyed(key).format_of(key, Format::ConfigKey));
     if old.is_some_and(|old| old.bool_at("immutable") && old.get("data") != data.value) {
-        data.forbidden("field is immutable when `immutable` is set");
+        data.under(Rule::Immutable).forbidden("field is immutable when `immutable` is set");
     }
 }
 
@@ -51,7 +53,7 @@ fn service(spec: &Field, old: Option<&Object>) {
     let mut names = Value::Null;
     for port in &ports {
         if ports.len() > 1 || port.has("name") {
-            port.get("name").require_format(formats::dns_label);
+            port.get("name").require_format(Format::DnsLabel);
         }
         port.given("name").iter().for_each(|name| name.unique(&mut names));
         pod::port_number(&port.get("port"));
@@ -65,7 +67,7 @@ fn service(spec: &Field, old: Option<&Object>) {
         node_port.forbidden("may not be used when `type` is 'ClusterIP'");
     }
     if old.is_some_and(|old| old.has("spec.clusterIP") && old.at("spec.clusterIP") != spec.at("clusterIP")) {
-        spec.get("clusterIPs[0]").invalid_as(spec.at("clusterIPs"), "may not change once set");
+        spec.get("clusterIPs[0]").under(Rule::Immutable).invalid_as(spec.at("clusterIPs"), "may not change once set");
     }
 }
 

@@ -1,7 +1,8 @@
 //! The parts of a pod spec that the scheduler reads.
 
 use super::field::Field;
-use super::{formats, metadata};
+use super::formats::Format;
+use super::metadata;
 use crate::api::node::{PREFERRED, REQUIRED};
 
 pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
@@ -43,7 +44,7 @@ fn pod_term(term: &Field) {
     if key.is_zero() {
         key.required("can not be empty");
     }
-    key.format(formats::qualified_name);
+    key.format(Format::QualifiedName);
 }
 
 pub fn spread(constraint: &Field) {
@@ -59,7 +60,7 @@ pub fn spread(constraint: &Field) {
 
 pub fn toleration(toleration: &Field) {
     let [key, operator, effect] = ["key", "operator", "effect"].map(|name| toleration.get(name));
-    key.format_if_set(formats::qualified_name);
+    key.format_if_set(Format::QualifiedName);
     if key.is_zero() && operator.str() != "Exists" {
         let rule = "operator must be Exists when `key` is empty, which means \"match all values and all keys\"";
         operator.invalid_as(&operator.str().into(), rule);
@@ -68,7 +69,7 @@ pub fn toleration(toleration: &Field) {
         effect.invalid_as(&effect.str().into(), "effect must be 'NoExecute' when `tolerationSeconds` is set");
     }
     match operator.str() {
-        "" | "Equal" => operator.format_of(toleration.str_at("value"), formats::label_value),
+        "" | "Equal" => operator.format_of(toleration.str_at("value"), Format::LabelValue),
         "Exists" if toleration.has("value") => {
             operator.invalid_as(toleration.at("value"), "value must be empty when `operator` is 'Exists'");
         }

@@ -1,9 +1,11 @@
 //! A pod spec, whether in a pod or in a template.
 
 use super::field::Field;
-use super::{formats, metadata, placement};
+use super::formats::Format;
+use super::{metadata, placement};
 use crate::api::Object;
 use crate::api::pod::is_sidecar;
+use crate::apiserver::Rule;
 use crate::value::Value;
 use crate::value::quantity::Quantity;
 
@@ -29,7 +31,7 @@ pub fn check_pod(spec: &Field, old: Option<&Object>) {
         container.get("image").invalid("must not have leading or trailing whitespace");
     }
     if old.is_some_and(|old| fixed_part(old.get("spec")) != fixed_part(spec)) {
-        spec.forbidden(
+        spec.under(Rule::Immutable).forbidden(
             "pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,\
              `spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),\
              `spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)",
@@ -85,10 +87,10 @@ fn check_spec(spec: &Field) {
     metadata::labels(&spec.get("nodeSelector"));
     placement::affinity(&spec.get("affinity"));
     spec.each("topologySpreadConstraints").iter().for_each(placement::spread);
-    ["serviceAccountName", "nodeName"].iter().for_each(|name| spec.get(name).format_if_set(formats::dns_subdomain));
-    ["hostname", "subdomain"].iter().for_each(|name| spec.get(name).format_if_set(formats::dns_label));
+    ["serviceAccountName", "nodeName"].iter().for_each(|name| spec.get(name).format_if_set(Format::DnsSubdomain));
+    ["hostname", "subdomain"].iter().for_each(|name| spec.get(name).format_if_set(Format::DnsLabel));
     spec.each("tolerations").iter().for_each(placement::toleration);
-    spec.get("priorityClassName").format_if_set(formats::dns_subdomain);
+    spec.get("priorityClassName").format_if_set(Format::DnsSubdomain);
 }
 
 fn volume(volume: &Field, valid_names: &mut Value) {
@@ -111,20 +113,20 @@ fn volume(volume: &Field, valid_names: &mut Value) {
         item.get("path").require();
     }
     let name = volume.get("name");
-    name.require_format(formats::dns_label);
-    if formats::dns_label(name.str()).is_empty() {
+    name.require_format(Format::DnsLabel);
+    if Format::DnsLabel.problems(name.str()).is_empty() {
         name.unique(valid_names);
     }
 }
 
 fn container(container: &Field, volumes: &Value) {
-    container.get("name").require_format(formats::dns_label);
+    container.get("name").require_format(Format::DnsLabel);
     container.get("image").require();
     container.get("terminationMessagePolicy").one_of(&["File", "FallbackToLogsOnError"]);
     let mut port_names = Value::Null;
     for port in container.each("ports") {
         if let Some(name) = port.given("name") {
-            name.format(formats::port_name);
+            name.format(Format::PortName);
             name.unique(&mut port_names);
         }
         if port.get("containerPort").require() {
@@ -136,7 +138,7 @@ fn container(container: &Field, volumes: &Value) {
     container.each("env").iter().for_each(variable);
     for source in container.each("envFrom") {
         for reference in ["configMapRef", "secretRef"].iter().filter_map(|name| source.given(name)) {
-            reference.get("name").require_format(formats::dns_subdomain);
+            reference.get("name").require_format(Format::DnsSubdomain);
         }
     }
     let mut mount_paths = Value::Null;
@@ -144,7 +146,7 @@ fn container(container: &Field, volumes: &Value) {
         let (name, path) = (mount.get("name"), mount.get("mountPath"));
         name.require();
         if volumes.entry(name.str()).is_none() {
-            name.complain(format!("Not found: \"{}\"", name.str()));
+            name.under(Rule::VolumeExists).complain(format!("Not found: \"{}\"", name.str()));
         }
         if path.require() && !std::mem::replace(mount_paths.slot(path.str()), true.into()).is_null() {
             path.invalid("must be unique");
@@ -163,14 +165,14 @@ fn container(container: &Field, volumes: &Value) {
 
 pub fn port_number(port: &Field) {
     if port.is_str() {
-        port.format(formats::port_name);
+        port.format(Format::PortName);
     } else if !(1..=65_535).contains(&port.int().unwrap_or(0)) {
         port.invalid("must be between 1 and 65535, inclusive");
     }
 }
 
 fn variable(variable: &Field) {
-    variable.get("name").require_format(formats::env_name);
+    variable.get("name").require_format(Format::EnvName);
     let Some(from) = variable.given("valueFrom") else { return };
     if let Some(path) = from.given("fieldRef").map(|reference| reference.get("fieldPath")) {
         let is_keyed =
@@ -180,8 +182,8 @@ fn variable(variable: &Field) {
         }
     }
     for reference in ["configMapKeyRef", "secretKeyRef"].iter().filter_map(|name| from.given(name)) {
-        reference.get("name").format(formats::dns_subdomain);
-        reference.get("key").require_format(formats::config_key);
+        reference.get("name").format(Format::DnsSubdomain);
+        reference.get("key").require_format(Format::ConfigKey);
     }
     let problem = match from.entries().len() {
         0 => "must specify one of: `fieldRef`, `resourceFieldRef`, `configMapKeyRef` or `secretKeyRef`",

@@ -1,24 +1,58 @@
 //! The kinds that make pods.
 
 use super::field::Field;
-use super::{claim, formats, metadata, pod};
+use super::formats::{self, Format};
+use super::{claim, metadata, pod};
 use crate::api::cron::Schedule;
 use crate::api::workload::percent;
-use crate::api::{Object, Selector};
+use crate::api::{Kind, Object, Selector};
+use crate::apiserver::Rule;
 use crate::map;
 use crate::value::Value;
 
-pub fn deployment(spec: &Field) {
+pub struct Rules {
+    /// Takes the whole object and, for an update, the stored one.
+    pub check: fn(&Field, Option<&Object>),
+    pub name_format: Format,
+    pub immutable: &'static [&'static str],
+}
+
+pub fn rules(kind: Kind) -> Option<Rules> {
+    let usual = |check| Rules { check, name_format: Format::DnsSubdomain, immutable: &["spec.selector"] };
+    Some(match kind {
+        Kind::Deployment => usual(|root, _| deployment(&root.get("spec"))),
+        Kind::ReplicaSet => usual(|root, _| replica_set(&root.get("spec"))),
+        Kind::DaemonSet => usual(|root, _| daemon_set(&root.get("spec"))),
+        Kind::StatefulSet => Rules {
+            check: |root, old| stateful_set(&root.get("spec"), old),
+            name_format: Format::DnsLabel,
+            immutable: &[],
+        },
+        Kind::Job => Rules {
+            immutable: &["spec.completions", "spec.selector", "spec.template", "spec.completionMode"],
+            ..usual(|root, _| job(&root.get("spec")))
+        },
+        Kind::CronJob => Rules { immutable: &[], ..usual(|root, _| cron_job(root)) },
+        Kind::ReplicationController => {
+            Rules { immutable: &[], ..usual(|root, _| pod::check_template(&root.get("spec.template"))) }
+        }
+        _ => return None,
+    })
+}
+
+fn deployment(spec: &Field) {
     spec.not_negative(&["replicas"]);
     selector_and_template(spec, "deployment", "ReplicaSet");
     let (strategy, rolling) = (spec.get("strategy"), spec.get("strategy.rollingUpdate"));
     match strategy.str_at("type") {
-        "Recreate" if rolling.is_map() => rolling.forbidden("may not be specified when strategy `type` is 'Recreate'"),
+        "Recreate" if rolling.is_map() => rolling
+            .under(Rule::RecreateHasNoRollingUpdate)
+            .forbidden("may not be specified when strategy `type` is 'Recreate'"),
         "Recreate" => {}
         "RollingUpdate" => {
             let (unavailable, surge) = (rolling.get("maxUnavailable"), rolling.get("maxSurge"));
             if [count_or_percent(&unavailable), count_or_percent(&surge)] == [0, 0] {
-                unavailable.invalid("may not be 0 when `maxSurge` is 0");
+                unavailable.under(Rule::RolloutCanMove).invalid("may not be 0 when `maxSurge` is 0");
             }
             at_most_all(&unavailable);
         }
@@ -30,7 +64,9 @@ pub fn deployment(spec: &Field) {
             };
             let rolling = if rolling.is_map() { go_fields(&rolling) } else { "null".into() };
             let shown = format!("{{\"Type\":\"{other}\",\"RollingUpdate\":{rolling}}}");
-            strategy.complain(format!("Unsupported value: {shown}: supported values: \"Recreate\", \"RollingUpdate\""));
+            strategy
+                .under(Rule::one_of(&["Recreate", "RollingUpdate"]))
+                .complain(format!("Unsupported value: {shown}: supported values: \"Recreate\", \"RollingUpdate\""));
         }
     }
     spec.not_negative(&["minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds"]);
@@ -39,12 +75,12 @@ pub fn deployment(spec: &Field) {
     }
 }
 
-pub fn replica_set(spec: &Field) {
+fn replica_set(spec: &Field) {
     spec.not_negative(&["replicas", "minReadySeconds"]);
     selector_and_template(spec, "deployment", "ReplicaSet");
 }
 
-pub fn stateful_set(spec: &Field, old: Option<&Object>) {
+fn stateful_set(spec: &Field, old: Option<&Object>) {
     if !["OrderedReady", "Parallel"].contains(&spec.str_at("podManagementPolicy")) {
         spec.get("podManagementPolicy").invalid("must be 'OrderedReady' or 'Parallel'");
     }
@@ -67,7 +103,7 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     }
     spec.each("volumeClaimTemplates").iter().for_each(|template| claim::check(&template.get("spec")));
     spec.not_negative(&["replicas", "minReadySeconds", "ordinals.start"]);
-    spec.get("serviceName").format_if_set(formats::dns_label);
+    spec.get("serviceName").format_if_set(Format::DnsLabel);
     selector(spec, "statefulset");
     let mut with_claims = spec.at("template").clone();
     for name in spec.items_at("volumeClaimTemplates").iter().map(|claim| claim.at("metadata.name")) {
@@ -79,14 +115,14 @@ pub fn stateful_set(spec: &Field, old: Option<&Object>) {
     runs_for_ever(spec, "StatefulSet");
     let fixed = ["selector", "serviceName", "podManagementPolicy", "volumeClaimTemplates"];
     if old.is_some_and(|old| fixed.iter().any(|field| old.get("spec").get(field) != spec.at(field))) {
-        spec.forbidden(
+        spec.under(Rule::Immutable).forbidden(
             "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', \
              'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden",
         );
     }
 }
 
-pub fn daemon_set(spec: &Field) {
+fn daemon_set(spec: &Field) {
     selector_and_template(spec, "daemonset", "DaemonSet");
     spec.not_negative(&["minReadySeconds", "revisionHistoryLimit"]);
     spec.get("updateStrategy.type").one_of(&["RollingUpdate", "OnDelete"]);
@@ -94,7 +130,7 @@ pub fn daemon_set(spec: &Field) {
         let [unavailable, surge] =
             ["maxUnavailable", "maxSurge"].map(|name| spec.get("updateStrategy.rollingUpdate").get(name));
         match (count_or_percent(&unavailable), count_or_percent(&surge)) {
-            (0, 0) => unavailable.required("cannot be 0 when maxSurge is 0"),
+            (0, 0) => unavailable.under(Rule::RolloutCanMove).required("cannot be 0 when maxSurge is 0"),
             (0, _) | (_, 0) => {}
             _ => surge.invalid("may not be set when maxUnavailable is non-zero"),
         }
@@ -103,7 +139,7 @@ pub fn daemon_set(spec: &Field) {
     }
 }
 
-pub fn job(spec: &Field) {
+fn job(spec: &Field) {
     job_template(spec);
     selector(spec, "");
 }
@@ -122,7 +158,9 @@ fn job_template(spec: &Field) {
     }
     pod::check_template(&spec.get("template"));
     match spec.get("template.spec.restartPolicy") {
-        policy if policy.str() == "Always" => policy.required("valid values: \"OnFailure\", \"Never\""),
+        policy if policy.str() == "Always" => {
+            policy.under(Rule::JobPodsEnd).required("valid values: \"OnFailure\", \"Never\"")
+        }
         policy if policy.str() == "OnFailure" && spec.has("podFailurePolicy") => {
             policy.invalid("only \"Never\" is supported when podFailurePolicy is specified");
         }
@@ -130,7 +168,7 @@ fn job_template(spec: &Field) {
     }
 }
 
-pub fn cron_job(root: &Field) {
+fn cron_job(root: &Field) {
     let spec = root.get("spec");
     let schedule = spec.get("schedule");
     if schedule.str().contains("TZ") {
@@ -156,7 +194,7 @@ fn selector(spec: &Field, owner: &str) {
     }
     metadata::selector(&selector);
     if selector.is_null() || !Selector::of(&selector).matches(&labels) {
-        labels.invalid("`selector` does not match template `labels`");
+        labels.under(Rule::SelectorMatchesTemplate).invalid("`selector` does not match template `labels`");
     }
 }
 
