@@ -37,6 +37,18 @@ impl Job {
         self.unedited.as_ref().is_some_and(|unedited| desk.file(&unedited.name) != Some(unedited))
     }
 
+    /// Makes edits that were made in another cluster fit this one, whose object has a version and a UID of its own.
+    pub fn rebase_edits(&self, desk: &mut ShellState) {
+        let Some(unedited) = &self.unedited else { return };
+        let Some(edited) = desk.read(&unedited.name) else { return };
+        let own = |line: &str| {
+            let field = ["  resourceVersion: ", "  uid: "].into_iter().find(|field| line.starts_with(field))?;
+            unedited.text.split_inclusive('\n').find(|own| own.starts_with(field))
+        };
+        let rebased: String = edited.split_inclusive('\n').map(|line| own(line).unwrap_or(line)).collect();
+        desk.write(&unedited.name, &rebased);
+    }
+
     /// Does one thing to it, and lets it go as far as it then can. Returns the exit status once it has ended.
     ///
     /// A turn also ends at a download that the line needs. The next one goes on, with it or without.

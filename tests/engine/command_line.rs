@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-fn kubestep(arguments: &[&str], input: &[u8]) -> (String, Option<i32>) {
+pub fn kubestep(arguments: &[&str], input: &[u8]) -> (String, Option<i32>) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_kubestep"));
     command
         .args(arguments)
@@ -17,7 +17,7 @@ fn kubestep(arguments: &[&str], input: &[u8]) -> (String, Option<i32>) {
     (String::from_utf8(output.stdout).unwrap(), output.status.code())
 }
 
-fn save(name: &str, bytes: &[u8]) {
+pub fn save(name: &str, bytes: &[u8]) {
     std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), bytes).unwrap();
 }
 

@@ -66,6 +66,80 @@ fn a_lesson_of_format_1_plays_whole_also_as_windows_saves_it() {
 }
 
 #[test]
+fn carriage_returns_end_lines_and_non_breaking_spaces_are_spaces() {
+    assert_eq!(verdict(&FIXTURE.replace('\n', "\r")), Ok(3));
+    assert_eq!(verdict(&FIXTURE.replace(' ', "\u{a0}")), Ok(3));
+}
+
+#[test]
+fn a_lesson_runs_under_the_rules_of_its_format() {
+    for (front_matter, rules) in [("", "1\n"), ("kubestep: 1\n", "1\n"), ("kubestep: 2\n", "2\n")] {
+        let text = FIXTURE.replace("kubestep: 1\n", front_matter);
+        let mut playground = Playground::studying(LessonProgress::new("", &text).unwrap());
+        playground.turn_to(2);
+        assert_eq!(playground.exec("sim rules").output, rules);
+        assert!(playground.rules_offer().is_none());
+    }
+}
+
+#[test]
+fn a_state_from_before_the_part_began_meets_no_check() {
+    let text = FIXTURE.replace("{.items[0].spec.replicas}\n3", "{.items[0].spec.replicas}\n2");
+    let mut playground = Playground::studying(LessonProgress::new("", &text).unwrap());
+    playground.turn_to(1);
+    playground.answer(0);
+    for position in (0..playground.opening).rev().chain([playground.opening]) {
+        playground.seek(position);
+        assert_eq!(solved(&mut playground), 0, "at {position}");
+    }
+    playground.seek(playground.opening - 5);
+    playground.run("kubectl scale deployment web --replicas=2; sim step 2");
+    (0..10).for_each(|_| _ = playground.step());
+    assert_eq!(solved(&mut playground), 1);
+}
+
+#[test]
+fn progress_stays_with_its_part_when_another_is_put_before_it() {
+    let mut playground = studying();
+    playground.show_solution();
+    playground.turn_to(1);
+    let progress = playground.study.as_ref().unwrap().progress();
+    let longer = FIXTURE.replace("## One number", "## Welcome\n\nHello.\n\n## One number");
+    let mut study = LessonProgress::new("", &longer).unwrap();
+    study.recall(&progress);
+    assert_eq!((study.part, study.done), (2, vec![1]));
+
+    playground.clear_lesson_progress();
+    let study = playground.study.unwrap();
+    assert_eq!((study.part, study.done), (0, vec![]));
+}
+
+#[test]
+fn show_me_tells_a_learner_who_did_something_else_to_reset() {
+    let mut playground = studying();
+    playground.run("kubectl delete deployment web");
+    playground.show_solution();
+    assert!(playground.notice.take().unwrap().to_string().contains("Press Reset"));
+    playground.reset();
+    playground.seek(0);
+    playground.show_solution();
+    assert!(playground.notice.is_none() && solved(&mut playground) == 1);
+}
+
+#[test]
+fn undo_reset_brings_a_lesson_back_in_the_present_language() {
+    let mut playground = Playground::studying(LessonProgress::new("pause", &text_of("en", "pause")).unwrap());
+    playground.turn_to(1);
+    playground.run("kubectl get pods");
+    playground.reset();
+    let chinese = text_of("zh", "pause");
+    playground.translate_lesson("pause", &chinese).unwrap();
+    playground.undo_reset();
+    let study = playground.study.unwrap();
+    assert_eq!((&study.lesson.title, study.part), (&Lesson::parse(&chinese).unwrap().title, 1));
+}
+
+#[test]
 fn the_lesson_in_the_manual_plays() {
     let manual = std::fs::read_to_string("docs/lessons.md").unwrap();
     assert_eq!(verdict(manual.split("````").nth(1).unwrap().trim_start_matches("markdown\n")), Ok(2));
@@ -123,9 +197,14 @@ fn an_authors_mistake_is_named_with_its_line() {
         (
             "sim settle",
             "kubectl create cronjob a --image=a --schedule=@hourly; sim wait 8000h",
-            "## One number",
+            "kubectl create cronjob",
             "too long",
         ),
+        ("apply -f web.yaml", "apply -f absent.yaml", "kubectl apply", "failed"),
+        ("lines: 5-6", "lines: 5-60", "### Get four", "web.yaml ends at 10"),
+        ("highlight: figures", "highlight: chart", "### Get four", "needs the panel chart"),
+        (" controls terminal", "", "### Get four", "needs steps"),
+        ("sh solution", "solution", "```solution", "Put a language before solution"),
         ("highlight: figures", "highlight: numbers", "```yaml settings", "highlight cannot be numbers"),
         ("sh solution", "sh solutions", "```sh solutions", "but not solutions"),
         ("- [x] The R", "- [ ] The R", "- [ ] The R", "one [x]"),

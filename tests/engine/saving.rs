@@ -26,11 +26,11 @@ const LINES: [&str; 16] = [
     "echo '# more' >> web.yaml",
 ];
 
-fn rolling_update() -> Playground {
+pub fn rolling_update() -> Playground {
     Playground::new(Example::named("rolling-update"))
 }
 
-fn reopened(playground: &Playground) -> Playground {
+pub fn reopened(playground: &Playground) -> Playground {
     Replay::new(&saving::encode(playground)).unwrap().run()
 }
 

@@ -7,6 +7,7 @@ mod progress;
 mod reader;
 mod solving;
 mod stored;
+mod verifying;
 mod view;
 
 pub use course::{COURSE, Listing};

@@ -1,10 +1,12 @@
 //! A learner's way through a lesson.
 
 use super::drafts::Draft;
+use super::reader::Staging;
 use super::{COURSE, Lesson, Part, Task, View};
 use crate::phrase::Phrase;
 use crate::runtime::Rules;
 use crate::say;
+use crate::sim::Sim;
 use crate::value::Text;
 use crate::value::text::hash;
 use crate::workspace::Playground;
@@ -21,7 +23,7 @@ pub struct LessonProgress {
     pub id: Text,
     /// The Markdown of a lesson that is not one of the course, which is saved with the work.
     pub(super) source: Option<Text>,
-    rules: Rules,
+    staging: Staging,
     pub(super) drafts: Vec<Draft>,
     pub part: usize,
     /// The parts that have been completed.
@@ -49,13 +51,13 @@ impl LessonProgress {
     /// `id` names a lesson of the course, or is empty for any other.
     pub fn new(id: &str, source: &str) -> Result<LessonProgress, Phrase> {
         LessonProgress::check_id(id)?;
-        let (lesson, rules) = Lesson::read(source)?;
+        let (lesson, staging) = Lesson::read(source)?;
         Ok(LessonProgress {
             id: if id.is_empty() { format!("{:016x}", hash(&[&lesson.title])).into() } else { id.into() },
             source: id.is_empty().then(|| source.into()),
             answers: vec![None; lesson.parts[0].tasks.len()],
             lesson: Rc::new(lesson),
-            rules,
+            staging,
             drafts: Vec::new(),
             part: 0,
             done: Vec::new(),
@@ -90,7 +92,7 @@ impl LessonProgress {
     }
 
     pub(in crate::workspace) fn rules(&self) -> Rules {
-        self.rules
+        self.staging.rules
     }
 
     pub(super) fn begin_part(&mut self) {
@@ -119,7 +121,7 @@ impl LessonProgress {
 impl Playground {
     /// A new playground at the start of the study's part.
     pub fn studying(mut study: LessonProgress) -> Playground {
-        let (mut playground, outcome) = study.lesson.stage(study.part, study.rules);
+        let (mut playground, outcome) = study.lesson.stage(study.part, &study.staging);
         study.begin_part();
         (playground.notice, playground.study) = (outcome.err(), Some(study));
         playground.adopt_view();
@@ -156,6 +158,14 @@ impl Playground {
     pub fn follow_lesson(&mut self) {
         let (Some(study), sim, desk) = (&mut self.study, &self.session.sim, &self.session.desk) else { return };
         let (now, solved) = (sim.position(), study.solved);
+        // Back can lead to before the part began. What the set-up did there is not the learner's doing.
+        let is_set_up = |past: &Sim| {
+            let staged = self.origin.as_ref().map(|origin| origin.session.sim.fingerprint_at(past.position()));
+            past.position() < self.opening && staged == Some(past.fingerprint())
+        };
+        let meets = |task: &Task, state: &Sim| {
+            task.check.is_empty() || !is_set_up(state) && task.shortfall(state.world(), desk).is_none()
+        };
         let passed = study.checked.replace(now).map_or(now, |checked| checked + 1)..now;
         let is_small =
             passed.len() <= MOST_STEPS_CHECKED && sim.world().store().cluster_tally().pods <= MOST_PODS_CHECKED;
@@ -163,10 +173,10 @@ impl Playground {
             let mut past = sim.clone();
             for position in passed {
                 past.seek(position);
-                study.judge(&|task| task.shortfall(past.world(), desk).is_none());
+                study.judge(&|task| meets(task, &past));
             }
         }
-        study.judge(&|task| task.shortfall(sim.world(), desk).is_none());
+        study.judge(&|task| meets(task, sim));
         if study.solved != solved {
             // Playing on would run past what the lesson is about to explain.
             self.is_playing &= self.wait_mode().is_some();
@@ -181,13 +191,24 @@ impl Playground {
         }
     }
 
-    /// Plays the solution of the present task. If it fails, a notice says why.
+    /// Plays the solution of the present task. If it fails, a notice says so.
     pub fn show_solution(&mut self) {
         let Some(LessonProgress { lesson, part, solved, .. }) = self.study.clone() else { return };
-        let is_met = |now: &mut Playground| {
+        let Some(task) = lesson.parts[part].tasks.get(solved) else { return };
+        if self.session.sim.position() < self.opening {
+            self.seek(self.opening);
+        }
+        // Only on an untouched cluster is a failure the author's, and its details of any use.
+        let is_learners = self.journal.has_own_work(&self.session) || self.session.sim.position() > self.opening;
+        let advice = say!("The solution does not fit the cluster as it is now. Press Reset, and then Show me.");
+        self.notice = self.play_solution(task, solved).err().map(|why| if is_learners { advice } else { why });
+    }
+
+    /// Solves the part's task with this number. Returns how often Step was pressed for it.
+    pub(super) fn play_solution(&mut self, task: &Task, number: usize) -> Result<usize, Phrase> {
+        task.solve(self, &|now: &mut Playground| {
             now.follow_lesson();
-            now.study.as_ref().is_some_and(|study| study.solved > solved || study.is_met)
-        };
-        self.notice = lesson.parts[part].tasks.get(solved).and_then(|task| task.solve(self, &is_met).err());
+            now.study.as_ref().is_some_and(|study| study.solved > number || study.is_met)
+        })
     }
 }

@@ -10,6 +10,31 @@ use crate::value::{Value, yaml};
 
 const MOST_BYTES: usize = 1 << 20;
 
+/// What it takes to play a lesson, beside its parts.
+#[derive(Clone)]
+pub(super) struct Staging {
+    pub rules: Rules,
+    /// For each part, the line of each command of its set-up.
+    pub setup_lines: Vec<Vec<usize>>,
+}
+
+/// The text as any editor shows it. Web pages and word processors bring in non-breaking spaces unseen.
+fn normalised(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
+}
+
+/// The commands of a fenced block, each with the line on which it starts.
+fn numbered_commands(block: &Node) -> Vec<(String, usize)> {
+    let text = block.text();
+    let mut lines = text.lines().zip(block.line + 1..);
+    let numbered = |command: String| {
+        let mut find = |wanted: &str| lines.find(|(line, _)| line.trim() == wanted.trim()).map(|(_, number)| number);
+        let numbers: Vec<usize> = command.lines().filter_map(&mut find).collect();
+        (command, numbers.first().copied().unwrap_or(block.line))
+    };
+    commands_in(&text).into_iter().map(numbered).collect()
+}
+
 pub(super) fn at_line(line: usize, why: Phrase) -> Phrase {
     say!("Line {line}: {why}", line, why)
 }
@@ -19,14 +44,13 @@ impl Lesson {
         Lesson::read(text).map(|(lesson, _)| lesson)
     }
 
-    /// The lesson, and the rules that it was written for.
-    pub(super) fn read(text: &str) -> Result<(Lesson, Rules), Phrase> {
+    pub(super) fn read(text: &str) -> Result<(Lesson, Staging), Phrase> {
         if text.len() > MOST_BYTES {
             return Err(say!("A lesson can be 1 MiB at most."));
         }
         let (mut lesson, mut part) = (Lesson::default(), Part { line: 1, ..Part::default() });
-        let mut rules = Rules::AssumedImages;
-        for block in markdown::parse(&text.trim_start_matches('\u{feff}').replace("\r\n", "\n")) {
+        let mut staging = Staging { rules: Rules::AssumedImages, setup_lines: vec![Vec::new()] };
+        for block in markdown::parse(&normalised(text)) {
             let line = block.line;
             match block.form {
                 Form::Heading(1) if lesson.title.is_empty() => {
@@ -37,13 +61,14 @@ impl Lesson {
                     if !lesson.parts.is_empty() || !part.prose.is_empty() || !part.tasks.is_empty() || part.line > 1 {
                         let next = Part { view: part.view.lasting(), ..Part::default() };
                         lesson.parts.push(std::mem::replace(&mut part, next));
+                        staging.setup_lines.push(Vec::new());
                     }
                     (part.title, part.line) = (block.text(), line);
                 }
                 Form::Heading(3) => {
                     part.tasks.push(Task { title: block.children, line, view: part.view.clone(), ..Task::default() })
                 }
-                _ => part.take(block, &mut rules).map_err(|why| at_line(line, why))?,
+                _ => part.take(block, &mut staging).map_err(|why| at_line(line, why))?,
             }
         }
         lesson.parts.push(part);
@@ -57,21 +82,26 @@ impl Lesson {
                     "`###` starts a task, which needs a `check` block or a list of choices. For a plain heading, use `####`."
                 ),
             )),
-            None => Ok((lesson, rules)),
+            None => Ok((lesson, staging)),
         }
     }
 }
 
 impl Part {
-    fn take(&mut self, block: Node, rules: &mut Rules) -> Result<(), Phrase> {
+    fn take(&mut self, block: Node, staging: &mut Staging) -> Result<(), Phrase> {
         let role = match &block.form {
             Form::FrontMatter => "settings",
             Form::Fence(words) => words.split_whitespace().nth(1).unwrap_or_default(),
             _ => "",
         };
         match (role, role.strip_prefix("file="), self.tasks.last_mut()) {
-            ("settings", ..) => self.configure(&block.text(), rules)?,
-            ("setup", _, None) => self.setup.extend(commands_in(&block.text())),
+            ("settings", ..) => self.configure(&block.text(), &mut staging.rules)?,
+            ("setup", _, None) => {
+                for (command, line) in numbered_commands(&block) {
+                    self.setup.push(command);
+                    staging.setup_lines.last_mut().into_iter().for_each(|lines| lines.push(line));
+                }
+            }
             (_, Some(name), None) if !name.is_empty() => {
                 self.files.push(File { name: name.trim_matches('"').into(), text: block.text().into() })
             }

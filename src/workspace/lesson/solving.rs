@@ -1,10 +1,10 @@
 //! Checking a task against a cluster, and playing a lesson's set-ups and solutions.
 
-use super::reader::at_line;
+use super::reader::{Staging, at_line};
 use super::{Lesson, Part, Task};
 use crate::phrase::{Phrase, in_english};
-use crate::runtime::Rules;
 use crate::say;
+use crate::shell::job::INTERRUPTED;
 use crate::shell::{Execution, Reply, Session, ShellState, transcript};
 use crate::sim::{Sim, World};
 use crate::workspace::{ExecCall, Playground};
@@ -19,19 +19,17 @@ fn words(lines: &[String]) -> Vec<Vec<&str>> {
     kept.map(|line| line.split_whitespace().collect()).collect()
 }
 
-fn run_all(playground: &mut Playground, commands: &[String], line: usize) -> Result<(), Phrase> {
-    commands.iter().try_for_each(|command| {
-        match ExecCall::new(command, playground).limited(Some(MOST_STEPS)).finish(playground) {
-            Reply { status: 0, .. } => Ok(()),
-            Reply { status: 130, .. } => Err(at_line(
-                line,
-                say!("{command} takes over {most} steps, which is too long for a lesson.", command, most = MOST_STEPS),
-            )),
-            Reply { output, .. } => {
-                Err(at_line(line, say!("{command} failed: {output}", command, output = output.trim_end())))
-            }
+fn run(playground: &mut Playground, command: &str, line: usize) -> Result<(), Phrase> {
+    match ExecCall::new(command, playground).limited(Some(MOST_STEPS)).finish(playground) {
+        Reply { status: 0, .. } => Ok(()),
+        Reply { status: INTERRUPTED, .. } => Err(at_line(
+            line,
+            say!("{command} takes over {most} steps, which is too long for a lesson.", command, most = MOST_STEPS),
+        )),
+        Reply { output, .. } => {
+            Err(at_line(line, say!("{command} failed: {output}", command, output = output.trim_end())))
         }
-    })
+    }
 }
 
 impl Task {
@@ -47,17 +45,17 @@ impl Task {
         })
     }
 
-    /// Runs the solution, and then presses Step until `is_met` says to stop.
+    /// Runs the solution, and then presses Step until `is_met` says to stop. Returns how often it pressed.
     pub(super) fn solve(
         &self,
         playground: &mut Playground,
         is_met: &dyn Fn(&mut Playground) -> bool,
-    ) -> Result<(), Phrase> {
+    ) -> Result<usize, Phrase> {
         playground.fold = self.view.fold.unwrap_or(playground.fold);
-        run_all(playground, &self.solution, self.line)?;
-        for _ in 0..MOST_PRESSES {
+        self.solution.iter().try_for_each(|command| run(playground, command, self.line))?;
+        for presses in 0..MOST_PRESSES {
             if is_met(playground) {
-                return Ok(());
+                return Ok(presses);
             }
             if !playground.step() {
                 break;
@@ -70,55 +68,31 @@ impl Task {
         ))
     }
 
-    fn holds(&self, playground: &Playground) -> bool {
+    pub(super) fn holds(&self, playground: &Playground) -> bool {
         self.shortfall(playground.session.sim.world(), &playground.session.desk).is_none()
     }
 }
 
 impl Part {
-    fn set_up(&self, playground: &mut Playground) -> Result<(), Phrase> {
+    fn set_up(&self, playground: &mut Playground, lines: &[usize]) -> Result<(), Phrase> {
         playground.fold = self.view.fold.unwrap_or_default();
         self.files.iter().for_each(|file| playground.session.desk.write(&file.name, &file.text));
-        run_all(playground, &self.setup, self.line)
+        self.setup.iter().zip(lines).try_for_each(|(command, line)| run(playground, command, *line))
     }
 }
 
 impl Lesson {
     /// The cluster that a part starts from. It is the same for everyone, so that the prose can name its pods and steps.
-    pub(super) fn stage(&self, part: usize, rules: Rules) -> (Playground, Result<(), Phrase>) {
+    pub(super) fn stage(&self, part: usize, staging: &Staging) -> (Playground, Result<(), Phrase>) {
         let first = self.parts[..=part].iter().rposition(|each| each.is_fresh).unwrap_or(0);
-        let mut playground = Playground::under(rules);
-        let outcome = self.parts[first..part].iter().try_for_each(|earlier| {
-            earlier.set_up(&mut playground)?;
-            earlier.tasks.iter().try_for_each(|task| task.solve(&mut playground, &|now| task.holds(now)))
+        let mut playground = Playground::under(staging.rules);
+        let outcome = (first..part).try_for_each(|index| {
+            let earlier = &self.parts[index];
+            earlier.set_up(&mut playground, &staging.setup_lines[index])?;
+            earlier.tasks.iter().try_for_each(|task| task.solve(&mut playground, &|now| task.holds(now)).map(drop))
         });
-        let outcome = outcome.and_then(|()| self.parts[part].set_up(&mut playground));
+        let outcome = outcome.and_then(|()| self.parts[part].set_up(&mut playground, &staging.setup_lines[part]));
         playground.hand_over();
         (playground, outcome)
-    }
-}
-
-impl Playground {
-    /// Takes the open lesson as a learner would, with its solutions. Returns how many tasks it has.
-    pub fn verify_lesson(&mut self) -> Result<usize, Phrase> {
-        let Some(lesson) = self.study.as_ref().map(|study| study.lesson.clone()) else { return Ok(0) };
-        let solved = |playground: &Playground| playground.study.as_ref().map_or(0, |study| study.solved);
-        for (index, part) in lesson.parts.iter().enumerate() {
-            self.turn_to(index);
-            self.notice.take().map_or(Ok(()), Err)?;
-            for (number, task) in part.tasks.iter().enumerate() {
-                if let Some(file) = task.view.file.as_ref().filter(|file| self.session.desk.file(file).is_none()) {
-                    return Err(at_line(task.line, say!("There is no file {file}.", file)));
-                }
-                if solved(self) > number || !task.check.is_empty() && task.holds(self) {
-                    return Err(at_line(task.line, say!("The check is met before the solution has been played.")));
-                }
-                self.answer(task.answer);
-                self.show_solution();
-                self.notice.take().map_or(Ok(()), Err)?;
-            }
-        }
-
-        Ok(lesson.parts.iter().map(|part| part.tasks.len()).sum())
     }
 }

@@ -8,8 +8,17 @@ use crate::value::{Text, Value};
 use crate::workspace::panels::{Panel, Panels};
 use crate::workspace::saving::fold_named;
 
-/// What can be highlighted, apart from the panels.
-const DETAILS: [&str; 8] = ["apply", "step", "loop", "figures", "actions", "revisions", "pods", "queued"];
+/// What can be highlighted apart from the panels, and the panel that it is in.
+const DETAILS: [(&str, Panel); 8] = [
+    ("apply", Panel::Editor),
+    ("step", Panel::Controls),
+    ("loop", Panel::Explanation),
+    ("figures", Panel::Picture),
+    ("actions", Panel::Picture),
+    ("revisions", Panel::Picture),
+    ("pods", Panel::Picture),
+    ("queued", Panel::Explanation),
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -27,13 +36,23 @@ impl View {
         View { panels: self.panels, fold: self.fold, ..View::default() }
     }
 
+    pub(super) fn shows(&self, panel: Panel) -> bool {
+        self.panels.is_none_or(|panels| panels.has(panel))
+    }
+
+    /// The panel that is highlighted, or that holds what is.
+    pub(crate) fn highlighted_panel(&self) -> Option<Panel> {
+        let mut all = Panel::ALL.map(|panel| (panel.name(), panel)).into_iter().chain(DETAILS);
+        all.find(|(name, _)| Some(*name) == self.highlight).map(|(_, panel)| panel)
+    }
+
     pub(super) fn set(&mut self, key: &str, value: &Value) -> Result<(), Phrase> {
         let text = if value.is_list() { join(value.items().iter().map(Value::str), " ") } else { value.to_string() };
         let wrong = |allowed: &str| say!("{key} cannot be {text}. Use {allowed}.", key, text, allowed);
         match key {
             "panels" => self.panels = Some(Panels::parse(&text)?),
             "highlight" => {
-                let all = [&Panel::NAMES[..], &DETAILS].concat();
+                let all = [&Panel::NAMES[..], &DETAILS.map(|(name, _)| name)].concat();
                 self.highlight = Some(all.iter().find(|name| **name == text).ok_or_else(|| wrong(&all.join(", ")))?);
             }
             "file" => self.file = Some(text.into()),

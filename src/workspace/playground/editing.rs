@@ -40,6 +40,12 @@ impl Playground {
         }
     }
 
+    pub(in crate::workspace) fn rebase_edits(&mut self, number: usize) {
+        if let Some(job) = self.jobs.iter().find(|job| job.number == number) {
+            job.rebase_edits(&mut self.session.desk);
+        }
+    }
+
     pub(super) fn prepare_rescue(&self, number: usize, action: &Action) -> Rescue {
         let job = self.job(number);
         let is_abandoning_edits = *action == Action::Stop && job.is_some_and(|job| job.has_edits(&self.session.desk));

@@ -29,6 +29,8 @@ pub struct Replay {
     last_line: Text,
     /// From where on it differs from what was saved.
     difference: Option<Phrase>,
+    /// Whether the cluster may be another than the one that the commands were run on.
+    is_adrift: bool,
     last_files: Vec<File>,
     open_file: Text,
     lesson: Value,
@@ -47,6 +49,7 @@ impl Replay {
         let mut work = work_of(playground);
         let unchecked = work.log.drain(..).map(|entry| LogEntry { cluster: None, ..entry }).collect();
         let mut replay = Replay::of(work.with_log(work::stages(unchecked)), Rules::default());
+        replay.is_adrift = true;
         replay.study = playground.study.clone().map(Ok);
         replay
     }
@@ -63,6 +66,7 @@ impl Replay {
             turns: Vec::new(),
             last_line: Text::default(),
             difference: None,
+            is_adrift: false,
             open_file: work.file.unwrap_or_default(),
             lesson: work.lesson,
             study: None,
@@ -159,6 +163,10 @@ impl Replay {
                     self.playground.terminal = shown;
                 }
             }
+            Action::Save if self.is_adrift => {
+                self.playground.rebase_edits(job);
+                self.playground.give_turn(job, action);
+            }
             Action::Wait(0) | Action::Save | Action::Stop => _ = self.playground.give_turn(job, action),
         }
     }
@@ -168,8 +176,9 @@ impl Replay {
         let Some((position, cluster)) = entry.to.or(entry.at).zip(entry.cluster) else { return };
         if self.difference.is_none() && (position, cluster) != (sim.position(), sim.fingerprint()) {
             let quote = self.last_line.trim().lines().next().unwrap_or_default().chars().take(LONGEST_QUOTE);
+            self.is_adrift = true;
             self.difference = Some(say!(
-                "From `{command}` on, this work does not go as it did when it was saved, so the cluster differs. All its files and commands are here, and the original is unchanged.",
+                "From {command} on, this work does not go as it did when it was saved, so the cluster differs. All its files and commands are here, and the original is unchanged.",
                 command = quote.collect::<String>()
             ));
         }
