@@ -13,6 +13,7 @@ mod playground;
 pub mod review;
 pub mod saving;
 pub mod snippet;
+pub mod view;
 pub mod waiting;
 
 pub use playground::{ExecCall, Line, Playground, Prompt};

@@ -1,7 +1,8 @@
 //! The parts of the page that a lesson or an embed can show or hide.
 
-use crate::phrase::Phrase;
+use crate::phrase::{Phrase, tr};
 use crate::say;
+use crate::value::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Panel {
@@ -44,6 +45,23 @@ impl Panel {
 
     pub fn name(self) -> &'static str {
         Panel::NAMES[self as usize]
+    }
+
+    pub fn title(self) -> Text {
+        match self {
+            Panel::Editor => tr("Editor"),
+            Panel::Picture => tr("Cluster"),
+            Panel::Chart => tr("Chart"),
+            Panel::Explanation => tr("Explanation"),
+            Panel::Controls => tr("Controls"),
+            Panel::Timeline => tr("Timeline"),
+            Panel::Terminal => tr("Terminal"),
+            Panel::Events => tr("Events"),
+            Panel::Nodes => tr("Nodes"),
+            Panel::Images => tr("Images"),
+            Panel::Queues => tr("Queues"),
+            Panel::Etcd => "etcd".into(),
+        }
     }
 }
 

@@ -2,10 +2,12 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod advice;
+mod browser;
 mod command_line;
 mod comparison;
 mod controllers;
 mod diff;
+mod downloads;
 mod editor;
 mod garbled_input;
 mod identity;
@@ -14,6 +16,7 @@ mod layers;
 mod lessons;
 mod limits;
 mod operators;
+mod page;
 mod playground;
 mod properties;
 mod reopening;

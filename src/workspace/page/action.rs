@@ -1,11 +1,12 @@
 //! All that can happen to the page.
 
 use super::{
-    CompareAction, Control, DialogAction, EditorAction, FilePurpose, LayoutAction, LessonAction, Request,
-    TerminalAction, Timer, TransportAction,
+    CompareAction, Control, DialogAction, EditorAction, LayoutAction, LessonAction, Request, TerminalAction, Timer,
+    TransportAction,
 };
 use crate::phrase::Phrase;
 use crate::shell::{Download, File};
+use crate::workspace::saving::FileKind;
 
 /// Pairs a call from JavaScript with the effect that answers it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,8 +28,12 @@ pub enum Action {
     Exec(CallId, String),
     /// Replaces the work. With a call, it is answered by [`Effect::Opened`](super::Effect).
     Open(Request, Option<CallId>),
-    ChooseFiles(FilePurpose),
-    OpenFile(File, FilePurpose),
+    /// Asks the user for a lesson, for work, or for any files.
+    ChooseFiles(Option<FileKind>),
+    OpenFile(File, Option<FileKind>),
+    /// Runs work from an earlier release again under the latest rules.
+    AdoptLatestRules,
+    DeclineLatestRules,
     /// Ends the long run or the download whose progress is shown.
     Stop,
 
@@ -55,10 +60,13 @@ impl Action {
     pub(super) fn takes_turns(&self) -> bool {
         match self {
             Action::Control(_) | Action::Exec(..) | Action::Open(..) | Action::OpenFile(..) => true,
+            Action::AdoptLatestRules => true,
             Action::Transport(action) => !matches!(action, TransportAction::SetSpeed(_)),
             Action::Editor(action) => action.changes_files(),
             Action::Terminal(action) => matches!(action, TerminalAction::Run(_)),
-            Action::Lesson(action) => matches!(action, LessonAction::TurnTo(_) | LessonAction::ShowSolution),
+            Action::Lesson(action) => {
+                matches!(action, LessonAction::TurnTo(_) | LessonAction::ShowSolution | LessonAction::ClearProgress)
+            }
             Action::Compare(action) => matches!(action, CompareAction::Toggle | CompareAction::Keep(_)),
             _ => false,
         }

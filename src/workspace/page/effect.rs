@@ -1,8 +1,9 @@
 //! All that the page asks of the browser.
 
-use super::{CallId, EditorFile, FilePurpose, StepEvent};
+use super::{CallId, EditorFile, StepEvent};
 use crate::shell::{Download, Reply};
 use crate::value::Text;
+use crate::workspace::saving::FileKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timer {
@@ -35,6 +36,7 @@ pub enum Effect {
     ReadProgress(Text),
     /// The lesson, and its progress as JSON.
     WriteProgress(Text, String),
+    ClearProgress(Text),
 
     /// Brings `DialogAction::Listed`.
     ListSaved,
@@ -45,7 +47,7 @@ pub enum Effect {
     Pack(String),
     OpenFullPage(String),
     /// Brings `Action::OpenFile` for each.
-    ChooseFiles(FilePurpose),
+    ChooseFiles(Option<FileKind>),
     SaveFile {
         name: &'static str,
         text: String,

@@ -5,7 +5,7 @@ use crate::phrase::Phrase;
 use crate::shell::commands_in;
 use crate::value::{Text, Value, json};
 use crate::workspace::Playground;
-use crate::workspace::lesson::{COURSE, LessonProgress};
+use crate::workspace::lesson::COURSE;
 use crate::workspace::panels::Panel;
 use std::collections::BTreeMap;
 
@@ -21,6 +21,8 @@ pub enum LessonAction {
     ShowSolution,
     /// Runs a block of commands from the prose in the terminal.
     Run(Text),
+    /// Forgets which parts are done.
+    ClearProgress,
     Leave,
     /// The Markdown of the lesson with this name or address, or why there is none.
     Fetched(Text, Result<String, Phrase>),
@@ -52,6 +54,11 @@ impl State {
             LessonAction::Run(block) => {
                 self.bring_up(Panel::Terminal);
                 self.accept(Action::Terminal(TerminalAction::Run(commands_in(&block).join("\n"))));
+            }
+            LessonAction::ClearProgress => {
+                self.effects
+                    .extend(self.playground.study.as_ref().map(|study| Effect::ClearProgress(study.id.clone())));
+                self.run_whole(Action::Lesson(action), &Playground::clear_lesson_progress);
             }
             LessonAction::Leave => self.playground.study = None,
             LessonAction::Fetched(name, text) if self.is_opening_lesson(&name) => self.open_fetched_lesson(text),
@@ -96,10 +103,8 @@ impl State {
     }
 
     fn adopt_translation(&mut self, id: &str, text: Result<String, Phrase>) {
-        let Some(study) = self.playground.study.as_mut().filter(|study| *study.id == *id) else { return };
-        match text.and_then(|text| LessonProgress::from_value(&study.to_value(), &text)) {
-            Ok(translated) => *study = translated,
-            Err(why) => self.playground.notice = Some(why),
+        if let Err(why) = text.and_then(|text| self.playground.translate_lesson(id, &text)) {
+            self.playground.notice = Some(why);
         }
     }
 }

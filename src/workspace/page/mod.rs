@@ -37,7 +37,7 @@ pub use editor::{EditorAction, EditorFile};
 pub use effect::{Effect, Timer};
 pub use layout::{LayoutAction, Menu};
 pub use lessons::LessonAction;
-pub use request::{FilePurpose, Request, RequestedFile};
+pub use request::{Request, RequestedFile};
 pub use state::{Options, Snapshot, State};
 pub use step_events::StepEvent;
 pub use tasks::LongRun;

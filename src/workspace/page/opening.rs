@@ -10,6 +10,7 @@ use crate::shell::Download;
 use crate::value::Value;
 use crate::workspace::Playground;
 use crate::workspace::examples::Example;
+use crate::workspace::saving::Replay;
 
 pub(super) struct Opening {
     request: Request,
@@ -21,12 +22,20 @@ pub(super) struct Opening {
 
 impl State {
     pub(super) fn start_opening(&mut self, request: Request, call: Option<CallId>) {
+        self.begin(first_stage(&request), request, call);
+    }
+
+    pub(super) fn reopen_under_latest_rules(&mut self) {
+        let replay = Box::new(Replay::under_latest_rules(&self.playground));
+        self.begin(Next::Stage(Stage::Replaying(replay)), Request::default(), None);
+    }
+
+    fn begin(&mut self, next: Next, request: Request, call: Option<CallId>) {
         let mut later = Vec::new();
         if let Some(overtaken) = self.opening.take() {
             self.effects.extend(overtaken.call.map(|call| Effect::Opened(call, false)));
             later = overtaken.later;
         }
-        let next = first_stage(&request);
         if let Next::Stage(Stage::FetchingLesson(name, _)) = &next {
             self.emit(Effect::FetchLesson(name.clone()));
         }
@@ -89,6 +98,9 @@ impl State {
                 self.opening = Some(Opening { request, call, stage, later });
                 return;
             }
+            Next::Built(playground) if playground.differs_from_saved() => {
+                return self.go_on(ready(playground, Extent::Partial), request, call, later);
+            }
             Next::Built(playground) if SetUp::is_asked_by(&request) => {
                 let set_up = Box::new(SetUp::new(playground, &request));
                 return self.go_on(Next::Stage(Stage::SettingUp(set_up)), request, call, later);
@@ -112,11 +124,14 @@ impl State {
         if request.is_first {
             playground.notice = playground.notice.or(self.playground.notice.take());
         }
+        if self.layout.is_embedded && request.work.is_some() {
+            playground.pin_start();
+        }
         self.playground.replace(playground);
         if request.is_first {
             self.playground.forget_replaced();
-            self.remember_commands();
         }
+        self.remember_commands();
         self.comparison = None;
     }
 

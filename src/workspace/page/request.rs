@@ -2,7 +2,7 @@
 
 use super::State;
 use crate::shell::{File, is_manifest};
-use crate::value::json;
+use crate::workspace::saving::{FileKind, identify};
 use serde::Deserialize;
 
 /// With none of `work`, `lesson`, `lesson_text` and `example`, it is an empty cluster.
@@ -50,54 +50,20 @@ impl Request {
     }
 }
 
-/// What a file was asked for as. It decides only where the file itself does not show what it is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum FilePurpose {
-    /// A tab of the editor.
-    Tab,
-    Lesson,
-    Work,
-}
-
-/// Work that is cut short is still work, so that the notice says what is wrong with it.
-fn is_work(File { name, text }: &File) -> bool {
-    let text = text.trim_start_matches('\u{feff}').trim_start();
-    let is_marked = || match json::parse(text) {
-        Ok(value) => value.str_at("kubestep") == "work",
-        Err(_) => text.split_whitespace().take(4).collect::<String>().starts_with(r#"{"kubestep":"work""#),
-    };
-    name.ends_with(".kubestep.json") || text.starts_with('{') && is_marked()
-}
-
-/// A script, or a manifest under any name.
-fn is_for_editor(file: &File) -> bool {
-    let is_yaml = is_manifest(&file.name) && !file.name.ends_with(".json");
-    file.is_script() || is_yaml || file.text.contains("apiVersion")
-}
-
-impl FilePurpose {
-    fn of(file: &File, asked_for: FilePurpose) -> FilePurpose {
-        if is_work(file) {
-            FilePurpose::Work
-        } else if file.name.ends_with(".md") {
-            FilePurpose::Lesson
-        } else if asked_for == FilePurpose::Work && is_for_editor(file) {
-            FilePurpose::Tab
-        } else {
-            asked_for
-        }
-    }
-}
-
 impl State {
-    pub(super) fn open_file(&mut self, file: &File, asked_for: FilePurpose) {
-        match FilePurpose::of(file, asked_for) {
-            FilePurpose::Work => self.start_opening(Request::work(&file.text), None),
-            FilePurpose::Lesson => self.start_opening(Request::lesson_text(&file.text), None),
-            FilePurpose::Tab => {
-                self.playground.add_file(&file.name, &file.text);
-                self.close_overlays();
-            }
+    /// Opens a file as what it is. What it was `wanted` as counts only for one that could be anything.
+    pub(super) fn open_file(&mut self, file: &File, wanted: Option<FileKind>) {
+        let is_for_editor = file.is_script() || is_manifest(&file.name) && file.text.contains("apiVersion");
+        let kind = match identify(&file.name, &file.text, None) {
+            Ok(FileKind::Tab) if !is_for_editor => identify(&file.name, &file.text, wanted),
+            plain => plain,
+        };
+        self.close_overlays();
+        match kind {
+            Ok(FileKind::Work) => self.start_opening(Request::work(&file.text), None),
+            Ok(FileKind::Lesson) => self.start_opening(Request::lesson_text(&file.text), None),
+            Ok(FileKind::Tab) => self.playground.add_file(&file.name, &file.text),
+            Err(why) => self.playground.notice = Some(why),
         }
     }
 }

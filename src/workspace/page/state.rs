@@ -41,6 +41,8 @@ pub struct State {
     pub(crate) tasks: Tasks,
     /// The browser refuses to store the work.
     pub(crate) is_unsaved: bool,
+    /// The serial of the work whose user wants to keep its earlier rules.
+    pub(crate) declined_rules_for: Option<usize>,
     /// Grows with each change of language, after which every word must be drawn again.
     pub(crate) language_changes: usize,
     pub(super) opening: Option<Opening>,
@@ -76,6 +78,7 @@ impl State {
             dialogs: Dialogs::default(),
             tasks: Tasks::default(),
             is_unsaved: false,
+            declined_rules_for: None,
             language_changes: 0,
             opening: None,
             step_reporter: StepReporter::default(),
@@ -94,7 +97,7 @@ impl State {
             serial: playground.serial,
             title: playground.title().map(|title| title.to_string()).or(file_name).unwrap_or_default(),
             position: playground.session.sim.position(),
-            has_own_work: playground.journal.has_own_work(&playground.session),
+            has_own_work: playground.has_own_work(),
             work: saving::encode(playground),
         }
     }

@@ -78,9 +78,9 @@ impl State {
         }
     }
 
-    /// Works for a while, if there is anything to do.
+    /// Works for a while, if there is anything to do and no timer is set for it.
     pub(super) fn run_slice(&mut self) {
-        if self.can_advance() {
+        if self.can_advance() && !self.tasks.is_scheduled {
             let start = (self.clock)();
             let slice = if self.is_long_run() { LONG_SLICE } else { SLICE };
             loop {

@@ -2,7 +2,6 @@
 
 use super::{Action, Effect, State};
 use crate::shell::{Chunk, Stream, complete, what_is_missing};
-use crate::workspace::Line;
 
 /// Those that come from a key carry what is typed at the prompt.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,11 +91,7 @@ impl State {
 
     /// Adds the commands of work that has just been opened to the history, which thus survives a reload.
     pub(super) fn remember_commands(&mut self) {
-        for line in &self.playground.terminal {
-            if let Line::Command(command) = line {
-                self.terminal.remember(command);
-            }
-        }
+        self.playground.history().iter().for_each(|line| self.terminal.remember(line));
     }
 
     /// What stands before the command line.

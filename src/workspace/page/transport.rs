@@ -3,7 +3,7 @@
 use super::tasks::SLICE;
 use super::{Action, Effect, State, Timer};
 use crate::sim::Weight;
-use crate::workspace::{Playground, saving};
+use crate::workspace::Playground;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TransportAction {
@@ -51,8 +51,6 @@ impl Speed {
 pub(crate) struct Transport {
     pub(crate) speed: Speed,
     is_scheduled: bool,
-    /// The serial and the work as the last Reset left them.
-    after_reset: Option<(usize, String)>,
 }
 
 impl State {
@@ -69,37 +67,22 @@ impl State {
             (TransportAction::Back, Some(comparison)) => comparison.back(),
             (TransportAction::Back, None) => self.playground.back(),
             (TransportAction::Reset, Some(comparison)) => comparison.restart(),
-            (TransportAction::Reset, None) => self.reset(),
+            (TransportAction::Reset, None) if self.playground.study.is_some() => {
+                self.run_whole(Action::Transport(TransportAction::Reset), &Playground::reset);
+            }
+            (TransportAction::Reset, None) => self.playground.reset(),
             (TransportAction::Seek(_) | TransportAction::Explain(_) | TransportAction::UndoReset, Some(_)) => {}
             (TransportAction::Seek(position), None) => self.playground.seek(position),
             (TransportAction::Explain(position), None) => {
                 self.playground.selected = None;
                 self.playground.seek(position);
             }
-            (TransportAction::UndoReset, None) => {
-                self.transport.after_reset = None;
-                self.playground.undo_reset();
-            }
+            (TransportAction::UndoReset, None) => self.playground.undo_reset(),
             (TransportAction::TogglePlay, _) => self.toggle_play(),
             (TransportAction::Autoplay, _) => self.playground.is_playing = true,
             (TransportAction::SetSpeed(speed), _) => self.transport.speed = speed,
             (TransportAction::SetFold(fold), _) => self.playground.fold = fold,
         }
-    }
-
-    /// A second Reset with nothing between, as in a double click, would replace what Undo reset brings back.
-    fn reset(&mut self) {
-        let work = |playground: &Playground| Some((playground.serial, saving::encode(playground)));
-        if self.transport.after_reset.is_some() && self.transport.after_reset == work(&self.playground) {
-            self.playground.is_playing = false;
-            return;
-        }
-        if self.playground.study.is_some() {
-            self.run_whole(Action::Transport(TransportAction::Reset), &Playground::reset);
-        } else {
-            self.playground.reset();
-        }
-        self.transport.after_reset = work(&self.playground).filter(|_| self.awaited_download().is_none());
     }
 
     pub(crate) fn is_playing(&self) -> bool {

@@ -5,13 +5,14 @@ use crate::phrase::set_language;
 use crate::workspace::saving;
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
-    let draw = if matches!(action, Action::Exec(..)) { Effect::DrawSoon } else { Effect::Draw };
     let is_slice = action == Action::Timer(Timer::Slice);
+    let is_exec = matches!(action, Action::Exec(..));
     state.accept(action);
     state.run_slice();
     if !is_slice || state.take_frame() {
         state.catch_up();
-        state.emit(draw);
+        let has_caller = is_exec || state.effects.iter().any(|effect| matches!(effect, Effect::Reply(..)));
+        state.emit(if has_caller { Effect::DrawSoon } else { Effect::Draw });
     }
     state.schedule_slice();
     state.schedule_play();
@@ -33,8 +34,10 @@ impl State {
 
             Action::Exec(call, line) => self.start_exec(call, line),
             Action::Open(request, call) => self.start_opening(request, call),
-            Action::ChooseFiles(purpose) => self.emit(Effect::ChooseFiles(purpose)),
-            Action::OpenFile(file, purpose) => self.open_file(&file, purpose),
+            Action::ChooseFiles(wanted) => self.emit(Effect::ChooseFiles(wanted)),
+            Action::OpenFile(file, wanted) => self.open_file(&file, wanted),
+            Action::AdoptLatestRules => self.reopen_under_latest_rules(),
+            Action::DeclineLatestRules => self.declined_rules_for = Some(self.playground.serial),
             Action::Stop => self.stop(),
 
             Action::Notify(notice) => self.playground.notice = Some(notice),

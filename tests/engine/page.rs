@@ -1,0 +1,236 @@
+//! The page's `update`, with no browser.
+
+use crate::browser::Tab;
+use kubestep::api::{Key, Kind};
+use kubestep::shell::File;
+use kubestep::workspace::page::{
+    Action, Control, EditorAction, LayoutAction, LessonAction, Menu, Options, Request, RequestedFile, TerminalAction,
+    Timer, TransportAction,
+};
+use kubestep::workspace::panels::Panel;
+use kubestep::workspace::saving::FileKind;
+use kubestep::workspace::view::header::{HeaderView, NoticesView};
+use kubestep::workspace::view::picture::PictureView;
+
+const LONG: &str = "kubectl create cronjob tick --image=a --schedule='* * * * *'; sim wait 8000h";
+
+fn first_screen() -> Tab {
+    Tab::new(&Options::default())
+}
+
+fn press(tab: &mut Tab, action: TransportAction) {
+    tab.send(Action::Transport(action));
+}
+
+fn web() -> Key {
+    Key::new(Kind::Deployment, "default", "web")
+}
+
+#[test]
+fn three_clicks_on_the_same_button_add_three_replicas() {
+    let mut tab = first_screen();
+    let picture = PictureView::of(&tab.state.playground);
+    let (_, replicas, up) = picture.cards[0].controls.scale.as_ref().unwrap();
+    assert_eq!((*replicas, up.command.as_deref()), (3, Some("kubectl scale deployment/web --replicas=4")));
+    for expected in ["4", "5", "6"] {
+        tab.send(Action::Control(up.control.clone()));
+        assert_eq!(tab.exec("kubectl get deployment web -o jsonpath={.spec.replicas}").output, expected);
+    }
+}
+
+#[test]
+fn a_switch_goes_by_the_present_state_and_a_control_of_a_deleted_object_does_nothing() {
+    let mut tab = first_screen();
+    for expected in ["true", ""] {
+        tab.send(Action::Control(Control::TogglePaused(web())));
+        assert_eq!(tab.exec("kubectl get deployment web -o jsonpath={.spec.paused}").output, expected);
+    }
+    tab.exec("kubectl delete deployment web");
+    let before = tab.position();
+    tab.send(Action::Control(Control::Scale(web(), 1)));
+    assert_eq!(tab.position(), before);
+}
+
+#[test]
+fn a_view_model_changes_only_with_what_it_shows() {
+    let mut tab = first_screen();
+    let before = PictureView::of(&tab.state.playground);
+    tab.send(Action::Editor(EditorAction::Write { name: "".into(), text: "# typing".into() }));
+    assert!(PictureView::of(&tab.state.playground) == before);
+    press(&mut tab, TransportAction::Step);
+    assert!(PictureView::of(&tab.state.playground) != before);
+}
+
+#[test]
+fn exec_calls_are_answered_in_order_and_a_click_does_not_cut_in() {
+    let mut tab = first_screen();
+    let calls = ["sim settle", "kubectl get deployment web -o jsonpath={.status.updatedReplicas}"];
+    let calls = calls.map(|line| tab.start_exec(line));
+    tab.send(Action::Control(Control::Scale(web(), 1)));
+    assert_eq!(tab.replies, []);
+    tab.settle();
+    assert_eq!(tab.replies.iter().map(|(call, _)| *call).collect::<Vec<_>>(), calls);
+    assert_eq!(tab.replies[1].1.output, "3");
+    assert_eq!(tab.exec("kubectl get deployment web -o jsonpath={.spec.replicas}").output, "4");
+}
+
+#[test]
+fn a_long_call_shows_its_progress_and_is_ended_by_stop_or_by_other_work() {
+    for ending in [Action::Stop, Action::Open(Request::example("job"), None), Action::Transport(TransportAction::Reset)]
+    {
+        let mut tab = Tab::blank();
+        tab.start_exec(LONG);
+        assert!(tab.fire(Timer::Slice) && tab.fire(Timer::Slice));
+        assert_eq!(NoticesView::of(&tab.state).long_run.map(|run| run.position), Some(tab.position()));
+        tab.send(ending);
+        tab.settle();
+        assert_eq!(tab.replies[0].1.status, 130);
+        assert_eq!(NoticesView::of(&tab.state).long_run, None);
+    }
+}
+
+#[test]
+fn play_has_one_timer_waits_off_screen_and_ends_by_itself() {
+    let mut tab = first_screen();
+    for _ in 0..3 {
+        press(&mut tab, TransportAction::TogglePlay);
+    }
+    assert_eq!(tab.timers, [Timer::Play]);
+    tab.send(Action::Layout(LayoutAction::SetOnScreen(false)));
+    let paused = tab.position();
+    assert!(tab.fire(Timer::Play) && !tab.fire(Timer::Play));
+    assert_eq!(tab.position(), paused);
+    tab.send(Action::Layout(LayoutAction::SetOnScreen(true)));
+    while tab.fire(Timer::Play) {}
+    assert!(!tab.state.playground.is_playing && !tab.state.playground.has_story_left());
+}
+
+#[test]
+fn what_cannot_be_opened_leaves_the_work_and_says_why() {
+    let mut tab = Tab::blank();
+    tab.exec("echo mine > note.txt");
+    for (request, words) in [
+        (Request::example("absent"), "There is no example absent"),
+        (Request::lesson("absent"), "This lesson could not be opened. There is no lesson absent"),
+        (Request::lesson("https://example.com/absent"), "This lesson could not be opened."),
+        (Request::work("{"), "This work could not be opened. It is damaged"),
+    ] {
+        tab.open(request);
+        assert_eq!(tab.opened.pop(), Some(false));
+        assert!(tab.notice().starts_with(words), "{}", tab.notice());
+        assert_eq!(tab.exec("cat note.txt").output, "mine\n");
+    }
+}
+
+#[test]
+fn an_embed_is_set_up_reports_each_step_and_resets_to_its_start() {
+    let mut tab = Tab::new(&Options { is_blank: true, is_embedded: true, ..Options::default() });
+    let file =
+        RequestedFile { name: "app.yaml".into(), text: include_str!("../../src/workspace/examples/web.yaml").into() };
+    tab.open(Request { files: Some(vec![file]), step: Some("2".into()), is_first: true, ..Request::default() });
+    let start = tab.position();
+    assert!(start > 2 && tab.state.shows(Panel::Explanation) && !tab.state.shows(Panel::Editor));
+    tab.steps.clear();
+    tab.exec("sim settle");
+    assert!(tab.steps.iter().map(|step| step.position).eq(start + 1..=tab.position()));
+    press(&mut tab, TransportAction::Reset);
+    assert_eq!((tab.position(), tab.steps.last().unwrap().position), (start, start));
+}
+
+#[test]
+fn a_lesson_goes_on_where_it_was_left_and_the_menu_shows_how_far() {
+    let mut tab = Tab::blank();
+    tab.open(Request::lesson("control-loop"));
+    while let Some(study) = tab.state.playground.study.clone().filter(|study| study.task().is_some()) {
+        tab.send(Action::Lesson(LessonAction::Answer { task: study.solved, choice: 0 }));
+        tab.send(Action::Lesson(LessonAction::ShowSolution));
+    }
+    tab.send(Action::Lesson(LessonAction::TurnTo(1)));
+    tab.open(Request::example("job"));
+    tab.send(Action::Layout(LayoutAction::ToggleMenu(Menu::Lessons)));
+    assert!(HeaderView::of(&tab.state).course[0].progress.as_ref().unwrap().to_string().starts_with("1 of "));
+    tab.open(Request::lesson("control-loop"));
+    assert_eq!(tab.state.playground.study.as_ref().unwrap().part, 1);
+}
+
+#[test]
+fn the_prompt_continues_an_open_quote_and_recalls_commands_also_after_a_reload() {
+    let mut tab = first_screen();
+    tab.enter("echo 'one");
+    assert_eq!(tab.prompt, "echo 'one\n");
+    for line in ["kubectl get pods", "echo two", "echo two", "clear", ""] {
+        tab.enter(line);
+    }
+    let reloaded = tab.reloaded();
+    for mut tab in [tab, reloaded] {
+        tab.prompt = "draft".into();
+        let (earlier, later) = (TerminalAction::Earlier as fn(String) -> _, TerminalAction::Later as fn(String) -> _);
+        let recalled = [earlier, earlier, earlier, earlier, later, later, later].map(|key| {
+            tab.send(Action::Terminal(key(tab.prompt.clone())));
+            tab.prompt.clone()
+        });
+        assert_eq!(
+            recalled,
+            ["clear", "echo two", "kubectl get pods", "kubectl get pods", "echo two", "clear", "draft"]
+        );
+    }
+}
+
+#[test]
+fn a_double_click_on_reset_can_be_undone() {
+    for request in [Request::example("rolling-update"), Request::lesson("healing")] {
+        let mut tab = Tab::blank();
+        tab.open(request);
+        tab.exec("echo mine > note.txt; kubectl create namespace mine");
+        for action in [TransportAction::Reset, TransportAction::Reset, TransportAction::UndoReset] {
+            press(&mut tab, action);
+        }
+        assert_eq!(tab.exec("cat note.txt; kubectl get namespace mine -o name").output, "mine\nnamespace/mine\n");
+    }
+}
+
+#[test]
+fn the_editor_is_told_when_a_file_of_the_same_name_is_another_works() {
+    let mut tab = first_screen();
+    let first = tab.editor.take().unwrap();
+    tab.open(Request::example("rolling-update"));
+    let second = tab.editor.take().unwrap();
+    assert!(first.name == second.name && first.text == second.text && first.work != second.work);
+}
+
+#[test]
+fn a_file_opens_as_what_it_is() {
+    let mut author = Tab::blank();
+    author.exec("echo theirs > note.txt");
+    let work: serde_json::Value = serde_json::from_str(&author.state.snapshot().work).unwrap();
+    let pretty = File { name: "saved.json".into(), text: serde_json::to_string_pretty(&work).unwrap().into() };
+    let manifest = File { name: "pod.yaml".into(), text: "apiVersion: v1\nkind: Pod\n".into() };
+    let mut tab = Tab::blank();
+    tab.send(Action::OpenFile(pretty, None));
+    tab.settle();
+    assert_eq!(tab.exec("cat note.txt").output, "theirs\n");
+    tab.send(Action::OpenFile(manifest.clone(), Some(FileKind::Work)));
+    assert_eq!((tab.state.playground.file(), tab.notice()), (Some(&manifest), String::new()));
+}
+
+#[test]
+fn a_replay_that_differs_says_so_and_does_not_count_as_opened() {
+    let mut author = Tab::blank();
+    author.exec("kubectl create deployment web --image=nginx --replicas=2");
+    author.exec("sim settle");
+    let mut tab = Tab::blank();
+    tab.open(Request::work(&author.state.snapshot().work.replace("--replicas=2", "--replicas=3")));
+    assert_eq!(tab.opened, [false]);
+    assert!(tab.notice().contains("--replicas=3"), "{}", tab.notice());
+}
+
+#[test]
+fn an_embed_of_saved_work_resets_to_its_authors_step() {
+    let mut author = first_screen();
+    author.exec("kubectl scale deployment web --replicas=5; sim step 7");
+    let mut tab = Tab::new(&Options { is_blank: true, is_embedded: true, ..Options::default() });
+    tab.open(Request { is_first: true, ..Request::work(&author.state.snapshot().work) });
+    tab.exec("sim settle");
+    press(&mut tab, TransportAction::Reset);
+    assert!(tab.state.playground.session.sim.world() == author.state.playground.session.sim.world());
+}
