@@ -4,10 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 USAGE="usage: ./x serve | build | site | test | lint | format | bench | record | scenarios"
-# Outside the checkout, because wasm-bindgen takes minutes to install.
+# Outside the checkout, because some of the tools take minutes to install.
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
-TARGET="${CARGO_TARGET_DIR:-target}"
 TRUNK_VERSION=0.21.14
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
 export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin:$TOOLS/mdbook/bin:$TOOLS/python/bin"
@@ -32,14 +31,14 @@ need_site_tools() {
     fail "cannot install Rust's $WASM target: that needs micromamba or rustup"
   hash -r
   has trunk || cargo install --locked --root "$TOOLS" --version $TRUNK_VERSION trunk || fail "cannot install Trunk"
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $BINDGEN_VERSION" ] ||
-    cargo install --root "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" --version "$BINDGEN_VERSION" wasm-bindgen-cli ||
+  wasm-bindgen --version 2>/dev/null | grep -qE "^wasm-bindgen $BINDGEN_VERSION( |$)" ||
+    tools/build/install-wasm-bindgen.sh "$BINDGEN_VERSION" "$TOOLS/wasm-bindgen-$BINDGEN_VERSION" ||
     fail "cannot install wasm-bindgen $BINDGEN_VERSION"
   has npm || from_conda node nodejs || fail "cannot install Node.js: get version 20 or later from https://nodejs.org"
   # Debian's Binaryen is too old for what Rust emits.
   has wasm-opt || from_conda binaryen binaryen=121 || npm install --silent --global --prefix "$TOOLS/binaryen" binaryen@121.0.0 ||
     fail "cannot install wasm-opt: put Binaryen 121 or later on PATH"
-  [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --no-audit --no-fund || fail "cannot install the npm packages"
+  node tools/build/packages.js || fail "cannot install the npm packages"
   cargo fetch --quiet --locked
 }
 
@@ -64,28 +63,14 @@ need_control_plane() {
     fail "cannot install Kubernetes 1.34.3: that needs micromamba"
 }
 
-# The memory cap and the reset function let the page stop a script that outgrows Rhai's own limits.
-build_interpreter() {
-  local built="$TARGET/$WASM/web/examples/rhai.wasm" out="$TARGET/interpreter"
-  cargo rustc --example rhai --profile web --target $WASM -- -C link-arg=--max-memory=268435456
-  if ! cmp -s "$built" "$out/source"; then
-    wasm-bindgen --experimental-reset-state-function --target web --no-typescript --out-dir "$out" "$built"
-    wasm-opt -Oz --enable-bulk-memory --enable-nontrapping-float-to-int -o "$out/rhai_bg.wasm" "$out/rhai_bg.wasm"
-    cp "$built" "$out/source"
-  fi
-}
-
-build_site() {
-  build_interpreter
-  trunk build --release
-}
+build_site() { trunk build --release --offline; }
 
 lint() {
   need_python_tools
-  cargo fmt --check
+  cargo fmt --all --check
   rustfmt --check --edition 2024 fuzz/main.rs
   cargo clippy --all-targets -- -D warnings
-  cargo clippy --all-targets --target $WASM -- -D warnings
+  cargo clippy --workspace --all-targets --target $WASM -- -D warnings
   npx prettier --log-level warn --check index.html static tests/browser 'tools/**/*.js'
   npx oxlint --deny-warnings static tests/browser tools
   npx tsc
@@ -97,8 +82,7 @@ lint() {
 case "${1:-}" in
 serve)
   need_site_tools
-  build_interpreter
-  exec trunk serve --release --open "${@:2}"
+  exec trunk serve --release --offline --open "${@:2}"
   ;;
 site)
   need_site_tools
@@ -144,7 +128,7 @@ lint)
 format)
   need_site_tools
   need_python_tools
-  cargo fmt
+  cargo fmt --all
   npx prettier --log-level warn --write index.html static tests/browser 'tools/**/*.js'
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 tools tests/tools
   ;;

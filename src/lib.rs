@@ -2,6 +2,8 @@
 //!
 //! Each module below uses only those above it.
 
+#![forbid(unsafe_code)]
+
 pub mod phrase;
 
 pub mod value;

@@ -1,5 +1,7 @@
 //! One program with two faces: the page when built for the browser, and the command line anywhere else.
 
+#![forbid(unsafe_code)]
+
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 
@@ -14,8 +16,5 @@ fn main() {
 }
 
 #[cfg(target_arch = "wasm32")]
-mod allocator;
-
-#[cfg(target_arch = "wasm32")]
 #[global_allocator]
-static ALLOCATOR: allocator::Pools = allocator::Pools::new();
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -28,10 +28,12 @@ export async function serve(folder) {
       : "absent";
     const body = host.files[name] ?? (await readFile(join(host.folder, name)).catch(() => undefined));
     host.requests.push(name);
-    const headers = { "access-control-allow-origin": "*", "cache-control": "max-age=600" };
-    response
-      .writeHead(body ? 200 : 404, { ...headers, "content-type": TYPES[extname(name)] ?? "text/plain" })
-      .end(body);
+    response.setHeader("access-control-allow-origin", "*");
+    response.setHeader("cache-control", "max-age=600");
+    response.setHeader("content-type", TYPES[extname(name)] ?? "text/plain");
+    const answer = host.answers[basename(name)];
+    if (answer && body) answer(response, Buffer.from(body));
+    else response.writeHead(body ? 200 : 404).end(body);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
@@ -41,6 +43,8 @@ export async function serve(folder) {
     isDown: false,
     /** Served in the place of the folder's. @type {Record<string, string>} */
     files: { absent: "" },
+    /** Answer for a file, by the last part of its name. @type {Record<string, (response: import("node:http").ServerResponse, body: Buffer) => void>} */
+    answers: {},
     /** @type {string[]} */
     requests: [],
     stop: () => void server.close().closeAllConnections(),

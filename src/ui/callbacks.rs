@@ -14,8 +14,8 @@ use wasm_bindgen_futures::future_to_promise;
 /// Of a longer jump forward, only the last steps are reported.
 const MOST_REPORTED: usize = 1000;
 
-const NAMES: [&str; 10] =
-    ["press", "notify", "configure", "speak", "type", "edit", "suggest", "snapshot", "exec", "open"];
+const NAMES: [&str; 11] =
+    ["press", "notify", "withdraw", "configure", "speak", "type", "edit", "suggest", "snapshot", "exec", "open"];
 
 thread_local! {
     /// The work and the position that were last reported.
@@ -30,6 +30,7 @@ fn answer(name: &str, first: String, second: String) -> JsValue {
     match name {
         "press" => update(|page| press(page, &first)),
         "notify" => update(|page| page.playground.notice = Some(Phrase::verbatim(&first))),
+        "withdraw" => update(|page| _ = page.playground.notice.take_if(|notice| notice.to_string() == first)),
         "configure" => update(|page| page.configure(page.layout.is_embedded, &first)),
         "speak" => update(|page| speak(page, &first)),
         "edit" => editor::edit(&first, &second),
@@ -77,6 +78,7 @@ fn press(page: &mut Page, action: &str) {
         "editor-loaded" => page.has_editor = true,
         "on-screen" | "off-screen" => page.is_off_screen = action == "off-screen",
         "saved" | "unsaved" => page.is_unsaved = action == "unsaved",
+        "saved-changed" => {}
         "close-menu" => page.menu = None,
         "close-dialog" => page.dialog = None,
         _ => (page.playground.selected, page.menu) = (None, None),

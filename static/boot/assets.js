@@ -1,35 +1,90 @@
-// Fetching the files of this release, and lessons.
+// Fetches the files of this release. Each has a known size, so an error page or a cut stream never passes for one.
 
-import { language, tr } from "./language.js";
+import { tr } from "./language.js";
 
-/** A release's files are in a folder that is named after their content, so a cached copy is never out of date. */
+/** A download that brings nothing for this long has failed. */
+const STALL_MS = 30_000;
+
+/** @template T @typedef {(response: Response) => Promise<T>} Reader */
+/** @typedef {(received: number) => void} OnProgress */
+
 export const asset = (/** @type {string} */ name) => new URL(name, import.meta.url).href;
 
-/** @param {string} address @param {RequestCache} cache */
-async function fetchWell(address, cache) {
-  const response = await fetch(address, { cache });
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  return response;
+/** Counts bytes after decompression, which a Content-Length does not. @param {Response} response @param {OnProgress} onProgress */
+async function measure(response, onProgress) {
+  let received = 0;
+  const counter = new WritableStream({
+    write(chunk) {
+      received += chunk.length;
+      onProgress(received);
+    },
+  });
+  await response.body?.pipeTo(counter);
+  return received;
 }
 
-export const fetchAsset = (/** @type {string} */ name) => fetchWell(asset(name), "force-cache");
+/** @template T @param {string} name @param {Response} response @param {Reader<T>} read @param {OnProgress} onProgress */
+async function readWhole(name, response, read, onProgress) {
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new Error(`HTTP ${response.status}`);
+  }
+  const measuring = measure(response.clone(), onProgress);
+  const reading = read(response);
+  await Promise.allSettled([measuring, reading]);
+  const received = await measuring;
+  const expected = ASSET_SIZES[name];
+  if (received !== expected) throw new Error(tr("{received} bytes came, not {expected}", { received, expected }));
+  return reading;
+}
 
-/** Resolves to `undefined` if they cannot be had. */
-export const fetchDescriptions = () =>
-  fetchAsset("explain.txt").then(
-    (response) => response.text(),
-    () => undefined,
-  );
-
-/** Rejects with a sentence. @param {string} name Of a lesson of the course, or an address. */
-export async function fetchLesson(name) {
+/**
+ * A good copy in the cache is never out of date. A bad answer may be in there too, and is replaced.
+ * @template T @param {string} name @param {Reader<T>} read @param {OnProgress} onProgress
+ */
+export async function fetchAsset(name, read, onProgress = () => {}) {
+  const stall = new AbortController();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  /** @type {OnProgress} */
+  const advance = (received) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => stall.abort(new Error(tr("no answer"))), STALL_MS);
+    onProgress(received);
+  };
+  const ask = (/** @type {RequestCache} */ cache) => {
+    advance(0);
+    return fetch(asset(name), { cache, signal: stall.signal });
+  };
   try {
-    const isAddress = /[./]/.test(name);
-    return await (
-      await (isAddress ? fetchWell(name, "no-cache") : fetchAsset(`lessons/${language.code}/${name}.txt`))
-    ).text();
-  } catch (error) {
-    const why = /** @type {Error} */ (error).message;
-    throw tr("{name} could not be fetched ({why}). Another origin must use HTTPS and allow CORS.", { name, why });
+    const first = await ask("force-cache");
+    return await readWhole(name, first, read, advance).catch(async () =>
+      readWhole(name, await ask("reload"), read, advance),
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** @param {string} name @param {OnProgress} [onProgress] */
+export const fetchText = (name, onProgress) => fetchAsset(name, (response) => response.text(), onProgress);
+
+/** Streaming lets the browser keep the compiled code for the next visit, but it insists on the type. @type {Reader<WebAssembly.Module>} */
+async function compile(response) {
+  if (response.headers.get("content-type") === "application/wasm") return WebAssembly.compileStreaming(response);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** @param {string} name @param {OnProgress} [onProgress] */
+export const fetchWasm = (name, onProgress) => fetchAsset(name, compile, onProgress);
+
+/** @param {string} name */
+export async function importAsset(name) {
+  try {
+    return await import(asset(name));
+  } catch {
+    // This mends the cache, or says why it cannot. The browser never retries an import under the same address.
+    await fetchText(name);
+    return import(`${asset(name)}?try=${Date.now()}`);
   }
 }

@@ -4,7 +4,7 @@ import { openText } from "../editor/editing.js";
 import { download } from "../page/files.js";
 import { tr } from "./language.js";
 import { events } from "../page/page.js";
-import { latestWork } from "../storage/slots.js";
+import { latestWork } from "../storage/autosave.js";
 
 /** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {object} properties */
 const make = (tag, properties) => Object.assign(document.createElement(tag), properties);

@@ -1,22 +1,27 @@
 // Rhai, the Wasm module that runs operators.
 
-import { asset, fetchAsset } from "./assets.js";
+import { fetchWasm, importAsset } from "./assets.js";
+import { loadPart } from "./parts.js";
 
-/** @type {{ run: (source: string, name: string, argument: string, host: Function) => string, __wbg_reset_state: () => void }} */
+/** What `interpreter/lib.rs` exports. @type {{ run: (source: string, name: string, argument: string, host: Function) => string, discard: () => void, warmUp: () => void }} */
 let interpreter;
 /** @type {Promise<boolean> | undefined} */
-let loadingInterpreter;
+let loading;
+
+async function instantiate() {
+  const [glue, module] = await Promise.all([importAsset("rhai.js"), fetchWasm("rhai.wasm")]);
+  await glue.default({ module_or_path: module });
+  return glue;
+}
+
+async function load() {
+  interpreter = await loadPart("Rhai", instantiate);
+  if (!interpreter) loading = undefined;
+  return Boolean(interpreter);
+}
 
 /** Resolves to whether it could be loaded. */
-export function loadInterpreter() {
-  const load = async () => {
-    const module = await import(asset("rhai.js"));
-    await module.default({ module_or_path: (await fetchAsset("rhai.wasm")).arrayBuffer() });
-    interpreter = module;
-    return true;
-  };
-  return (loadingInterpreter ??= load().catch(() => ((loadingInterpreter = undefined), false)));
-}
+export const loadInterpreter = () => (loading ??= load());
 
 /** @param {string} source @param {string} name @param {string} argument @param {Function} host */
 export function interpret(source, name, argument, host) {
@@ -24,7 +29,8 @@ export function interpret(source, name, argument, host) {
     return interpreter.run(source, name, argument, host);
   } catch (trap) {
     // A trap leaves the module's memory broken.
-    interpreter.__wbg_reset_state();
+    interpreter.discard();
+    interpreter.warmUp();
     return JSON.stringify({ error: `it used too much memory, or nested its values too deep (${trap})` });
   }
 }

@@ -16,3 +16,11 @@ export function tr(english, values = {}) {
   const template = language.catalogue.split(`\n${english}\n`)[1]?.split("\n")[0] ?? english;
   return template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
+
+/** @param {string} code @param {string} catalogue Empty for English. */
+export function useLanguage(code, catalogue) {
+  Object.assign(language, { code, catalogue });
+  document.documentElement.lang = code === "zh" ? "zh-Hans" : code;
+  document.documentElement.style.setProperty("--not-simulated", JSON.stringify(tr("not simulated")));
+  document.title = tr("kubestep: step through Kubernetes");
+}

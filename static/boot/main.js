@@ -1,19 +1,20 @@
 // Starts the page: loads the Wasm and the language, and opens what the address, an element or the storage asks for.
 
+import init from "kubestep:glue";
 import { startOptions } from "../page/bridge.js";
 import { listen } from "../page/controls.js";
 import { watchForTraps } from "./crash.js";
 import { loadEditorWhenShown } from "../editor/editing.js";
 import { awaitElement, serve } from "../embed/frame.js";
-import { browserLanguage, language, languageOf, tr } from "./language.js";
+import { browserLanguage, language, languageOf, useLanguage } from "./language.js";
 import { isLink, unpack } from "../storage/links.js";
 import { events, notify, page } from "../page/page.js";
-import { loadLanguage, preferences, setTheme } from "../storage/preferences.js";
-import { keepUp, openSaved, openUnsaved, slotToResume } from "../storage/slots.js";
-import { loadWasm } from "./wasm.js";
-
-/** If the user does nothing, the rest of the site is fetched this much later, for use offline. */
-const IDLE_DELAY = 4000;
+import { preferences, setLanguage, setTheme } from "../storage/preferences.js";
+import { keepUp, openSaved, openUnsaved } from "../storage/autosave.js";
+import { slotToResume } from "../storage/slots.js";
+import { downloadPage } from "./download.js";
+import { keepForOfflineUse } from "./offline.js";
+import { showFailure } from "./splash.js";
 
 const query = new URLSearchParams(location.search);
 const [isEmbedded, isBlank] = [query.has("embed"), query.has("blank")];
@@ -54,21 +55,14 @@ function exec(line) {
   return (previous = previous.then(run));
 }
 
-function keepForOfflineUse() {
-  const wanted = new Promise((resolve) => {
-    setTimeout(resolve, IDLE_DELAY);
-    for (const sign of ["click", "keydown"]) addEventListener(sign, resolve, { capture: true, once: true });
-  });
-  void wanted.then(() => navigator.serviceWorker?.register("worker.js").catch(console.warn));
-}
-
 async function start() {
   const chosen = isEmbedded ? {} : preferences();
   document.documentElement.toggleAttribute("data-embedded", isEmbedded);
   setTheme(query.get("theme") ?? chosen.theme);
   const slot = isEmbedded || isBlank ? undefined : slotToResume();
-  const wanted = query.get("lang") || (isBlank ? "en" : chosen.language) || browserLanguage();
-  const [run] = await Promise.all([loadWasm(), loadLanguage(languageOf(wanted)).catch(console.warn)]);
+  const wanted = languageOf(query.get("lang") || (isBlank ? "en" : chosen.language) || browserLanguage());
+  const { module, catalogue } = await downloadPage(wanted);
+  if (catalogue !== undefined) useLanguage(wanted, catalogue);
   const { port, request = requestInAddress() } = (await element) ?? {};
   port?.postMessage({ type: "loaded" });
 
@@ -81,7 +75,9 @@ async function start() {
   });
   // Until the work is open, the page shows nothing but its progress.
   document.documentElement.toggleAttribute("data-opening", Boolean(request || slot));
-  await Promise.all([new Promise((connected) => events.addEventListener("connect", connected)), run()]);
+  const connected = new Promise((resolve) => events.addEventListener("connect", resolve));
+  await init({ module_or_path: module });
+  await connected;
   listen();
   if (request || slot) await openFirst(request, slot);
   document.documentElement.removeAttribute("data-opening");
@@ -92,12 +88,12 @@ async function start() {
   Object.assign(window, { kubestep: { exec } });
   if (port) serve(port, exec);
   loadEditorWhenShown();
-  if (!isEmbedded && !isBlank) keepForOfflineUse();
+  if (catalogue === undefined) void setLanguage(wanted);
+  if (!isEmbedded && !isBlank) void keepForOfflineUse();
 }
 
 watchForTraps();
 start().catch(async (error) => {
-  const why = tr("kubestep could not start ({why}). Reload to try again.", { why: error.message });
-  document.querySelector(".loading")?.replaceChildren(why);
+  const why = await showFailure(document.querySelector(".loading"), error.message, import.meta.url);
   (await element)?.port.postMessage({ type: "failed", why });
 });

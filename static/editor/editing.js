@@ -1,6 +1,7 @@
 // Loads the editor once it is on show, and passes on to it what the Wasm asks.
 
-import { asset } from "../boot/assets.js";
+import { importAsset } from "../boot/assets.js";
+import { loadPart } from "../boot/parts.js";
 import { tr } from "../boot/language.js";
 import { events, page } from "../page/page.js";
 
@@ -21,9 +22,21 @@ export function showFile(name, text, marks) {
 export const goToLine = (/** @type {number} */ line) => queueMicrotask(() => editor?.goToLine(line));
 export const applyFix = (/** @type {number} */ index) => queueMicrotask(() => editor?.applyFix(index));
 
+/** Until it has come, the plain text area stays. Going into that, or coming online, tries again. */
+async function fetchEditor() {
+  for (;;) {
+    /** @type {typeof import("./editor.js") | undefined} */
+    const module = await loadPart("editor.js", () => importAsset("editor.js"));
+    if (module) return module;
+    await new Promise((resolve) => {
+      document.querySelector(".source")?.addEventListener("focusin", resolve, { once: true });
+      addEventListener("online", resolve, { once: true });
+    });
+  }
+}
+
 async function loadEditor() {
-  /** @type {typeof import("./editor.js")} */
-  const { createEditor } = await import(asset("editor.js"));
+  const { createEditor } = await fetchEditor();
   const hadFocus = document.activeElement?.matches(".source textarea");
   editor = createEditor(/** @type {HTMLElement} */ (document.getElementById("editor")), {
     edit: async (name, read) => page.edit(name, read()),
@@ -39,7 +52,6 @@ async function loadEditor() {
 export function loadEditorWhenShown() {
   const look = () => {
     if (document.querySelector(".source[hidden]")) return events.addEventListener("draw", look, { once: true });
-    // If it cannot be loaded, the plain text area stays.
     setTimeout(() => loadEditor().catch(console.warn));
   };
   look();

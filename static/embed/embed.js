@@ -1,12 +1,14 @@
 // `<kube-step>`: a playground in any page. Each has a frame of its own, so that no style, key or focus crosses over.
 
+import { fetchOrSayWhy, whyNoGreeting, wordsFor } from "./failures.js";
+
 /** @typedef {import("../page/page.js").Request & { link?: string, problem?: string }} Opening */
 /** @typedef {import("./kube-step.js").Reply} Reply */
 
 const SITE = new URL("index.html", import.meta.url);
 const MOST_HEIGHT = 1100;
 /** A frame that has loaded and not answered by then is not kubestep's. */
-const PATIENCE = 10_000;
+const GREETING_TIMEOUT_MS = 10_000;
 const SETTINGS = ["example", "lesson", "link", "setup", "step", "panels", "theme", "lang", "autoplay", "height"];
 
 const style = new CSSStyleSheet();
@@ -35,7 +37,7 @@ export class KubeStep extends HTMLElement {
   static observedAttributes = ["theme", "lang", "panels", "height"];
 
   #frame = Object.assign(document.createElement("iframe"), { title: "kubestep" });
-  #message = document.createElement("p");
+  #message = Object.assign(document.createElement("p"), { role: "status" });
   /** @type {Promise<MessagePort> | undefined} */
   #ready;
   /** @type {MessagePort | undefined} */
@@ -66,7 +68,7 @@ export class KubeStep extends HTMLElement {
   /** A frame that leaves the document loses its cluster, so the element starts again when it comes back. */
   disconnectedCallback() {
     for (const observer of this.#observers) observer.disconnect();
-    this.#fail("the element was removed", false);
+    this.#fail("the element was removed");
     this.#frame.removeAttribute("src");
     this.#ready = undefined;
   }
@@ -108,6 +110,10 @@ export class KubeStep extends HTMLElement {
     return this.closest("[lang]")?.getAttribute("lang") ?? "";
   }
 
+  #words() {
+    return wordsFor(this.#language() || navigator.language);
+  }
+
   /** @param {string} type @param {unknown} value */
   #tell(type, value) {
     this.#port?.postMessage({ type, value });
@@ -118,12 +124,25 @@ export class KubeStep extends HTMLElement {
   }
 
   /** @param {string} why */
-  #fail(why, isShown = true) {
+  #fail(why) {
     for (const call of this.#calls.values()) call.reject(new Error(why));
     this.#calls.clear();
     this.#port?.close();
     this.#port = undefined;
-    this.#message.textContent = isShown ? why : "";
+  }
+
+  /** The next `exec`, or coming into view again, loads it anew. @param {string} why */
+  #failToLoad(why) {
+    this.#fail(why);
+    this.#ready = undefined;
+  }
+
+  /** @param {unknown} attempt What stands for this load among the calls. */
+  async #reportSilence(attempt) {
+    const why = await whyNoGreeting(SITE, this.#words());
+    if (this.#calls.get(0) !== attempt) return;
+    this.#message.textContent = why;
+    this.#failToLoad(why);
   }
 
   /** @returns {Promise<Opening>} */
@@ -146,11 +165,8 @@ export class KubeStep extends HTMLElement {
     };
     if (!lesson || !/[./]/.test(lesson)) return { ...opening, lesson };
     // This page fetches it, so that a lesson beside it needs no CORS.
-    const response = await fetch(lesson).catch(() => undefined);
-    if (response?.ok) return { ...opening, lessonText: await response.text() };
-    return {
-      problem: `The lesson ${lesson} could not be fetched (${response ? `HTTP ${response.status}` : "no answer"}).`,
-    };
+    const { text, why } = await fetchOrSayWhy(lesson);
+    return why ? { problem: this.#words().noLesson(lesson, why) } : { ...opening, lessonText: text };
   }
 
   #load() {
@@ -163,6 +179,7 @@ export class KubeStep extends HTMLElement {
       Promise.withResolvers(),
       /** @type {PromiseWithResolvers<MessagePort>} */ (Promise.withResolvers()),
     ];
+    this.#message.textContent = "";
     const earlier = firstDownload;
     firstDownload ??= Promise.race([downloaded.promise, ready.promise.catch(() => {})]);
     // Until it is ready, it fails as a call does.
@@ -177,6 +194,7 @@ export class KubeStep extends HTMLElement {
     port.onmessage = ({ data }) => {
       clearTimeout(deadline);
       if (data.type === "loaded") downloaded.resolve(undefined);
+      else if (data.type === "failed" && !this.#port) this.#failToLoad(data.why);
       else if (data.type !== "ready") this.#hear(data);
       else {
         this.#port = port;
@@ -189,7 +207,7 @@ export class KubeStep extends HTMLElement {
     };
     this.#frame.onload = () => {
       this.#frame.onload = null;
-      deadline = setTimeout(() => this.#fail(`kubestep could not be loaded from ${SITE}`), PATIENCE);
+      deadline = setTimeout(() => this.#reportSilence(ready), GREETING_TIMEOUT_MS);
       this.#frame.contentWindow?.postMessage({ kubestep: 1, request }, SITE.origin, [port2]);
     };
     const query = new URLSearchParams({
@@ -207,7 +225,7 @@ export class KubeStep extends HTMLElement {
   #hear(data) {
     if (data.type === "step") this.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: data.detail }));
     if (data.type === "failed") {
-      this.#fail(data.why, false);
+      this.#fail(data.why);
       (this.#ready = Promise.reject(new Error(data.why))).catch(() => {});
     }
     if (data.type === "height") {

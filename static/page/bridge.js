@@ -2,7 +2,7 @@
 
 import { emit } from "./page.js";
 
-export { fetchDescriptions, fetchLesson } from "../boot/assets.js";
+export { fetchDescriptions, fetchLesson } from "../boot/parts.js";
 export { reportCrash } from "../boot/crash.js";
 export { afterDraw, nextTask, valueOf } from "./draw.js";
 export { applyFix, goToLine, showFile } from "../editor/editing.js";
@@ -11,8 +11,9 @@ export { interpret, loadInterpreter } from "../boot/interpreter.js";
 export { openFullPage, pack, siteUrl } from "../storage/links.js";
 export { emit, register } from "./page.js";
 export { switchLanguage, toggleTheme } from "../storage/preferences.js";
-export { deleteSaved, exportSaved, listSaved, openSaved } from "../storage/slots.js";
-export { readProgress, writeProgress } from "../storage/storage.js";
+export { openSaved } from "../storage/autosave.js";
+export { deleteSaved, exportSaved, listSaved } from "../storage/saved.js";
+export { readProgress, writeProgress } from "../storage/progress.js";
 
 /**
  * What the page must know before it first draws.

@@ -17,6 +17,7 @@
  * @typedef {object} Page
  * @property {(action: string) => void} press
  * @property {(text: string) => void} notify
+ * @property {(text: string) => void} withdraw
  * @property {(panels: string) => void} configure
  * @property {(catalogue: string) => void} speak
  * @property {(key: string, text: string) => string} type Handles a key at the prompt, and returns its new text.
@@ -44,3 +45,6 @@ export const emit = (name, detail = "null") =>
 
 /** Shows a notice. It waits its turn, because the Wasm must not be entered while it is calling out. @param {string} text */
 export const notify = (text) => queueMicrotask(() => page.notify(text));
+
+/** Removes the notice, if it is still this one. @param {string} text */
+export const withdraw = (text) => queueMicrotask(() => page.withdraw(text));

@@ -1,20 +1,21 @@
-// Work in a link's fragment: "v1.", then its JSON, compressed with zlib's checksum, in URL-safe Base64.
+// Work in a link's fragment: "v", its version and a dot, then its JSON, compressed with zlib's checksum, in URL-safe Base64.
 
 import { tr } from "../boot/language.js";
 
+const LATEST_VERSION = 2;
 const MOST_BYTES = 64 * 1024 * 1024;
 
 export const siteUrl = () => new URL(".", location.href).href;
 
-/** @param {string} fragment */
-export const isLink = (fragment) => /^#?v\d+\./.test(fragment);
+/** One that is cut short counts too, however early. @param {string} fragment */
+export const isLink = (fragment) => /^#?v(\d|\W*$)/.test(fragment);
 
 /** @param {string} work */
 export async function pack(work) {
   const packed = new Blob([work]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `v1.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `v${JSON.parse(work).version}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 /** Rejects with an error whose message is for the user. @param {string} link A whole link, or its fragment. */
@@ -22,7 +23,8 @@ export async function unpack(link) {
   // Mail and chat programs wrap links, and take the end of a sentence for a part of them.
   const fragment = link.slice(link.indexOf("#") + 1).replace(/%20|%0[AD]|\s/gi, "");
   const [, version, code = ""] = /^v(\d+)\.([\w-]*)/.exec(fragment) ?? [];
-  if (Number(version) > 1) throw new Error(tr("This link is from a newer kubestep. Reload to get the latest."));
+  if (Number(version) > LATEST_VERSION)
+    throw new Error(tr("This link is from a newer kubestep. Reload to get the latest."));
   let size = 0;
   const limit = new TransformStream({
     transform: (chunk, out) => ((size += chunk.length) > MOST_BYTES ? out.error() : out.enqueue(chunk)),

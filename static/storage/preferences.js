@@ -1,9 +1,15 @@
 // The theme and the language.
 
-import { fetchAsset } from "../boot/assets.js";
-import { language, tr } from "../boot/language.js";
-import { notify, page } from "../page/page.js";
+import { asset, fetchText } from "../boot/assets.js";
+import { language, useLanguage } from "../boot/language.js";
+import { hasReleaseGone } from "../boot/release.js";
+import { notify, page, withdraw } from "../page/page.js";
 import { read, writeText } from "./storage.js";
+
+// The catalogue cannot translate the news of its own absence.
+const NO_CATALOGUE =
+  "The Chinese text could not be fetched. Try again, or reload. 无法获取中文文本，请重试或重新加载。";
+const RELEASE_GONE = "A newer kubestep has replaced this one. Reload the page. kubestep 已有新版本，请重新加载页面。";
 
 /** @returns {{ theme?: string, language?: string }} */
 export const preferences = () => read("preferences") ?? {};
@@ -29,26 +35,20 @@ export function toggleTheme() {
   remember("theme", next);
 }
 
-/** @param {string} code */
-export async function loadLanguage(code) {
-  const catalogue = code === "en" ? "" : await (await fetchAsset(`${code}.txt`)).text();
-  Object.assign(language, { code, catalogue });
-  document.documentElement.lang = code === "zh" ? "zh-Hans" : code;
-  document.documentElement.style.setProperty("--not-simulated", JSON.stringify(tr("not simulated")));
-  document.title = tr("kubestep: step through Kubernetes");
-}
-
-/** @param {string} code */
+/** Resolves to whether the page now speaks it. If not, a notice says why. @param {string} code */
 export async function setLanguage(code) {
-  try {
-    await loadLanguage(code);
-    page.speak(language.catalogue);
-  } catch {
-    notify("The Chinese text could not be fetched. 无法获取中文文本。");
+  const file = `${code}.txt`;
+  const catalogue = code === "en" ? "" : await fetchText(file).catch(() => undefined);
+  if (catalogue === undefined) {
+    notify((await hasReleaseGone(asset(file))) ? RELEASE_GONE : NO_CATALOGUE);
+    return false;
   }
+  useLanguage(code, catalogue);
+  page.speak(catalogue);
+  withdraw(NO_CATALOGUE);
+  return true;
 }
 
 export async function switchLanguage() {
-  await setLanguage(language.code === "en" ? "zh" : "en");
-  remember("language", language.code);
+  if (await setLanguage(language.code === "en" ? "zh" : "en")) remember("language", language.code);
 }

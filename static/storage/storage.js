@@ -1,5 +1,7 @@
 // The browser's storage, which may be full or blocked. Each value is JSON with a version.
 
+/** @typedef {"done" | "full" | "blocked"} Outcome */
+
 const PREFIX = "kubestep.";
 
 /** @param {string} key @returns {string | undefined} */
@@ -21,7 +23,7 @@ export function read(key) {
   }
 }
 
-/** A write that fails leaves the old value. @param {string} key @param {string} text @returns {"done" | "full" | "blocked"} */
+/** A write that fails leaves the old value. @param {string} key @param {string} text @returns {Outcome} */
 export function writeText(key, text) {
   try {
     localStorage.setItem(PREFIX + key, text);
@@ -40,16 +42,4 @@ export function keysFrom(start) {
   } catch {
     return [];
   }
-}
-
-export const readProgress = (/** @type {string} */ lesson) => JSON.stringify(read(`progress.${lesson}`) ?? null);
-
-/** Keeps the parts that another tab has done meanwhile. @param {string} lesson @param {string} text */
-export function writeProgress(lesson, text) {
-  const [progress, stored] = [JSON.parse(text), read(`progress.${lesson}`)?.done];
-  const done = new Set([...progress.done, ...(Array.isArray(stored) ? stored : [])]);
-  writeText(
-    `progress.${lesson}`,
-    JSON.stringify({ ...progress, done: [...done].filter((part) => part < progress.parts) }),
-  );
 }

@@ -58,7 +58,8 @@ onPage("a damaged link says so, and the saved work is there instead", async ({ p
   for (const [link, words] of [
     [LINK.slice(0, -9), "damaged or cut short"],
     [`${LINK.slice(0, 90)}${LINK[90] === "A" ? "B" : "A"}${LINK.slice(91)}`, "damaged or cut short"],
-    [LINK.replace("v1.", "v2."), "newer kubestep"],
+    ...["v1.", "v1", "v2", "v"].map((start) => [start, "damaged or cut short"]),
+    [LINK.replace("v1.", "v3."), "newer kubestep"],
     [linkTo('{"kubestep":"work","version":1,"log":[7]}'), "Entry 1 of its log is damaged"],
     [linkTo(Buffer.alloc(65 << 20)), "more than 64 MiB"],
   ]) {

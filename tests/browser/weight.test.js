@@ -1,26 +1,27 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { problemsOf } from "../../tools/site.js";
 import { onPage, site, userOf } from "./support.js";
 
 const BUDGET = 1_100_000;
+const INTERPRETER_BUDGET = 400_000;
 
 for (const [locale, step] of [
   ["en-GB", "Step"],
   ["zh-CN", "单步"],
 ]) {
-  test(`a first visit in ${locale} fetches under 1,100 kB before Step, and that is enough for the whole rollout`, async (t) => {
-    const { page, button, sees, ready } = userOf(await (await site.profile({ locale })).newPage());
+  test(`a first visit in ${locale} fetches under 1,100 kB up to its first command, and plays the rollout`, async (t) => {
+    const { page, button, sees, exec } = userOf(await (await site.profile({ locale })).newPage());
     const problems = problemsOf(page, site.url);
-    // The editor is outside the budget.
     const fetched = [];
     page.on("console", (message) => message.type() === "warning" && problems.push(message.text()));
     page.on("response", (response) => fetched.push(response.url().slice(site.url.length) || "index.html"));
     await page.goto(site.url);
-    await ready();
+    assert.match(await exec("kubectl get deployments"), /web/);
     assert.deepEqual(problems, []);
+    // The editor is outside the budget.
     const counted = fetched.filter((name) => !name.endsWith("editor.js"));
     const bytes = counted.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`), { level: 9 }).length, 0);
     t.diagnostic(`${Math.round(bytes / 1000)} kB gzipped`);
@@ -34,6 +35,13 @@ for (const [locale, step] of [
     assert.deepEqual(problems, []);
   });
 }
+
+test("the interpreter's module stays under 400 kB", (t) => {
+  const release = readdirSync("dist").find((name) => name.startsWith("release-"));
+  const bytes = gzipSync(readFileSync(`dist/${release}/rhai.wasm`), { level: 9 }).length;
+  t.diagnostic(`${Math.round(bytes / 1000)} kB gzipped`);
+  assert.ok(bytes <= INTERPRETER_BUDGET, `${bytes} bytes`);
+});
 
 test("before the Wasm arrives the page says what it is, and if it never does, says that", async () => {
   const { page, sees } = userOf(await (await site.profile()).newPage());

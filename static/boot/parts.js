@@ -1,0 +1,65 @@
+// The parts that the page fetches once it is up. A failure is never remembered: each call tries anew.
+
+import { notify, withdraw } from "../page/page.js";
+import { asset, fetchText } from "./assets.js";
+import { language, tr } from "./language.js";
+import { hasReleaseGone } from "./release.js";
+
+/** The notice that each part's last try has left. @type {Map<string, string>} */
+const notices = new Map();
+
+/** A sentence for the user. @param {string} name @param {unknown} error */
+async function explain(name, error) {
+  if (await hasReleaseGone(asset(name))) return tr("A newer kubestep has replaced this one. Reload the page.");
+  const why = /** @type {Error} */ (error).message;
+  return tr("{name} could not be fetched ({why}). Try again, or reload the page.", { name, why });
+}
+
+/**
+ * Resolves to `undefined` if the part cannot be had, and a notice then says why.
+ * @template T @param {string} name @param {() => Promise<T>} load
+ */
+export async function loadPart(name, load) {
+  try {
+    const part = await load();
+    const notice = notices.get(name);
+    if (notice) withdraw(notice);
+    notices.delete(name);
+    return part;
+  } catch (error) {
+    const notice = await explain(name, error);
+    notices.set(name, notice);
+    notify(notice);
+    return undefined;
+  }
+}
+
+export const fetchDescriptions = () => loadPart("explain.txt", () => fetchText("explain.txt"));
+
+/** @param {string} name */
+async function fetchCourseLesson(name) {
+  const file = `lessons/${language.code}/${name}.txt`;
+  try {
+    return await fetchText(file);
+  } catch (error) {
+    throw await explain(file, error);
+  }
+}
+
+/** @param {string} address */
+async function fetchOwnLesson(address) {
+  try {
+    const response = await fetch(address, { cache: "no-cache" });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return await response.text();
+  } catch (error) {
+    const why = /** @type {Error} */ (error).message;
+    throw tr("{name} could not be fetched ({why}). Another origin must use HTTPS and allow CORS.", {
+      name: address,
+      why,
+    });
+  }
+}
+
+/** Rejects with a sentence. @param {string} name Of a lesson of the course, or an address. */
+export const fetchLesson = (name) => (/[./]/.test(name) ? fetchOwnLesson(name) : fetchCourseLesson(name));
