@@ -19,7 +19,7 @@ const SCRIPT = [
 
 /** @param {import("./tab.js").Site} site */
 export async function capacity(site) {
-  const [native] = await runNatively([SCRIPT]);
+  const native = await runNatively(SCRIPT);
   const inPage = await inTab(site, async ({ exec, watchMemory }) => {
     const memory = await watchMemory();
     return { time: await exec(SCRIPT), memory: await memory() };

@@ -3,15 +3,16 @@
 import { cpus, totalmem } from "node:os";
 import { startSite } from "../site.js";
 import { capacity } from "./capacity.js";
+import { containers } from "./containers.js";
 import { growth } from "./growth.js";
 import { history } from "./history.js";
 import { month } from "./month.js";
 import { playback } from "./playback.js";
 import { table } from "./report.js";
-import { rollout } from "./rollout.js";
+import { crowd, rollout } from "./rollout.js";
 
 /** @type {Record<string, (site: import("./tab.js").Site) => Promise<import("./report.js").Row[]>>} */
-const BENCHMARKS = { rollout, growth, capacity, playback, history, month };
+const BENCHMARKS = { rollout, crowd, containers, growth, capacity, playback, history, month };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {

@@ -5,16 +5,18 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { median } from "./report.js";
+
+/** @typedef {import("./report.js").Cost} Cost */
 
 const PROGRAM = fileURLToPath(new URL("../../target/release/kubestep", import.meta.url));
 
 /**
- * Runs the command lines in turn on one cluster. For each, it returns the time in milliseconds, and the most memory
- * that the process has held so far, in bytes. It needs Linux's /proc.
- * @param {string[]} lines
+ * Runs a command line in a new process. The memory is the most that the process has held, which needs Linux's /proc.
+ * @param {string} script @returns {Promise<Cost>}
  */
-export async function runNatively(lines) {
-  const child = spawn(PROGRAM, { stdio: ["pipe", "pipe", "inherit"] });
+export async function runNatively(script, program = PROGRAM) {
+  const child = spawn(program, { stdio: ["pipe", "pipe", "inherit"] });
   await once(child, "spawn");
   const printed = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const run = async (/** @type {string} */ line) => {
@@ -30,10 +32,23 @@ export async function runNatively(lines) {
   try {
     // The start of the process is not part of any figure.
     await run("echo");
-    const results = [];
-    for (const line of lines) results.push(await run(line));
-    return results;
+    return await run(script);
   } finally {
     child.stdin.end();
   }
+}
+
+/**
+ * The median cost of each contender. They run in turn, so that a slow spell of the machine falls on all.
+ * @param {number} rounds @param {(() => Promise<Cost>)[]} contenders @returns {Promise<Cost[]>}
+ */
+export async function mediansInTurn(rounds, contenders) {
+  const costs = contenders.map(() => /** @type {Cost[]} */ ([]));
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, run] of contenders.entries()) costs[index].push(await run());
+  }
+  return costs.map((runs) => ({
+    time: median(runs.map((run) => run.time)),
+    memory: median(runs.map((run) => run.memory)),
+  }));
 }

@@ -2,10 +2,10 @@
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { cacheFolder } from "./cache.js";
 
 const PACKAGE = "@ngrok/webernetes";
 const VERSION = "0.3.5";
@@ -13,7 +13,7 @@ export const PEER = `webernetes ${VERSION}`;
 
 /** Returns the path of a bundle, because Node.js cannot load the package's imports, which have no extensions. */
 function install() {
-  const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "kubestep", "peer");
+  const folder = cacheFolder("peer");
   const outfile = join(folder, `webernetes-${VERSION}.mjs`);
   if (!existsSync(outfile)) {
     mkdirSync(folder, { recursive: true });

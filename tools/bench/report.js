@@ -3,10 +3,11 @@
 /** @typedef {{ text: string, isMet: boolean }} Target */
 /** @typedef {{ what: string, figure: string, must?: Target, aim?: Target }} Row */
 /** @typedef {(value: number) => string} Unit */
+/** @typedef {{ time: number, memory: number }} Cost In milliseconds and bytes. */
 
 /** @param {string} suffix @returns {Unit} */
 const unit = (suffix) => (value) =>
-  value.toLocaleString("en-US", { maximumFractionDigits: value < 100 ? 1 : 0 }) + suffix;
+  value.toLocaleString("en-US", value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 }) + suffix;
 
 export const count = unit("");
 export const times = unit("×");
@@ -27,6 +28,12 @@ function bounded(sign) {
     return { what, figure: show(value), must: target(must), aim: target(aim) };
   };
 }
+
+/** @param {string} what @param {Cost} cost @returns {Row} */
+export const timeAndMemory = (what, { time, memory }) => ({
+  what,
+  figure: `${milliseconds(time)}, ${megabytes(memory)}`,
+});
 
 export const atMost = bounded("≤");
 export const atLeast = bounded("≥");

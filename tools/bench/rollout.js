@@ -1,4 +1,4 @@
-// Creates 100 replicas and rolls them, in the page and in webernetes.
+// Creates a Deployment and rolls it, in the page and in webernetes.
 
 import { PEER, timePeer } from "./peer.js";
 import { atLeast, atMost, median, milliseconds, times } from "./report.js";
@@ -8,35 +8,44 @@ import { inTab } from "./tab.js";
 const TABS = 7;
 /** For the page to finish loading, or drawing the last command. */
 const REST_MS = 1000;
+/** The most replicas that kubestep moves one by one, as webernetes always does. */
+const SINGLES = 50;
+const CROWD = 100;
 
 /** @param {import("./tab.js").Site} site @param {number} replicas */
 async function measure(site, replicas) {
   const peer = timePeer(replicas);
-  const [first, later] = /** @type {number[][]} */ ([[], []]);
+  const first = /** @type {number[]} */ ([]);
+  const second = /** @type {number[]} */ ([]);
   for (let run = 0; run < TABS; run++) {
-    await inTab(site, async ({ page, exec }) => {
+    await inTab(site, async ({ page, exec, execAndDraw }) => {
       await page.waitForTimeout(REST_MS);
-      first.push(await exec(createAndRoll(replicas)));
+      first.push(await execAndDraw(createAndRoll(replicas)));
       await exec(`${CHECK} && kubectl delete deployment web && sim settle`);
       await page.waitForTimeout(REST_MS);
-      later.push(await exec(createAndRoll(replicas)));
+      second.push(await execAndDraw(createAndRoll(replicas)));
       await exec(CHECK);
     });
   }
-  return { peer, first: median(first), later: median(later) };
+  return { peer, first: median(first), second: median(second) };
 }
 
-/** @param {import("./tab.js").Site} site */
+/** The headline: both sides move each pod on its own. @param {import("./tab.js").Site} site */
 export async function rollout(site) {
-  const [{ peer, first, later }, singles] = [await measure(site, 100), await measure(site, 50)];
+  const { peer, first, second } = await measure(site, SINGLES);
   return [
-    atMost(PEER, peer, milliseconds),
-    atMost("kubestep, first run in a tab", first, milliseconds),
-    atMost("kubestep, second run", later, milliseconds),
-    atLeast("Faster, first run", peer / first, times, { must: 100, aim: 1000 }),
-    {
-      what: "50 replicas, moved one by one",
-      figure: `${milliseconds(singles.first)} against ${milliseconds(singles.peer)}`,
-    },
+    atMost(`${SINGLES} replicas, one by one: ${PEER}`, peer, milliseconds),
+    atMost("kubestep with its draw, first run in a tab", first, milliseconds),
+    atMost("kubestep with its draw, second run", second, milliseconds),
+    atLeast("Faster, first run", peer / first, times, { must: 30 }),
+  ];
+}
+
+/** Different work, so it has no ratio and no target. @param {import("./tab.js").Site} site */
+export async function crowd(site) {
+  const { peer, first } = await measure(site, CROWD);
+  return [
+    atMost(`${CROWD} replicas, one by one: ${PEER}`, peer, milliseconds),
+    atMost("kubestep, in crowds, which is different work", first, milliseconds),
   ];
 }

@@ -28,7 +28,13 @@ async function connect(page) {
     page,
     button: (/** @type {string} */ name) => page.getByRole("button", { name, exact: true }),
     /** Runs a command line that must succeed, and returns its time in milliseconds. @param {string} line */
-    exec: (line) => page.evaluate(timeCommand, line),
+    exec: (line) => page.evaluate(timeCommand, line).then(({ start, end }) => end - start),
+    /** The same, but the time runs until the result has been drawn. @param {string} line */
+    async execAndDraw(line) {
+      const drawing = await page.evaluateHandle(watchDrawing);
+      const { start, end } = await page.evaluate(timeCommand, line);
+      return Math.max(end, await drawing.evaluate((it) => it.lastDraw())) - start;
+    },
     watchMemory: () => watchMemory(page),
   };
 }
@@ -38,7 +44,31 @@ async function timeCommand(line) {
   const start = performance.now();
   const { output, status } = await /** @type {Window & typeof globalThis & Api} */ (window).kubestep.exec(line);
   if (status !== 0) throw new Error(`failed: ${line.slice(0, 200)}\n${output.slice(-500)}`);
-  return performance.now() - start;
+  return { start, end: performance.now() };
+}
+
+/** Runs in the page. Once the document has come to rest, `lastDraw` tells when its last change had been painted. */
+function watchDrawing() {
+  const QUIET_MS = 500;
+  let paintedAt = 0;
+  let changes = 0;
+  const observer = new MutationObserver(() => {
+    changes++;
+    // A task that is queued in a frame's callback runs after that frame's layout and paint.
+    requestAnimationFrame(() => setTimeout(() => (paintedAt = performance.now())));
+  });
+  observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+  return {
+    async lastDraw() {
+      for (let seen = -1; seen !== changes;) {
+        seen = changes;
+        await new Promise((rested) => setTimeout(rested, QUIET_MS));
+      }
+      observer.disconnect();
+      if (paintedAt === 0) throw new Error("the page drew nothing");
+      return paintedAt;
+    },
+  };
 }
 
 /** Runs in the page before its own scripts, and notes the memory of each Wasm instance. */
