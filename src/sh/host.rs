@@ -1,6 +1,7 @@
 //! What a process needs from the place where it runs: a clock, files, and programs that sh does not have itself.
 
 use crate::api::Time;
+use crate::phrase::Phrase;
 use crate::value::Text;
 use std::fmt;
 
@@ -169,11 +170,36 @@ pub(crate) trait Host {
     /// Asked for each command that is no function and no builtin of the shell, also under `exec`, `env`, `xargs`,
     /// `timeout` and `nohup`. A path to a script that `read_file` finds is run by sh itself, without asking.
     fn launch(&mut self, invocation: &Invocation) -> Launch;
-    /// For `which`, `type` and `command -v`.
+    /// Whether `launch` would find it, among the host's programs or sh's. For `which`, `type` and `command -v`.
     fn has_program(&self, name: &str) -> bool;
     fn resume(&mut self, program: ProgramId, streams: &mut Streams) -> Progress;
     /// The next `resume` shows what came of it. After `Kill` the host forgets the program, and is not asked again.
     fn signal(&mut self, program: ProgramId, signal: Signal);
+
+    /// Advice of sh's own. A host that keeps it can put it into a language later.
+    fn hint(&mut self, advice: Phrase) {
+        self.print(Stream::Hint, &format!("hint: {advice}\n"));
+    }
+
+    /// For `kill` with an id that is none of the process's own. Returns whether there is such a process.
+    fn signal_other(&mut self, _pid: u32, _signal: Signal) -> bool {
+        false
+    }
+
+    /// The fuel that its programs have cost since the last call.
+    fn take_work(&mut self) -> usize {
+        0
+    }
+
+    /// The value of a variable that the shell has not set, such as the terminal's `HOME`.
+    fn variable(&self, _name: &str) -> Option<Text> {
+        None
+    }
+
+    /// A hint to go under "not found".
+    fn advice_on_missing(&self, _name: &str) -> Option<Phrase> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
