@@ -88,6 +88,21 @@ impl ApiError {
         ApiError::about(key, Reason::Forbidden, format!("{} is forbidden: {why}", named(key)))
     }
 
+    /// `most` is such as `5,000 nodes`.
+    pub(crate) fn over_limit(key: &Key, most: &str) -> ApiError {
+        ApiError::forbidden(key, &format!("kubestep simulates at most {most}")).for_limit()
+    }
+
+    /// Marks it as the refusal of one of kubestep's limits.
+    pub(crate) fn for_limit(mut self) -> ApiError {
+        self.causes.push(Cause::broken("", Rule::WithinLimits, &Value::Null, self.message.clone()));
+        self
+    }
+
+    pub(crate) fn is_limit(&self) -> bool {
+        self.causes.iter().any(|cause| cause.rule == Rule::WithinLimits)
+    }
+
     pub fn invalid(key: &Key, causes: Vec<Cause>) -> ApiError {
         let all = join(causes.iter().map(ToString::to_string), ", ");
         let all = if causes.len() > 1 { format!("[{all}]") } else { all };

@@ -14,6 +14,10 @@ const COMBINED: &str = "(combined from similar events): ";
 /// A source may send a burst of events about an object, and after that one for each refill.
 const BURST: i64 = 25;
 const REFILL: Duration = Duration::from_seconds(300);
+/// Beyond this, the events of the oldest objects are forgotten early. Those of 150,000 new pods take two thirds of it.
+const MOST_BYTES: u64 = 256 << 20;
+/// What an event takes besides its words.
+const EVENT_BYTES: usize = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Severity {
@@ -42,6 +46,7 @@ pub struct EventLog {
     by_object: Tree<u64, Rc<Vec<Rc<Event>>>>,
     serial: u64,
     swept: Time,
+    bytes: u64,
 }
 
 impl EventLog {
@@ -66,6 +71,7 @@ impl EventLog {
             };
             let events = Rc::make_mut(events);
             let earlier = earlier.map(|at| events.remove(at));
+            self.bytes -= earlier.as_deref().map_or(0, Event::size);
             self.serial += 1;
             events.reserve_exact(1);
             events.push(Rc::new(Event {
@@ -80,7 +86,22 @@ impl EventLog {
                 uid: about.at("metadata.uid").text(),
                 serial: self.serial,
             }));
+            self.bytes += events.last().map_or(0, |event| event.size());
         }
+        while self.bytes > MOST_BYTES
+            && let Some((&oldest, _)) = self.by_object.iter().next()
+        {
+            self.keep(oldest, Vec::new());
+        }
+    }
+
+    /// Keeps only these of an object's events.
+    fn keep(&mut self, born: u64, kept: Vec<Rc<Event>>) {
+        let size = |events: &[Rc<Event>]| events.iter().map(|event| event.size()).sum::<u64>();
+        self.bytes += size(&kept);
+        let former =
+            if kept.is_empty() { self.by_object.remove(&born) } else { self.by_object.insert(born, Rc::new(kept)) };
+        self.bytes -= former.map_or(0, |events| size(&events));
     }
 
     /// Forgets what has expired, twice an hour.
@@ -91,10 +112,8 @@ impl EventLog {
         self.swept = now;
         for (born, events) in self.by_object.clone().iter() {
             let kept: Vec<Rc<Event>> = events.iter().filter(|event| event.is_live(now)).cloned().collect();
-            if kept.is_empty() {
-                self.by_object.remove(born);
-            } else if kept.len() < events.len() {
-                self.by_object.insert(*born, Rc::new(kept));
+            if kept.len() < events.len() {
+                self.keep(*born, kept);
             }
         }
     }
@@ -143,6 +162,10 @@ impl EventLog {
 }
 
 impl Event {
+    fn size(&self) -> u64 {
+        (EVENT_BYTES + self.reason.len() + self.message.len()) as u64
+    }
+
     fn is_live(&self, now: Time) -> bool {
         now - self.last < LIFETIME
     }

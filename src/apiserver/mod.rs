@@ -2,6 +2,7 @@
 
 mod admission;
 pub mod budget;
+mod capacity;
 mod change;
 pub mod defaults;
 mod deletion;
@@ -34,6 +35,8 @@ use crate::value::{Text, Value, sorted};
 
 pub type ApiResult<T = Object> = Result<T, ApiError>;
 
+const MOST_NAME_PREFIXES: usize = 200_000;
+
 /// Fields of `metadata` that only the server writes.
 const SERVER_FIELDS: [&str; 6] =
     ["uid", "creationTimestamp", "generation", "resourceVersion", "deletionTimestamp", "deletionGracePeriodSeconds"];
@@ -51,6 +54,8 @@ pub struct ApiServer {
     warnings: Vec<String>,
     /// How many names have been generated from each prefix, by namespace and prefix.
     name_counts: Tree<(Text, Text), u64>,
+    usage: capacity::Usage,
+    bytes_received: u64,
 }
 
 impl Default for ApiServer {
@@ -63,6 +68,8 @@ impl Default for ApiServer {
             changes: Vec::new(),
             warnings: Vec::new(),
             name_counts: Tree::default(),
+            usage: capacity::Usage::default(),
+            bytes_received: 0,
         }
     }
 }
@@ -70,6 +77,15 @@ impl Default for ApiServer {
 impl ApiServer {
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// The size of all that clients and operators have sent. Whatever keeps old versions of objects bounds itself by it.
+    pub(crate) fn bytes_received(&self) -> u64 {
+        self.bytes_received
+    }
+
+    pub(crate) fn object_count(&self) -> usize {
+        self.usage.objects
     }
 
     pub fn changes(&self) -> &[Change] {
@@ -118,6 +134,10 @@ impl ApiServer {
         // Admission runs before a name is generated, so its errors name the prefix.
         let prefix = metadata.get("generateName").text();
         let asked = Key::new(kind, &namespace, metadata.entry("name").map_or(&prefix, Value::str));
+        let is_taken = object.has("metadata.name") && self.store.get(&asked).is_some();
+        if !is_taken {
+            self.usage.admit(&asked)?;
+        }
         self.admit(&asked, &mut object)?;
         let generated = (!object.has("metadata.name") && !prefix.is_empty()).then(|| self.generate_name(&asked));
         let key = generated.unwrap_or(asked);
@@ -138,6 +158,10 @@ impl ApiServer {
     fn generate_name(&mut self, prefix: &Key) -> Key {
         let seed = hash(&[&prefix.namespace, &prefix.name]);
         let stem = prefix.name.char_indices().nth(58).map_or(&*prefix.name, |(end, _)| &prefix.name[..end]);
+        // Counting afresh is safe, since a name that is taken is skipped.
+        if self.name_counts.len() > MOST_NAME_PREFIXES {
+            self.name_counts = Tree::default();
+        }
         let count = self.name_counts.slot(&(prefix.namespace.clone(), prefix.name.clone()));
         loop {
             let key = prefix.sibling(prefix.kind, &[stem, &names::suffix(seed, *count)].concat());
@@ -170,6 +194,7 @@ impl ApiServer {
             self.carry_over(&old, &mut object)?;
             validation::check(&self.store, key, &object, Some(&old))?;
         }
+        self.usage.admit_update(&old, &object)?;
         if admission::is_new_generation(&old, &object) {
             object.set("metadata.generation", old.generation() + 1);
         }
@@ -241,6 +266,7 @@ impl ApiServer {
 
     fn publish(&mut self, change: Change) {
         self.store.apply(&change);
+        self.usage.apply(&change);
         self.changes.push(change);
     }
 }

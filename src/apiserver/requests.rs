@@ -130,6 +130,7 @@ impl ApiServer {
         if key.kind.is_custom() {
             super::validation::check(&self.store, key, &self.get(key)?.with("status", object.get("status")), None)?;
         }
+        self.usage.admit_update(&self.get(key)?, &object)?;
         self.update_status(key, &object)
     }
 
@@ -192,6 +193,7 @@ impl ApiServer {
             value.remove("metadata.namespace");
         }
         defaults::fill_all(kind, &mut value);
+        self.bytes_received += value.size();
         self.warnings.extend(super::validation::warnings(kind, &value));
         Ok(value)
     }

@@ -21,6 +21,8 @@ pub enum Rule {
     /// `maxSurge` and `maxUnavailable` may not both be 0.
     RolloutCanMove,
     JobPodsEnd,
+    /// One of kubestep's limits, which a real cluster does not have.
+    WithinLimits,
     /// One that nothing needs to tell from the rest.
     Other,
 }

@@ -8,21 +8,31 @@ use crate::value::{Value, json, text};
 use crate::{map, say};
 
 const MOST_CALLS: usize = 2000;
+/// By all the `list` calls of one reconcile, whether or not they match.
+const MOST_LISTED: usize = 2_000_000;
+/// More than the largest value of a script, so a longer list is refused before it is written out.
+const MOST_LIST_BYTES: u64 = 8 << 20;
+const LONGEST_REQUEUE_SECONDS: f64 = 1e9;
 
 pub struct Client {
     context: Detached,
     /// The key under reconciliation, whose namespace is the default.
     key: Key,
     calls: usize,
+    listed: usize,
 }
 
 fn misuse<T>(message: String) -> ApiResult<T> {
     Err(ApiError::new(Reason::Script, message))
 }
 
+fn overrun<T>(message: String) -> ApiResult<T> {
+    Err(ApiError::new(Reason::Script, message).for_limit())
+}
+
 impl Client {
     pub fn new(context: Detached, key: Key) -> Client {
-        Client { context, key, calls: 0 }
+        Client { context, key, calls: 0, listed: 0 }
     }
 
     pub fn finish(&mut self) -> Detached {
@@ -32,10 +42,10 @@ impl Client {
     pub fn call(&mut self, name: &str, arguments: &[Value]) -> ApiResult<Value> {
         self.calls += 1;
         if self.calls > MOST_CALLS {
-            return misuse(format!("one reconcile may make at most {MOST_CALLS} calls"));
+            return overrun(format!("one reconcile may make at most {MOST_CALLS} calls"));
         }
         self.context.with(|cx| {
-            let result = Call { cx, home: &self.key }.dispatch(name, arguments);
+            let result = Call { cx, home: &self.key, listed: &mut self.listed }.dispatch(name, arguments);
             if let Err(error) = &result {
                 cx.reason(say!("{name} failed with {reason}.", name, reason = format!("{:?}", error.reason)));
             }
@@ -47,6 +57,7 @@ impl Client {
 struct Call<'a, 'b> {
     cx: &'a mut Context<'b>,
     home: &'a Key,
+    listed: &'a mut usize,
 }
 
 impl Call<'_, '_> {
@@ -60,10 +71,7 @@ impl Call<'_, '_> {
             }
             ("list", [kind, labels @ ..]) if labels.len() < 2 => {
                 let selector = labels.first().map(Selector::of_labels).unwrap_or_default();
-                let objects = self.cx.cache().list(self.kind(kind.str())?, &self.home.namespace);
-                return Ok(Value::list(
-                    objects.iter().filter(|object| selector.matches(object.labels())).map(Object::value),
-                ));
+                return self.list(self.kind(kind.str())?, &selector);
             }
             ("set_owner", [object, owner]) if object.is_map() && owner.has("metadata.uid") => {
                 let reference = Object::new(self.place(owner)?.0, owner.clone(), 0).as_controller();
@@ -75,9 +83,9 @@ impl Call<'_, '_> {
             ("now", []) => return Ok((self.cx.now() - Time::START).seconds().into()),
             ("hash", [value]) => return Ok(format!("{:08x}", text::hash(&[&json::compact(value)]) >> 32).into()),
             ("requeue_after", [seconds]) if seconds.number().is_some() => {
-                return Ok(
-                    map! {"requeue_after_ms": (seconds.number().unwrap_or(0.0).clamp(0.001, 1e9) * 1000.0) as i64},
-                );
+                let seconds = seconds.number().filter(|seconds| *seconds > 0.0);
+                let seconds = seconds.map_or(0.0, |seconds| seconds.clamp(0.001, LONGEST_REQUEUE_SECONDS));
+                return Ok(map! {"requeue_after_ms": (seconds * 1000.0) as i64});
             }
             ("done", []) => {}
             ("log", [line]) => self.cx.reason(say!("{line}", line = words(line))),
@@ -91,6 +99,24 @@ impl Call<'_, '_> {
             _ => return misuse(format!("{name} cannot take these arguments")),
         }
         Ok(Value::Null)
+    }
+
+    fn list(&mut self, kind: Kind, selector: &Selector) -> ApiResult<Value> {
+        let (mut found, mut bytes) = (Vec::new(), 0);
+        for object in self.cx.cache().each(kind, &self.home.namespace) {
+            *self.listed += 1;
+            if selector.matches(object.labels()) {
+                bytes += object.size();
+                found.push(object.value().clone());
+            }
+            if bytes > MOST_LIST_BYTES {
+                return overrun(format!("a list grew past {} MiB. Give it labels to select by", MOST_LIST_BYTES >> 20));
+            }
+        }
+        if *self.listed > MOST_LISTED {
+            return overrun(format!("the lists of one reconcile may go through at most {MOST_LISTED} objects"));
+        }
+        Ok(found.into())
     }
 
     fn write(&mut self, name: &str, object: &Value, rest: &[Value]) -> ApiResult<Value> {

@@ -9,7 +9,7 @@ pub use bundled::{BUNDLED, Bundle, scaffold};
 
 use crate::api::{Duration, Key, Kind, Pod};
 use crate::apiserver::{ApiError, ApiResult, Change, Reason};
-use crate::runtime::{Context, Controller, Pace, Requeue, Trigger, Urgency, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Rules, Trigger, Urgency, Watch};
 use crate::value::{Value, json};
 use crate::{map, say};
 use std::cell::{Cell, RefCell};
@@ -19,6 +19,9 @@ use std::rc::Rc;
 const MOST_RUNS_AT_ONCE: i64 = 200;
 /// After this many wake-ups in a row by its own write to the status, that is pointed out.
 const MOST_ECHOES: i64 = 4;
+
+/// History keeps the message of every failed step.
+const LONGEST_FAULT: usize = 2000;
 
 /// Takes a script, a function's name, its arguments and a way to call back. All values are JSON.
 type Interpreter = fn(&str, &str, &str, Rc<dyn Fn(&str, &str) -> String>) -> String;
@@ -68,6 +71,7 @@ fn call(
     let host = move |name: &str, arguments: &str| {
         json::compact(&match host(name, json::parse(arguments).unwrap_or_default().items()) {
             Ok(value) => map! {"value": value},
+            Err(error) if error.is_limit() => map! {"limit": error.message},
             Err(error) => map! {"error": map! {"reason": format!("{:?}", error.reason), "message": error.message}},
         })
     };
@@ -76,7 +80,7 @@ fn call(
     match answer.entry("error") {
         Some(error) => Err(Fault {
             line: answer.int_at("line") as usize,
-            message: error.entry("message").unwrap_or(error).to_string(),
+            message: error.entry("message").unwrap_or(error).to_string().chars().take(LONGEST_FAULT).collect(),
         }),
         None => Ok(answer.get("value").clone()),
     }
@@ -157,7 +161,11 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     cx.reattach(client.borrow_mut().finish());
     note_restlessness(cx, key, before.as_ref().map(|object| object.get("status")));
     let returned = result.map_err(|fault| ApiError::new(Reason::Script, fault.to_string()))?;
-    let Some(millis) = returned.get("requeue_after_ms").int() else {
+    // A delay of zero means no requeue, as in controller-runtime. Under the first rules it meant a millisecond.
+    let shortest = if cx.rules == Rules::AssumedImages { 1 } else { 0 };
+    let Some(millis) =
+        returned.get("requeue_after_ms").int().map(|millis| millis.max(shortest)).filter(|millis| *millis > 0)
+    else {
         return cx.rest(say!("The script changed nothing, and asks for no further look."));
     };
     cx.remark(say!("The script changed nothing, and asks for another look in {delay}.", delay = Duration(millis)));

@@ -1,6 +1,6 @@
 //! A controller's hands: it reads its cache, writes through the API server, and says what it is thinking.
 
-use super::{Environment, LoopLine, Memory, Requeue, Story, Trigger};
+use super::{Environment, LoopLine, Memory, Requeue, Rules, Story, Trigger};
 use crate::api::{Key, Kind, Object, Time};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Severity, Store};
 use crate::phrase::Phrase;
@@ -19,6 +19,7 @@ pub struct Context<'a> {
     pub(super) writes_left: Option<usize>,
     pub(super) has_crashed: bool,
     pub(super) story: Story,
+    pub(crate) rules: Rules,
     pub environment: &'a Environment,
     /// What it remembers about this key. A crash erases it.
     pub memory: Memory,
@@ -46,6 +47,7 @@ impl Detached {
             writes_left: self.writes_left,
             has_crashed: self.has_crashed,
             story: std::mem::take(&mut self.story),
+            rules: Rules::default(),
             environment: &Environment::default(),
             memory: Memory::default(),
             settings: Value::Null,

@@ -3,6 +3,7 @@
 mod context;
 mod crowd;
 mod environment;
+mod lag;
 mod memory;
 mod queue;
 mod rules;

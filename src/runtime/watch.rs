@@ -5,6 +5,7 @@ use super::{Environment, Item, Memory, Trigger, Turn, Urgency, WorkQueue};
 use crate::api::{Duration, Key, Kind, Object, Time, Workload};
 use crate::apiserver::{Change, Store};
 use crate::phrase::Phrase;
+use crate::say;
 use crate::value::Value;
 
 /// A turn that is due later than this waits on a timer, and holds up no one meanwhile.
@@ -27,10 +28,20 @@ pub struct Watch<'a> {
     pub now: Time,
 }
 
+/// A key can wait long, and would keep its deleted object in memory. So a large one leaves only its name behind.
+fn trigger_for(change: &Change) -> Trigger {
+    const LARGE_BYTES: u64 = 32 << 10;
+    let (kind, object) = (change.kind(), change.object());
+    if change.after.is_none() && kind != Kind::Pod && object.size() > LARGE_BYTES {
+        return Trigger::Outside(say!("the removal of {kind} {name}", kind, name = object.name()));
+    }
+    Trigger::Change(change.clone())
+}
+
 impl Watch<'_> {
     fn item(&mut self, key: &Key, due: Time, patience: Urgency) -> Item {
         *self.sequence += 1;
-        let wake = self.reason.clone().unwrap_or_else(|| Trigger::Change(self.change.clone()));
+        let wake = self.reason.clone().unwrap_or_else(|| trigger_for(self.change));
         Item { key: key.clone(), wake, merged: 0, turn: (0, *self.sequence), due, patience }
     }
 

@@ -1,28 +1,20 @@
 //! One running controller: its queue, timers, cache and memory, and the faults that can be put on it.
 
 use super::crowd::Crowd;
+use super::lag::Lag;
 use super::memory::Memories;
 use super::queue::WorkQueue;
 use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Rules, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
-use crate::apiserver::{ApiError, ApiServer, Change, Store};
+use crate::apiserver::{ApiError, ApiServer, Change};
 use crate::say;
 use crate::value::Value;
 
-use std::collections::VecDeque;
-use std::rc::Rc;
-
+/// An operator that creates and deletes objects of its own kind fills its queue, and never the store.
+const MOST_KEYS_OF_GONE_OBJECTS: usize = 20_000;
 const FIRST_RETRY: Duration = Duration(5);
 const LONGEST_RETRY: Duration = Duration::from_seconds(1000);
 const LONGEST_SETTLING_RETRY: Duration = Duration::from_seconds(2);
-
-/// A watch that delivers late, and the cache that it feeds.
-#[derive(Clone, PartialEq)]
-struct Lag {
-    delay: Duration,
-    cache: Store,
-    on_the_way: Rc<VecDeque<(Time, Change)>>,
-}
 
 #[derive(Clone, PartialEq)]
 pub struct Worker {
@@ -94,11 +86,10 @@ impl Worker {
 
     /// Hands changes to its watch, at once or after its delay.
     pub fn hear(&mut self, changes: &[Change], api: &ApiServer, environment: &Environment, sequence: &mut u64) {
-        match &mut self.lag {
-            Some(lag) => {
-                Rc::make_mut(&mut lag.on_the_way).extend(changes.iter().map(|it| (api.now + lag.delay, it.clone())))
-            }
-            None => self.notice(changes, None, api, environment, sequence),
+        let Some(lag) = &mut self.lag else { return self.notice(changes, None, api, environment, sequence) };
+        lag.send(changes, api);
+        if lag.is_too_far_behind(api) {
+            self.catch_up(Time(i64::MAX), api, environment, sequence);
         }
     }
 
@@ -133,6 +124,20 @@ impl Worker {
             watch.reason = reason.cloned();
             handle(&mut watch, change);
         }
+        let can_pile_up = self.controller.pace == Pace::Scripted || self.is_stopped();
+        if can_pile_up && self.queue.len().max(self.timers.len()) > api.object_count() + MOST_KEYS_OF_GONE_OBJECTS {
+            self.forget_gone_objects(api);
+        }
+    }
+
+    fn forget_gone_objects(&mut self, api: &ApiServer) {
+        let keys = self.queue.iter().chain(self.timers.iter()).map(|item| &item.key);
+        let gone: Vec<Key> = keys.filter(|key| api.store.get(key).is_none()).cloned().collect();
+        for key in gone {
+            self.queue.remove(&key);
+            self.timers.remove(&key);
+            self.memories.set(&key, Memory::default());
+        }
     }
 
     pub fn delay(&self) -> Duration {
@@ -141,11 +146,11 @@ impl Worker {
 
     /// Changes that its cache has not seen yet.
     pub fn backlog(&self) -> usize {
-        self.lag.as_ref().map_or(0, |lag| lag.on_the_way.len())
+        self.lag.as_ref().map_or(0, Lag::backlog)
     }
 
     pub fn next_delivery(&self) -> Option<Time> {
-        self.lag.as_ref()?.on_the_way.front().map(|(due, _)| *due)
+        self.lag.as_ref()?.next_delivery()
     }
 
     /// Its queue goes on filling.
@@ -172,8 +177,7 @@ impl Worker {
             self.catch_up(Time(i64::MAX), api, environment, sequence);
             self.lag = None;
         } else {
-            self.lag.get_or_insert_with(|| Lag { delay, cache: api.store.clone(), on_the_way: Rc::default() }).delay =
-                delay;
+            self.lag.get_or_insert_with(|| Lag::new(delay, api.store.clone())).delay = delay;
         }
     }
 
@@ -186,9 +190,7 @@ impl Worker {
         sequence: &mut u64,
     ) -> Vec<Change> {
         let Some(lag) = &mut self.lag else { return Vec::new() };
-        let count = lag.on_the_way.iter().take_while(|(due, _)| *due <= until).count();
-        let arrived: Vec<Change> = Rc::make_mut(&mut lag.on_the_way).drain(..count).map(|(_, change)| change).collect();
-        arrived.iter().for_each(|change| lag.cache.apply(change));
+        let arrived = lag.deliver(until);
         self.notice(&arrived, None, api, environment, sequence);
         arrived
     }
@@ -235,6 +237,7 @@ impl Worker {
             writes_left: self.is_doomed.then_some(1),
             has_crashed: false,
             story: Story::default(),
+            rules: self.rules,
             environment,
             memory: self.memory(key),
             settings: self.settings.clone(),

@@ -16,6 +16,7 @@ const MOST_CHECKPOINTS: usize = 400;
 /// command cannot be thinned out.
 const MOST_STEPS: usize = 150_000;
 const MOST_WRITES: u64 = 400_000;
+const MOST_BYTES_RECEIVED: u64 = 512 << 20;
 const MOST_COMMANDS: usize = 10_000;
 
 /// What the timeline keeps of each step.
@@ -288,6 +289,8 @@ impl Sim {
         let fits = |first: &Checkpoint, commands: usize, quarters: usize| {
             self.position - first.position <= MOST_STEPS / 4 * quarters
                 && self.world.api.revision() - first.world.api.revision() <= MOST_WRITES / 4 * quarters as u64
+                && self.world.api.bytes_received() - first.world.api.bytes_received()
+                    <= MOST_BYTES_RECEIVED / 4 * quarters as u64
                 && commands <= MOST_COMMANDS / 4 * quarters
         };
         if !fits(&self.checkpoints[0], commands, 4) {

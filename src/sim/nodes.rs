@@ -25,7 +25,11 @@ impl World {
             }
             let labels = map! {"kubernetes.io/hostname": name.as_str(), "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"};
             let node = map! {"metadata": map! {"name": name, "labels": labels}, "spec": map! {}, "status": &status};
-            missing -= usize::from(self.api.create(Kind::Node, node).is_ok());
+            match self.api.create(Kind::Node, node) {
+                Ok(_) => missing -= 1,
+                Err(error) if error.is_limit() => break,
+                Err(_) => {}
+            }
         }
     }
 

@@ -20,6 +20,7 @@ mod page;
 mod playground;
 mod properties;
 mod reopening;
+mod runaways;
 mod saving;
 mod saving_formats;
 mod support;

@@ -7,9 +7,6 @@ use crate::map;
 use crate::value::text::hash;
 use crate::value::{Value, json};
 
-/// Pods in the whole cluster, finished ones too. Kubernetes documents 150,000 as its maximum.
-const POD_LIMIT: i64 = 200_000;
-
 /// Pods that fit on no node. It stops a huge `replicas` long before memory runs out.
 const WAITING_POD_LIMIT: i64 = 5_000;
 
@@ -48,14 +45,9 @@ fn use_account(key: &Key, spec: &mut Value, account: &Object) {
 
 impl ApiServer {
     pub(super) fn admit_pod(&self, key: &Key, pod: &mut Value) -> ApiResult<()> {
-        let tally = self.store.cluster_tally();
-        if tally.pods + tally.finished >= POD_LIMIT {
-            return Err(ApiError::forbidden(key, "kubestep simulates at most 200,000 pods"));
+        if self.store.cluster_tally().unschedulable >= WAITING_POD_LIMIT {
+            return Err(ApiError::over_limit(key, "5,000 pods that fit on no node"));
         }
-        if tally.unschedulable >= WAITING_POD_LIMIT {
-            return Err(ApiError::forbidden(key, "kubestep simulates at most 5,000 pods that fit on no node"));
-        }
-
         let account_name = pod.get("spec").entry("serviceAccountName").map_or("default", Value::str);
         let account =
             self.store.find(Kind::ServiceAccount, &key.namespace, account_name).cloned().ok_or_else(|| {

@@ -70,6 +70,7 @@ impl Source<'_> {
             }
             Rule::JobPodsEnd => say!("A Job's pods must end. Set `restartPolicy` to `Never` or `OnFailure`."),
             Rule::VolumeExists => say!("Add a volume of this name under `volumes`."),
+            Rule::WithinLimits => say!("Delete objects that you no longer need, to make room."),
             Rule::Unique => say!("Give it a name of its own."),
             _ => say!("Change {name}.", name),
         };

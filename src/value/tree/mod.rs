@@ -181,6 +181,13 @@ impl Value {
         if self.is_zero() { Value::Null } else { self }
     }
 
+    /// About the bytes that it would take if it shared nothing. It is the same on every machine.
+    pub(crate) fn size(&self) -> u64 {
+        const NODE_BYTES: u64 = 48;
+        let text = self.entries().iter().fold(self.str().len(), |bytes, (key, _)| bytes + key.len());
+        NODE_BYTES + text as u64 + self.children().map(Value::size).sum::<u64>()
+    }
+
     /// The name that JSON Schema gives this value's type.
     pub fn type_name(&self) -> &'static str {
         match self {

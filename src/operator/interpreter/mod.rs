@@ -1,52 +1,43 @@
 //! Runs one function of a Rhai script. It knows nothing of Kubernetes and speaks JSON, so that the page can load it
 //! as a module of its own. A script reaches the outside only through `host`.
 
-use rhai::{AST, Dynamic, Engine, EvalAltResult, ImmutableString, Map, Scope};
+mod library;
+mod limits;
+mod meter;
+mod size;
+
+use limits::{
+    MOST_CALL_LEVELS, MOST_EXPRESSION_DEPTH, MOST_ITEMS, MOST_SOURCE_BYTES, MOST_STRING_BYTES, MOST_VARIABLES, Overrun,
+};
+use meter::Outcome;
+use rhai::{AST, Dynamic, Engine, EvalAltResult, Map, Scope};
 use serde_json::{Value as Json, json};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
-/// Takes a function's name and its arguments, and answers `{"value": ...}` or `{"error": ...}`.
+/// Takes a function's name and its arguments, and answers `{"value": ...}`, `{"error": ...}` or, to end the script,
+/// `{"limit": "why"}`.
 pub type Host = Rc<dyn Fn(&str, &str) -> String>;
 
-const MOST_OPERATIONS: u64 = 300_000;
-/// One operation can copy a large value, so counting them does not bound the time.
-const MOST_SECONDS: f64 = 3.0;
-const MOST_STRING_BYTES: usize = 1 << 20;
-const MOST_ITEMS: usize = 50_000;
-const MAX_DEPTH: usize = 100;
+/// A value for the host is copied several times on its way: as JSON, as text and as an object.
+const COPIES_FOR_HOST: u64 = 8;
 const HOST_FUNCTIONS: &str = "get find list create update patch delete update_status set_owner add_finalizer \
     remove_finalizer has_finalizer event log desired actual now hash requeue_after done";
 
 thread_local! {
     static ENGINE: Engine = engine();
     static HOST: RefCell<Option<Host>> = const { RefCell::new(None) };
-    static DEADLINE: Cell<f64> = const { Cell::new(0.0) };
-static COMPILED: RefCell<Option<(String, Rc<AST>)>> = const { RefCell::new(None) };
-}
-
-type Outcome<T> = Result<T, Box<EvalAltResult>>;
-
-fn real_seconds() -> f64 {
-    #[cfg(target_arch = "wasm32")]
-    return js_sys::Date::now() / 1000.0;
-    #[cfg(not(target_arch = "wasm32"))]
-    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+    static COMPILED: RefCell<Option<(String, Rc<AST>)>> = const { RefCell::new(None) };
 }
 
 fn engine() -> Engine {
     let mut engine = Engine::new();
-    engine
-        .set_max_operations(MOST_OPERATIONS)
-        .set_max_call_levels(16)
-        .set_max_expr_depths(48, 48)
-        .set_max_variables(200);
+    engine.set_max_call_levels(MOST_CALL_LEVELS).set_max_variables(MOST_VARIABLES);
+    engine.set_max_expr_depths(MOST_EXPRESSION_DEPTH, MOST_EXPRESSION_DEPTH);
     engine.set_max_string_size(MOST_STRING_BYTES).set_max_array_size(MOST_ITEMS).set_max_map_size(MOST_ITEMS);
-    engine.on_progress(|count| (count.is_multiple_of(64) && real_seconds() > DEADLINE.get()).then_some(Dynamic::UNIT));
     engine.disable_symbol("eval");
-    // Rhai's own `sleep` would block in real time.
-    let refuse_sleep = || Outcome::<()>::Err("a script cannot sleep: return requeue_after(seconds)".into());
-    engine.register_fn("sleep", move |_: i64| refuse_sleep()).register_fn("sleep", move |_: f64| refuse_sleep());
+    meter::attach(&mut engine);
+    library::register(&mut engine);
     engine
         .on_print(|text| _ = call_host("log", &[text.into()]))
         .on_debug(|text, _, _| _ = call_host("log", &[text.into()]));
@@ -59,46 +50,37 @@ fn engine() -> Engine {
     // These are more exact than Rhai's own `get` and `log`, which would otherwise be chosen.
     engine.register_fn("get", |kind: &str, name: &str| call_host("get", &[kind.into(), name.into()]));
     engine.register_fn("log", |number: f64| call_host("log", &[number.into()]));
-    engine.register_fn("replace", replace);
-    engine.register_fn("replace", |text: &mut ImmutableString, from: char, to: &str| {
-        replace(text, &from.to_string(), to)
-    });
     engine
 }
 
-/// Rhai's own builds the result before it checks the size.
-fn replace(text: &mut ImmutableString, from: &str, to: &str) -> Outcome<()> {
-    if text.matches(from).count().saturating_mul(to.len()) > MOST_STRING_BYTES {
-        return Err(EvalAltResult::ErrorDataTooLarge(String::new(), rhai::Position::NONE).into());
-    }
-    *text = text.replace(from, to).into();
-    Ok(())
-}
-
 fn call_host(name: &str, arguments: &[Dynamic]) -> Outcome<Dynamic> {
-    let arguments = arguments.iter().map(|argument| to_json(argument, 0)).collect::<Outcome<Json>>()?;
+    let arguments = arguments.iter().map(export).collect::<Outcome<Json>>()?;
     let host = HOST.with_borrow(Clone::clone).ok_or("no host")?;
     let answer: Json = serde_json::from_str(&host(name, &arguments.to_string())).map_err(|why| why.to_string())?;
+    if let Some(limit) = answer["limit"].as_str() {
+        return meter::stop(Overrun::Host(limit.into()));
+    }
     match answer.get("error") {
         Some(error) => Err(EvalAltResult::ErrorRuntime(from_json(error), rhai::Position::NONE).into()),
         None => Ok(from_json(&answer["value"])),
     }
 }
 
-fn to_json(value: &Dynamic, depth: usize) -> Outcome<Json> {
-    let value = value.flatten_clone();
-    if depth > MAX_DEPTH {
-        return Err(format!("a value nests more than {MAX_DEPTH} deep").into());
-    }
+fn export(value: &Dynamic) -> Outcome<Json> {
+    meter::make(meter::measure(value)?.bytes * COPIES_FOR_HOST)?;
+    Ok(to_json(value))
+}
+
+fn to_json(value: &Dynamic) -> Json {
     if let Ok(map) = value.as_map_ref() {
-        return map.iter().map(|(key, each)| Ok((key.to_string(), to_json(each, depth + 1)?))).collect();
+        return map.iter().map(|(key, each)| (key.to_string(), to_json(each))).collect();
     }
     if let Ok(items) = value.as_array_ref() {
-        return items.iter().map(|each| to_json(each, depth + 1)).collect();
+        return items.iter().map(to_json).collect();
     }
     let scalar =
         value.as_bool().map(Json::from).or(value.as_int().map(Json::from)).or(value.as_float().map(Json::from));
-    Ok(if value.is_unit() { Json::Null } else { scalar.unwrap_or_else(|_| value.to_string().into()) })
+    if value.is_unit() { Json::Null } else { scalar.unwrap_or_else(|_| value.to_string().into()) }
 }
 
 fn from_json(json: &Json) -> Dynamic {
@@ -118,39 +100,47 @@ fn compile(engine: &Engine, source: &str) -> Outcome<Rc<AST>> {
     if let Some((_, ast)) = COMPILED.with_borrow(Clone::clone).filter(|(known, _)| known == source) {
         return Ok(ast);
     }
+    if source.len() > MOST_SOURCE_BYTES {
+        return meter::stop(Overrun::Source);
+    }
     let ast = Rc::new(engine.compile(source)?);
     COMPILED.set(Some((source.into(), ast.clone())));
     Ok(ast)
 }
 
-fn describe(mut error: EvalAltResult) -> Json {
+/// The line that it failed on, and why.
+fn describe(mut error: EvalAltResult) -> (Option<usize>, Json) {
     let mut line = error.position().line();
     while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
-        (line, error) = (inner.position().line().or(line), *inner);
+        line = inner.position().line().or(line);
+        error = *inner;
     }
     error.clear_position();
     let what = match error {
-        EvalAltResult::ErrorRuntime(thrown, _) => to_json(&thrown, 0).unwrap_or_default(),
-        EvalAltResult::ErrorTooManyOperations(_) | EvalAltResult::ErrorTerminated(..) => format!(
-            "it ran for more than {MOST_OPERATIONS} operations or {MOST_SECONDS} seconds. Is there an endless loop?"
-        )
-        .into(),
-        EvalAltResult::ErrorDataTooLarge(..) => format!("a value grew past 1 MiB of text or {MOST_ITEMS} items").into(),
-        EvalAltResult::ErrorStackOverflow(_) => "its calls nest too deep. Is there an endless recursion?".into(),
+        EvalAltResult::ErrorRuntime(thrown, _) => export(&thrown).unwrap_or_default(),
+        EvalAltResult::ErrorDataTooLarge(..) => Overrun::ValueSize.to_string().into(),
+        EvalAltResult::ErrorStackOverflow(_) => Overrun::CallLevels.to_string().into(),
         other => other.to_string().into(),
     };
-    json!({"error": what, "line": line})
+    (line, what)
 }
 
 /// Calls `function` with the JSON list `arguments`. Answers `{"value": ...}` or `{"error": ..., "line": ...}`.
 pub fn run(source: &str, function: &str, arguments: &str, host: Host) -> String {
     HOST.set(Some(host));
-    DEADLINE.set(real_seconds() + MOST_SECONDS);
+
     let arguments: Vec<Dynamic> =
         serde_json::from_str::<Vec<Json>>(arguments).unwrap_or_default().iter().map(from_json).collect();
-    let result = ENGINE.with(|engine| {
-        to_json(&engine.call_fn(&mut Scope::new(), &*compile(engine, source)?, function, arguments)?, 0)
-    });
+    let result = ENGINE
+        .with(|engine| export(&engine.call_fn(&mut Scope::new(), &*compile(engine, source)?, function, arguments)?));
+    let result = result.map_err(|error| describe(*error));
     HOST.set(None);
-    result.map_or_else(|error| describe(*error), |value| json!({"value": value})).to_string()
+    let answer = match (meter::finish(), result) {
+        (Some(overrun), result) => {
+            json!({"error": overrun.to_string(), "line": result.err().and_then(|(line, _)| line)})
+        }
+        (None, Err((line, why))) => json!({"error": why, "line": line}),
+        (None, Ok(value)) => json!({"value": value}),
+    };
+    answer.to_string()
 }

@@ -1,0 +1,96 @@
+//! How large a script's value is. The figures are fixed, and near those of a 64-bit machine.
+
+use super::limits::{MOST_DEPTH, MOST_VISITS, Overrun};
+use rhai::{Array, Blob, Dynamic, FnPtr, ImmutableString, Map};
+
+const ITEM_BYTES: u64 = 32;
+const ENTRY_BYTES: u64 = 32;
+/// A map's first node has room for eleven entries.
+const MAP_BYTES: u64 = 480;
+/// Going through this much text takes as long as going through an item.
+pub const BYTES_PER_VISIT: u64 = 16;
+
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// What a copy takes. A copy of a closure shares the variables that it has captured.
+    pub bytes: u64,
+    /// The items to go through, those of captured variables included.
+    pub visits: u64,
+}
+
+/// One link of `pod.spec.containers[0]`.
+#[derive(Clone)]
+pub enum Link {
+    Field(ImmutableString),
+    /// It may lead to any item.
+    Index,
+}
+
+impl Size {
+    pub fn of(value: &Dynamic) -> Result<Size, Overrun> {
+        let mut size = Size::default();
+        size.add(value, 0).map(|()| size)
+    }
+
+    pub fn of_text(length: usize) -> Size {
+        Size { bytes: length as u64, visits: length as u64 / BYTES_PER_VISIT }
+    }
+
+    /// The bytes of the largest part of `value` that `links` can lead to.
+    pub fn largest_part(value: &Dynamic, links: &[Link]) -> Result<u64, Overrun> {
+        let Some((link, rest)) = links.split_first() else { return Ok(Size::of(value)?.bytes) };
+        let larger = |most: u64, part: &Dynamic| Ok(most.max(Size::largest_part(part, rest)?));
+        match (link, value.read_lock::<Map>(), value.read_lock::<Array>()) {
+            (Link::Field(name), Some(map), _) => {
+                map.get(name.as_str()).map_or(Ok(0), |part| Size::largest_part(part, rest))
+            }
+            (Link::Index, Some(map), _) => map.values().try_fold(0, larger),
+            (Link::Index, _, Some(items)) => items.iter().try_fold(0, larger),
+            _ => Ok(0),
+        }
+    }
+
+    fn add(&mut self, value: &Dynamic, depth: usize) -> Result<(), Overrun> {
+        if depth > MOST_DEPTH {
+            return Err(Overrun::Depth);
+        }
+        // Closures can reach one variable by very many ways.
+        if self.visits > MOST_VISITS {
+            return Err(Overrun::Visits);
+        }
+        self.bytes += ITEM_BYTES;
+        self.visits += 1;
+        if value.is_int() {
+            return Ok(());
+        }
+        if let Some(text) = value.read_lock::<ImmutableString>() {
+            self.add_text(text.len());
+        } else if let Some(map) = value.read_lock::<Map>() {
+            self.bytes += MAP_BYTES;
+            for (key, part) in map.iter() {
+                self.bytes += ENTRY_BYTES;
+                self.add_text(key.len());
+                self.add(part, depth + 1)?;
+            }
+        } else if let Some(items) = value.read_lock::<Array>() {
+            items.iter().try_for_each(|item| self.add(item, depth + 1))?;
+        } else if let Some(blob) = value.read_lock::<Blob>() {
+            self.add_text(blob.len());
+        } else if let Some(function) = value.read_lock::<FnPtr>() {
+            for argument in function.curry() {
+                let bytes = self.bytes;
+                self.add(argument, depth + 1)?;
+                if argument.is_shared() {
+                    self.bytes = bytes + ITEM_BYTES;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_text(&mut self, length: usize) {
+        let text = Size::of_text(length);
+        self.bytes += text.bytes;
+        self.visits += text.visits;
+    }
+}
