@@ -8,6 +8,7 @@ pub mod defaults;
 mod deletion;
 mod error;
 mod events;
+pub mod formats;
 mod groups;
 pub mod names;
 pub mod quota;
@@ -26,7 +27,6 @@ pub use requests::{Patch, Strictness};
 pub use rule::Rule;
 pub use store::Store;
 pub use tally::Tally;
-pub use validation::formats;
 
 use crate::api::{Definition, Key, Kind, Object, Time};
 use crate::value::text::hash;

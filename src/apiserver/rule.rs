@@ -1,6 +1,6 @@
 //! Which rule a refused field broke, for a program to match on. The message says the same to a person.
 
-use super::validation::formats::Format;
+use super::formats::Format;
 
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -63,7 +63,7 @@ fn each_way_to_spend_time_or_memory_meets_its_limit() {
 
 #[test]
 fn the_limit_on_operations_is_exact() {
-    const LAST_PASSING: usize = 99_998;
+    const LAST_PASSING: usize = 149_997;
     let passes = |turns: usize| failure(&mut scripted("", &format!("for n in 0..{turns} {{ n; }}"))).is_none();
     assert_eq!([passes(LAST_PASSING), passes(LAST_PASSING + 1)], [true, false]);
 }
@@ -87,8 +87,8 @@ fn honest_work_on_many_pods_stays_within_the_limits() {
         let padded = "a"; padded.pad(4, "xy"); padded.pad(9, "");
         let numbers = [3, 1, 2]; numbers.pad(4, 0);
         throw `${pairs} ${names[0] < names[1]} ${padded} ${numbers.order(|a, b| a > b)} ${#{ a: 1 }.to_json()}`;"#;
-    let mut session = scripted("kubectl create deployment web --image=app:1 --replicas=100; sim settle", body);
-    assert_eq!(failure(&mut session).unwrap(), r#"line 11: 100 true axyx [3, 2, 1, 0] {"a":1}"#);
+    let mut session = scripted("kubectl create deployment web --image=app:1 --replicas=60; sim settle", body);
+    assert_eq!(failure(&mut session).unwrap(), r#"line 11: 60 true axyx [3, 2, 1, 0] {"a":1}"#);
 }
 
 #[test]

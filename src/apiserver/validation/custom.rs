@@ -1,9 +1,9 @@
 //! CustomResourceDefinitions, and the objects of the kinds that they define.
 
 use super::field::Field;
-use super::formats::Format;
 use crate::api::{Definition, Object};
 use crate::apiserver::Rule;
+use crate::apiserver::formats::Format;
 use crate::schema::custom::{self, Keyword, Problem};
 use crate::schema::decode::value_at;
 

@@ -1,6 +1,6 @@
 //! A place in an object under validation, and the forms that a complaint about it takes.
 
-use super::formats::Format;
+use crate::apiserver::formats::Format;
 use crate::apiserver::{Cause, Rule};
 use crate::value::text::join;
 use crate::value::{Value, json};

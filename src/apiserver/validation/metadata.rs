@@ -1,9 +1,9 @@
 //! Names, labels, annotations, owners and selectors.
 
 use super::field::Field;
-use super::formats::Format;
 use crate::api::Kind;
 use crate::apiserver::Rule;
+use crate::apiserver::formats::Format;
 
 const MOST_ANNOTATION_BYTES: usize = 256 << 10;
 

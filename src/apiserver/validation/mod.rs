@@ -3,7 +3,7 @@
 mod claim;
 mod custom;
 mod field;
-pub mod formats;
+
 mod metadata;
 mod others;
 mod placement;

@@ -1,10 +1,10 @@
 //! The kinds that usually come in a file beside a workload.
 
 use super::field::Field;
-use super::formats::Format;
 use super::{claim, metadata, placement, pod, workloads};
 use crate::api::{Kind, Object};
 use crate::apiserver::Rule;
+use crate::apiserver::formats::Format;
 use crate::value::Value;
 
 pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {

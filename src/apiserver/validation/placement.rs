@@ -1,9 +1,9 @@
 //! The parts of a pod spec that the scheduler reads.
 
 use super::field::Field;
-use super::formats::Format;
 use super::metadata;
 use crate::api::node::{PREFERRED, REQUIRED};
+use crate::apiserver::formats::Format;
 
 pub const EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", "NoExecute"];
 

@@ -1,11 +1,11 @@
 //! A pod spec, whether in a pod or in a template.
 
 use super::field::Field;
-use super::formats::Format;
 use super::{metadata, placement};
 use crate::api::Object;
 use crate::api::pod::is_sidecar;
 use crate::apiserver::Rule;
+use crate::apiserver::formats::Format;
 use crate::value::Value;
 use crate::value::quantity::Quantity;
 

@@ -1,12 +1,12 @@
 //! The kinds that make pods.
 
 use super::field::Field;
-use super::formats::{self, Format};
 use super::{claim, metadata, pod};
 use crate::api::cron::Schedule;
 use crate::api::workload::percent;
 use crate::api::{Kind, Object, Selector};
 use crate::apiserver::Rule;
+use crate::apiserver::formats::{self, Format};
 use crate::map;
 use crate::value::Value;
 

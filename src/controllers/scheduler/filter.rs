@@ -1,25 +1,14 @@
 //! The reasons for which a node cannot take a pod, in the order that the real scheduler checks them.
 
+use super::Refusal;
 use super::topology::Topology;
 use crate::api::node::{self, UNSCHEDULABLE};
 use crate::api::{Claim, Kind, Node, Object, Pod, pod};
 use crate::apiserver::{Group, Store};
-use crate::phrase::{Arg, Phrase};
+use crate::phrase::Arg;
 
 use crate::value::quantity::Quantity;
 use crate::{map, say};
-
-pub struct Refusal {
-    /// What the scheduler's event says.
-    pub message: String,
-    pub explanation: Phrase,
-}
-
-impl Refusal {
-    pub(super) fn new(message: &str, explanation: Phrase) -> Refusal {
-        Refusal { message: message.into(), explanation }
-    }
-}
 
 /// A pod in search of a node, with what is the same for every node worked out once.
 pub struct Candidate<'a> {

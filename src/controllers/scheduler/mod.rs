@@ -1,6 +1,7 @@
 //! The scheduler binds each new pod to a node: it rules out those that cannot take it, and picks the best of the rest.
 
 mod filter;
+mod refusal;
 mod score;
 mod topology;
 
@@ -11,7 +12,7 @@ use crate::say;
 use crate::value::sorted;
 use crate::value::text::join;
 use filter::Candidate;
-pub use filter::Refusal;
+pub use refusal::Refusal;
 
 /// In a large cluster it stops looking once it has this many nodes to choose from.
 const ENOUGH_NODES: usize = 20;

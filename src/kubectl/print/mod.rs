@@ -4,6 +4,7 @@ mod cells;
 pub mod columns;
 pub mod describe;
 pub mod table;
+mod tabwriter;
 
 use crate::api::{Selector, Time};
 use crate::command::io::{Failure, Outcome};

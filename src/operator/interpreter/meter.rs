@@ -224,16 +224,14 @@ impl Meter {
     }
 
     fn read(&mut self, variable: &Expr, value: &Dynamic) -> Result<(), Overrun> {
-        let whole = self.visit(value)?;
-        let bytes = match self.uses.get(&std::ptr::from_ref(variable)) {
-            None => whole.bytes,
-            Some(Use::Part(links)) => Size::largest_part(value, links)?,
-            Some(Use::InPlace) => 0,
+        match self.uses.get(&std::ptr::from_ref(variable)) {
+            None => self.copy(value),
+            Some(Use::Part(links)) => self.pay(Size::of_part(value, links)?),
+            Some(Use::InPlace) => self.visit(value).map(drop),
             Some(Use::Captured) => {
                 self.captured.push(value.clone());
-                0
+                self.visit(value).map(drop)
             }
-        };
-        self.pay(Size { bytes, visits: 0 })
+        }
     }
 }

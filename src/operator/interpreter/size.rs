@@ -7,6 +7,9 @@ const ITEM_BYTES: u64 = 32;
 const ENTRY_BYTES: u64 = 32;
 /// A map's first node has room for eleven entries.
 const MAP_BYTES: u64 = 480;
+/// A map is slower to go through than a list.
+const MAP_VISITS: u64 = 8;
+const ENTRY_VISITS: u64 = 2;
 /// Going through this much text takes as long as going through an item.
 pub const BYTES_PER_VISIT: u64 = 16;
 
@@ -36,17 +39,19 @@ impl Size {
         Size { bytes: length as u64, visits: length as u64 / BYTES_PER_VISIT }
     }
 
-    /// The bytes of the largest part of `value` that `links` can lead to.
-    pub fn largest_part(value: &Dynamic, links: &[Link]) -> Result<u64, Overrun> {
-        let Some((link, rest)) = links.split_first() else { return Ok(Size::of(value)?.bytes) };
-        let larger = |most: u64, part: &Dynamic| Ok(most.max(Size::largest_part(part, rest)?));
+    /// The bytes of the largest part of `value` that `links` can lead to, and the visits that it takes to find it.
+    pub fn of_part(value: &Dynamic, links: &[Link]) -> Result<Size, Overrun> {
+        let Some((link, rest)) = links.split_first() else { return Size::of(value) };
+        let larger = |so_far: Size, part: &Dynamic| {
+            let size = Size::of_part(part, rest)?;
+            Ok(Size { bytes: so_far.bytes.max(size.bytes), visits: so_far.visits + ENTRY_VISITS + size.visits })
+        };
         match (link, value.read_lock::<Map>(), value.read_lock::<Array>()) {
-            (Link::Field(name), Some(map), _) => {
-                map.get(name.as_str()).map_or(Ok(0), |part| Size::largest_part(part, rest))
-            }
-            (Link::Index, Some(map), _) => map.values().try_fold(0, larger),
-            (Link::Index, _, Some(items)) => items.iter().try_fold(0, larger),
-            _ => Ok(0),
+            (Link::Field(name), Some(map), _) => map.get(name.as_str()).into_iter().try_fold(Size::default(), larger),
+            (Link::Index, Some(map), _) => map.values().try_fold(Size::default(), larger),
+            (Link::Index, _, Some(items)) => items.iter().try_fold(Size::default(), larger),
+            // Such as a letter of a text, or the length of a list.
+            _ => Ok(Size { bytes: 0, ..Size::of(value)? }),
         }
     }
 
@@ -67,8 +72,10 @@ impl Size {
             self.add_text(text.len());
         } else if let Some(map) = value.read_lock::<Map>() {
             self.bytes += MAP_BYTES;
+            self.visits += MAP_VISITS;
             for (key, part) in map.iter() {
                 self.bytes += ENTRY_BYTES;
+                self.visits += ENTRY_VISITS;
                 self.add_text(key.len());
                 self.add(part, depth + 1)?;
             }

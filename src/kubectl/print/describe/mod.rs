@@ -6,7 +6,7 @@ mod others;
 mod pod;
 pub(super) mod workloads;
 
-use super::table::align;
+use super::tabwriter::align;
 use super::{or_none, plain};
 use crate::api::{Kind, LAST_APPLIED, Object, Time};
 use crate::apiserver::Event;
