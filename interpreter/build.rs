@@ -1,6 +1,6 @@
-//! Caps the module's memory, so that the page can stop a script that outgrows Rhai's own limits.
+//! Caps the module's memory, as a last resort: a script's own limits end it at half of this.
 
-const MOST_BYTES: usize = 256 << 20;
+const MOST_BYTES: usize = 1 << 30;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");

@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 #![forbid(unsafe_code)]
 
-#[path = "../src/operator/interpreter.rs"]
+#[path = "../src/operator/interpreter/mod.rs"]
 mod interpreter;
 
 use wasm_bindgen::prelude::*;

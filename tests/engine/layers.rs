@@ -78,8 +78,8 @@ fn no_layer_reaches_down() {
 fn only_the_page_knows_the_browser_a_clock_or_an_order_that_varies() {
     let forbidden = ["yew::", "web_sys::", "js_sys::", "wasm_bindgen", "HashMap", "HashSet", "std::time"];
     let files = LAYERS.iter().filter(|layer| **layer != "ui").flat_map(|layer| sources(&Path::new("src").join(layer)));
-    // The root of the interpreter's own Wasm module.
-    for file in files.filter(|file| !file.ends_with("operator/module.rs")) {
+
+    for file in files {
         let text = std::fs::read_to_string(&file).unwrap();
         assert_eq!(forbidden.iter().find(|name| text.contains(*name)), None, "{}", file.display());
     }

@@ -1,5 +1,7 @@
 //! Lining up columns.
 
+use crate::value::text::join;
+
 /// Pads tab-separated cells as Go's tabwriter does: a column runs over neighbouring lines that all have it.
 pub fn align(text: &str, padding: usize) -> String {
     let rows: Vec<Vec<&str>> = text.split('\n').map(|line| line.split('\t').collect()).collect();

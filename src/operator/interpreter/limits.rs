@@ -23,6 +23,7 @@ pub enum Overrun {
     BytesMade,
     ValueSize,
     Depth,
+    ClosureDepth,
     CallLevels,
     Source,
     /// One of the host's, in its words.
@@ -45,6 +46,9 @@ impl fmt::Display for Overrun {
                 write!(f, "a value grew past {} MiB of text or {MOST_ITEMS} items", MOST_STRING_BYTES >> 20)
             }
             Overrun::Depth => write!(f, "a value nests more than {MOST_DEPTH} deep"),
+            Overrun::ClosureDepth => {
+                write!(f, "closures hold one another more than {MOST_DEPTH} deep, which keeps too much memory in use")
+            }
             Overrun::CallLevels => f.write_str("its calls nest too deep. Is there an endless recursion?"),
             Overrun::Source => write!(f, "the script is over kubestep's limit of {} MiB", MOST_SOURCE_BYTES >> 20),
             Overrun::Host(message) => f.write_str(message),

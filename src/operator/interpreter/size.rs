@@ -86,7 +86,10 @@ impl Size {
         } else if let Some(function) = value.read_lock::<FnPtr>() {
             for argument in function.curry() {
                 let bytes = self.bytes;
-                self.add(argument, depth + 1)?;
+                self.add(argument, depth + 1).map_err(|overrun| match overrun {
+                    Overrun::Depth => Overrun::ClosureDepth,
+                    other => other,
+                })?;
                 if argument.is_shared() {
                     self.bytes = bytes + ITEM_BYTES;
                 }
