@@ -103,6 +103,46 @@ fn undoing_a_turn_of_the_page_keeps_the_edits_of_both_parts() {
 }
 
 #[test]
+fn leaving_a_lesson_brings_the_edits_of_its_other_parts_along() {
+    let mut playground = edited_lesson();
+    playground.turn_to(0);
+    playground.leave_lesson();
+    assert!(playground.study.is_none() && text(&playground, "web-2.yaml").contains("# mine"));
+}
+
+#[test]
+fn show_me_keeps_the_attempt_that_its_solution_overwrites() {
+    let lesson = FIXTURE.replace("--replicas=4", "--replicas=4; echo '# theirs' > web.yaml");
+    for (attempt, tabs) in [("kind:", 1), ("# mine\nkind:", 2)] {
+        let mut playground = Playground::studying(LessonProgress::new("", &lesson).unwrap());
+        replace_in(&mut playground, "web.yaml", "kind:", attempt);
+        playground.show_solution();
+        let files = &playground.session.desk.files;
+        assert_eq!((files.len(), &*files[0].text), (tabs, "# theirs\n"));
+        assert!(files[1..].iter().all(|copy| copy.text.contains(attempt)));
+    }
+}
+
+#[test]
+fn work_whose_lesson_cannot_be_fetched_must_not_be_saved_over_the_original() {
+    let study = LessonProgress::new("pause", include_str!("../../lessons/en/pause.md")).unwrap();
+    let opened = reopened(&Playground::studying(study));
+    assert!(opened.study.is_none() && opened.differs_from_saved());
+}
+
+#[test]
+fn every_closed_tab_can_be_reopened() {
+    let mut playground = Playground::new(None);
+    ["a.yaml", "b.yaml"].into_iter().for_each(|name| playground.add_file(name, "# mine"));
+    ["a.yaml", "b.yaml", "app.yaml"].into_iter().for_each(|name| playground.close_file(name));
+    for name in ["b.yaml", "a.yaml"] {
+        playground.reopen_file();
+        assert_eq!(text(&playground, name), "# mine");
+    }
+    assert!(playground.closed_file.is_none());
+}
+
+#[test]
 fn reset_in_a_lesson_is_saved_apart_from_the_edits_that_it_drops() {
     let mut playground = edited_lesson();
     let serial = playground.serial;
@@ -177,10 +217,10 @@ fn a_file_is_opened_as_what_it_is_and_a_wrong_choice_is_named() {
         ("A.MD", "", None, Ok(Lesson)),
         ("a.txt", FIXTURE, None, Ok(Lesson)),
         ("a.txt", "# A comment", None, Ok(Tab)),
-        ("a.yaml", "apiVersion: v1", Some(Work), Err("a Kubernetes manifest")),
-        ("a.yaml", "apiVersion: v1", Some(Lesson), Err("a Kubernetes manifest")),
-        ("a.md", FIXTURE, Some(Work), Err("is a lesson")),
-        ("a.json", &work, Some(Lesson), Err("is saved work")),
+        ("a.yaml", "apiVersion: v1", Some(Work), Ok(Tab)),
+        ("a.yaml", "apiVersion: v1", Some(Lesson), Ok(Tab)),
+        ("a.md", FIXTURE, Some(Work), Ok(Lesson)),
+        ("a.json", &work, Some(Lesson), Ok(Work)),
         ("a.txt", &transcript, Some(Work), Err("is a transcript")),
         ("a.txt", "Hello", Some(Work), Err("not kubestep's saved work")),
     ] {

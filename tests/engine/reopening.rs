@@ -2,19 +2,17 @@
 //!
 //! `KUBESTEP_SEEDS=0..5000` tries more seeds than the few that CI has time for.
 
+use crate::browser::Tab;
 use crate::command_line::{kubestep, save};
 use crate::support::Dice;
-use kubestep::shell::{Download, Session, transcript};
+use kubestep::shell::{Session, transcript};
 use kubestep::workspace::page::*;
 use kubestep::workspace::saving::{self, Replay};
 use kubestep::workspace::{ExecCall, Playground};
-use std::cell::Cell;
 use std::ops::Range;
 
 const QUICK_SEEDS: Range<u64> = 0..20;
 const ACTIONS: usize = 40;
-/// No piece of work in this test takes as many.
-const MOST_SLICES: usize = 100_000;
 
 const LINES: &[&str] = &[
     "kubectl scale deployment web --replicas=5",
@@ -26,7 +24,6 @@ const LINES: &[&str] = &[
     "kubectl get replicasets",
     "kubectl get deployment web -o yaml > copy.yaml",
     "kubectl create configmap files --from-file=web.yaml --dry-run=client -o yaml | kubectl apply -f -",
-    "kubectl explain pod.spec.nodeName; kubectl label node node-2 explained=yes --overwrite",
     // Moves along the timeline.
     "sim step 3",
     "sim step 20; kubectl label node node-1 stepped=yes --overwrite",
@@ -58,42 +55,37 @@ const LINES: &[&str] = &[
     "",
 ];
 
-/// A page whose clock runs so fast that each action gets one step of a command, so anything can come between two steps.
+const DOWNLOADING_LINES: &[&str] = &[
+    "kubectl explain pod.spec.nodeName; kubectl label node node-2 explained=yes --overwrite",
+    "sim operator install thermostat; sim operator run thermostat && kubectl apply -f thermostat-sample.yaml",
+];
+
+/// Each action gets one step of a command that runs, so anything can come between two steps.
 struct Visit {
-    state: State,
+    tab: Tab,
     dice: Dice,
     /// A call that a program makes on the playground itself, which does not wait for its turn as the page's do.
     call: Option<ExecCall>,
 }
 
 impl Visit {
-    fn new(seed: u64) -> Visit {
-        let time = Cell::new(0.0);
-        let clock = move || time.replace(time.get() + 1000.0);
-        Visit { state: State::new(&Options::default(), clock), dice: Dice(seed), call: None }
+    fn send(&mut self, action: Action) {
+        self.tab.send(action);
     }
 
-    fn send(&mut self, action: Action) -> Vec<Effect> {
-        let effects = update(&mut self.state, action);
-        for effect in &effects {
-            match effect {
-                Effect::ReadProgress(id) => {
-                    _ = self.send(Action::Lesson(LessonAction::ProgressRead(id.clone(), String::new())))
-                }
-                Effect::Fetch(download) => _ = self.send(Action::Fetched(*download)),
-                _ => {}
-            }
+    /// The line may need a download, which then comes, fails, or is still awaited during the next action.
+    fn enter_offline(&mut self, line: String) {
+        self.tab.has_downloads = false;
+        self.send(Action::Terminal(TerminalAction::Enter(line)));
+        self.tab.has_downloads = self.dice.below(2) == 0;
+        if self.dice.below(3) > 0 {
+            self.tab.end_downloads();
         }
-        effects
-    }
-
-    fn run_slices(&mut self, most: usize) {
-        let has_more = |effects: Vec<Effect>| effects.contains(&Effect::SetTimer(Timer::Slice, 0));
-        _ = (0..most).all(|_| has_more(self.send(Action::Timer(Timer::Slice))));
+        self.tab.has_downloads = true;
     }
 
     fn repeat(&mut self, most: usize, action: &Action) {
-        (0..=self.dice.below(most)).for_each(|_| _ = self.send(action.clone()));
+        (0..=self.dice.below(most)).for_each(|_| self.send(action.clone()));
     }
 
     fn act(&mut self) {
@@ -102,12 +94,9 @@ impl Visit {
             0..=4 => return self.repeat(8, &Action::Transport(TransportAction::Step)),
             5 => return self.repeat(3, &Action::Transport(TransportAction::Back)),
             6 => return self.repeat(10, &Action::Timer(Timer::Play)),
-            7..=9 => {
-                let slices = self.dice.below(120);
-                return self.run_slices(slices);
-            }
+            7..=9 => return self.repeat(120, &Action::Timer(Timer::Slice)),
             10 | 11 => {
-                let end = self.state.playground.session.sim.end();
+                let end = self.tab.state.playground.session.sim.end();
                 let reach = if self.dice.below(4) == 0 { end } else { end.min(30) };
                 Action::Transport(TransportAction::Seek(end - self.dice.below(reach + 1)))
             }
@@ -121,14 +110,20 @@ impl Visit {
             27 => self.lesson_action(),
             28 => return self.replace_work(),
             29 => return self.advance_call(&line),
-            30 => return Download::withheld(|| _ = self.send(Action::Terminal(TerminalAction::Enter(line)))),
+            30 => {
+                let line = self.dice.pick(DOWNLOADING_LINES).into();
+                return self.enter_offline(line);
+            }
             _ => self.tab_action(),
         };
         self.send(action);
+        if self.dice.below(4) == 0 {
+            self.tab.end_downloads();
+        }
     }
 
     fn edit(&mut self) {
-        let Some(file) = self.state.playground.file().cloned() else { return };
+        let Some(file) = self.tab.state.playground.file().cloned() else { return };
         let replicas = format!("  replicas: {}", self.dice.below(4) + 1);
         let lines: Vec<&str> =
             file.text.lines().map(|line| if line.starts_with("  replicas:") { &replicas } else { line }).collect();
@@ -168,15 +163,15 @@ impl Visit {
             0 => Action::Transport(TransportAction::Reset),
             1 => Action::Transport(TransportAction::UndoReset),
             2 => Action::Open(Request::lesson_text(crate::lessons::FIXTURE), None),
-            3 => return self.state.playground.pin_start(),
-            _ => Action::Open(Request::work(&self.state.snapshot().work), None),
+            3 => return self.tab.state.playground.pin_start(),
+            _ => Action::Open(Request::work(&self.tab.state.snapshot().work), None),
         };
         self.send(action);
-        self.run_slices(MOST_SLICES);
+        self.tab.end_downloads();
     }
 
     fn advance_call(&mut self, line: &str) {
-        let playground = &mut self.state.playground;
+        let playground = &mut self.tab.state.playground;
         let call = self.call.get_or_insert_with(|| ExecCall::new(line, playground).limited(Some(30)));
         if (0..=self.dice.below(20)).any(|_| call.advance(playground).is_some()) {
             self.call = None;
@@ -185,7 +180,10 @@ impl Visit {
 
     fn linked_work(&mut self) -> String {
         let packed = |effect| if let Effect::Pack(work) = effect { Some(work) } else { None };
-        self.send(Action::Dialog(DialogAction::Open(Dialog::Share))).into_iter().find_map(packed).unwrap()
+        update(&mut self.tab.state, Action::Dialog(DialogAction::Open(Dialog::Share)))
+            .into_iter()
+            .find_map(packed)
+            .unwrap()
     }
 }
 
@@ -229,14 +227,14 @@ fn seeds() -> Range<u64> {
 fn after_random_actions_a_reload_the_link_and_the_transcript_give_the_same_cluster() {
     for seed in seeds() {
         println!("seed {seed}");
-        let mut visit = Visit::new(seed);
+        let mut visit = Visit { tab: Tab::new(&Options::default()), dice: Dice(seed), call: None };
         (0..ACTIONS).for_each(|_| visit.act());
-        let stored = visit.state.snapshot().work;
-        assert_reopens(&visit.state.playground, &stored, "reload");
-        assert_transcript_holds(&visit.state.playground, "random");
+        let stored = visit.tab.state.snapshot().work;
+        assert_reopens(&visit.tab.state.playground, &stored, "reload");
+        assert_transcript_holds(&visit.tab.state.playground, "random");
         // What was still under way may end meanwhile, so the link is of a later state.
-        visit.run_slices(MOST_SLICES);
+        visit.tab.end_downloads();
         let linked = visit.linked_work();
-        assert_reopens(&visit.state.playground, &linked, "link");
+        assert_reopens(&visit.tab.state.playground, &linked, "link");
     }
 }

@@ -30,6 +30,15 @@ impl Playground {
         waiting.iter().for_each(|draft| self.session.desk.write(&draft.file.name, &draft.file.text));
     }
 
+    /// Closes the lesson. The edits that waited in its other parts become tabs.
+    pub fn leave_lesson(&mut self) {
+        for Draft { file, .. } in self.study.take().into_iter().flat_map(|study| study.drafts) {
+            if !self.session.desk.files.contains(&file) {
+                self.session.desk.write(&self.free_name(&file.name), &file.text);
+            }
+        }
+    }
+
     /// Those of the other parts, and the files that differ from what the present part began with.
     fn all_drafts(&self) -> Vec<Draft> {
         let (Some(study), Some(origin)) = (&self.study, &self.origin) else { return Vec::new() };

@@ -201,7 +201,9 @@ impl Playground {
         // Only on an untouched cluster is a failure the author's, and its details of any use.
         let is_learners = self.journal.has_own_work(&self.session) || self.session.sim.position() > self.opening;
         let advice = say!("The solution does not fit the cluster as it is now. Press Reset, and then Show me.");
+        let attempts = self.journal.typed_files(&self.session);
         self.notice = self.play_solution(task, solved).err().map(|why| if is_learners { advice } else { why });
+        attempts.iter().for_each(|file| self.keep_overwritten(&file.name, &attempts));
     }
 
     /// Solves the part's task with this number. Returns how often Step was pressed for it.

@@ -60,7 +60,7 @@ impl State {
                     .extend(self.playground.study.as_ref().map(|study| Effect::ClearProgress(study.id.clone())));
                 self.run_whole(Action::Lesson(action), &Playground::clear_lesson_progress);
             }
-            LessonAction::Leave => self.playground.study = None,
+            LessonAction::Leave => self.playground.leave_lesson(),
             LessonAction::Fetched(name, text) if self.is_opening_lesson(&name) => self.open_fetched_lesson(text),
             LessonAction::Fetched(name, text) => self.adopt_translation(&name, text),
             LessonAction::ProgressRead(id, text) => {

@@ -1,7 +1,7 @@
 //! What to open, and what a file that the user brings is.
 
 use super::State;
-use crate::shell::{File, is_manifest};
+use crate::shell::File;
 use crate::workspace::saving::{FileKind, identify};
 use serde::Deserialize;
 
@@ -53,13 +53,8 @@ impl Request {
 impl State {
     /// Opens a file as what it is. What it was `wanted` as counts only for one that could be anything.
     pub(super) fn open_file(&mut self, file: &File, wanted: Option<FileKind>) {
-        let is_for_editor = file.is_script() || is_manifest(&file.name) && file.text.contains("apiVersion");
-        let kind = match identify(&file.name, &file.text, None) {
-            Ok(FileKind::Tab) if !is_for_editor => identify(&file.name, &file.text, wanted),
-            plain => plain,
-        };
         self.close_overlays();
-        match kind {
+        match identify(&file.name, &file.text, wanted) {
             Ok(FileKind::Work) => self.start_opening(Request::work(&file.text), None),
             Ok(FileKind::Lesson) => self.start_opening(Request::lesson_text(&file.text), None),
             Ok(FileKind::Tab) => self.playground.add_file(&file.name, &file.text),

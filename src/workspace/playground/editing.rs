@@ -61,7 +61,7 @@ impl Playground {
     }
 
     /// Keeps the text that a file had among the `earlier` ones in a tab of its own, if it has been lost since.
-    pub(super) fn keep_overwritten(&mut self, name: &str, earlier: &[File]) {
+    pub(in crate::workspace) fn keep_overwritten(&mut self, name: &str, earlier: &[File]) {
         let is_lost = |file: &&File| *file.name == *name && self.session.desk.file(name) != Some(file);
         let Some(file) = earlier.iter().find(is_lost) else { return };
         let copy = self.free_name(name);

@@ -23,7 +23,7 @@ impl Playground {
         self.session.desk.write(&self.open_file, text);
     }
 
-    pub(super) fn free_name(&self, name: &str) -> Text {
+    pub(in crate::workspace) fn free_name(&self, name: &str) -> Text {
         let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "yaml"));
         let mut names = [name.to_string()].into_iter().chain((2..).map(|number| format!("{stem}-{number}.{ending}")));
         names.find(|name| self.session.desk.file(name).is_none()).unwrap_or_default().into()
@@ -31,7 +31,9 @@ impl Playground {
 
     /// Closes a tab, in a way that can be undone.
     pub fn close_file(&mut self, name: &str) {
-        self.closed_file = self.session.desk.file(name).filter(|file| !file.text.trim().is_empty()).cloned();
+        if let Some(file) = self.session.desk.file(name).filter(|file| !file.text.trim().is_empty()) {
+            self.closed_earlier.extend(self.closed_file.replace(file.clone()));
+        }
         self.session.desk.remove(name);
         self.poll_command();
     }
@@ -39,6 +41,7 @@ impl Playground {
     pub fn reopen_file(&mut self) {
         if let Some(File { name, text }) = self.closed_file.take() {
             self.add_file(&name, &text);
+            self.closed_file = self.closed_earlier.pop();
         }
     }
 

@@ -65,6 +65,7 @@ pub struct Playground {
     is_undone: bool,
     /// The tab that was closed last.
     pub closed_file: Option<File>,
+    closed_earlier: Vec<File>,
     /// The terminal's lines that still wait. The last is its command; `kubectl edit` can wait behind that.
     jobs: Vec<Job>,
     differs_from_saved: bool,
@@ -95,7 +96,7 @@ impl Playground {
             || self.study.iter().any(|study| study.drafted_files().next().is_some())
     }
 
-    /// Whether it was opened from saved work whose replay went another way. That work must then be left as it is.
+    /// Whether it was opened from saved work and is not as that was saved. That work must then be left as it is.
     pub fn differs_from_saved(&self) -> bool {
         self.differs_from_saved
     }

@@ -14,24 +14,22 @@ pub enum FileKind {
     Tab,
 }
 
-/// Tells by a file's content and, where that is damaged, by its name. `wanted` is what the user asked to open.
+/// Tells by a file's content and, where that is damaged, by its name. `wanted` is what the user asked to open, which
+/// counts only for a file that could be anything.
 pub fn identify(name: &str, text: &str, wanted: Option<FileKind>) -> Result<FileKind, Phrase> {
     let found = kind_of(&name.to_ascii_lowercase(), text.trim_start_matches('\u{feff}').trim_start());
-    let is_kubernetes = is_manifest(name) && text.contains("apiVersion");
-    match (wanted, found) {
-        (None, _) => Ok(found),
-        (Some(wanted), _) if wanted == found || wanted == FileKind::Tab => Ok(wanted),
-        (_, FileKind::Work) => Err(say!("{name} is saved work, not a lesson. Drop it on the page to open it.", name)),
-        (_, FileKind::Lesson) => Err(say!("{name} is a lesson, not saved work. Drop it on the page to open it.", name)),
-        _ if is_kubernetes => {
-            Err(say!("{name} is a Kubernetes manifest. Drop it on the page to open it in the editor.", name))
-        }
+    let is_for_editor = name.ends_with(".rhai") || is_manifest(name) && text.contains("apiVersion");
+    match wanted {
+        None | Some(FileKind::Tab) => Ok(found),
+        _ if found != FileKind::Tab || is_for_editor => Ok(found),
         _ if transcript::parse(text).first().is_some_and(|first| first.format().is_some()) => {
             Err(say!("{name} is a transcript, which `kubestep replay` runs. The page opens exported work.", name))
         }
         // Its reader says what is wrong with it.
-        (Some(FileKind::Lesson), _) => Ok(FileKind::Lesson),
-        _ => Err(say!("{name} is not kubestep's saved work, which Share exports as work.kubestep.json.", name)),
+        Some(FileKind::Lesson) => Ok(FileKind::Lesson),
+        Some(FileKind::Work) => {
+            Err(say!("{name} is not kubestep's saved work, which Share exports as work.kubestep.json.", name))
+        }
     }
 }
 

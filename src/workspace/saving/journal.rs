@@ -4,10 +4,11 @@
 //! turns, the timeline can only grow by steps that follow from the cluster. So the same turns give the same timeline.
 
 use super::Moment;
+use super::work::last_written;
 use crate::runtime::Rules;
 use crate::shell::job::Job;
 use crate::shell::log::{Action, LogEntry};
-use crate::shell::{Download, Session, ShellState};
+use crate::shell::{Download, File, Session, ShellState};
 use crate::sim::{Fingerprint, Footprint};
 use crate::value::Text;
 use std::collections::BTreeMap;
@@ -199,6 +200,14 @@ impl Journal {
     pub(in crate::workspace) fn own_lines(&self) -> impl Iterator<Item = &Text> {
         let own = self.entries.rsplit(|entry| entry.action == Action::HandOver).next().unwrap_or_default();
         own.iter().filter_map(|entry| entry.action.line())
+    }
+
+    /// The files that were last changed in the editor, since the set-up.
+    pub(in crate::workspace) fn typed_files(&self, session: &Session) -> Vec<File> {
+        let log = self.to_log(session);
+        let own = log.rsplit(|entry| entry.action == Some(Action::HandOver)).next().unwrap_or_default();
+        let is_typed = |file: &&File| last_written(&file.name, own.iter()) == Some(&file.text);
+        session.desk.files.iter().filter(is_typed).cloned().collect()
     }
 
     /// The rules that the cluster had when it was new.

@@ -197,7 +197,7 @@ impl Replay {
         playground.is_playing = false;
         match study.transpose() {
             Ok(study) => playground.study = study,
-            Err(why) => playground.notice = Some(say!("The work is open, but its lesson is not. {why}", why)),
+            Err(why) => playground.report_difference(say!("The work is open, but its lesson is not. {why}", why)),
         }
         if let Some(difference) = difference {
             playground.report_difference(difference);

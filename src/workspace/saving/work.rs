@@ -82,7 +82,7 @@ pub(super) fn stages(log: Vec<LogEntry>) -> Vec<Stage> {
     log.into_iter().map(stage).collect()
 }
 
-fn last_written<'a>(name: &Text, log: impl DoubleEndedIterator<Item = &'a LogEntry>) -> Option<&'a Text> {
+pub(super) fn last_written<'a>(name: &Text, log: impl DoubleEndedIterator<Item = &'a LogEntry>) -> Option<&'a Text> {
     log.flat_map(|entry| &entry.files).rfind(|change| change.name == *name)?.text.as_ref()
 }
 
