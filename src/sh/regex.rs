@@ -143,7 +143,7 @@ impl Regex {
         machine: &mut Machine,
         text: &str,
         wanted: std::ops::RangeInclusive<usize>,
-        replacement: &dyn Fn(&Captures, &mut dyn FnMut(&str)),
+        replacement: &Replacement,
     ) -> Step<(String, usize)> {
         let mut replaced = String::new();
         let mut copied = 0;
@@ -164,4 +164,6 @@ impl Regex {
     }
 }
 
+/// Writes what takes the place of a match.
+type Replacement<'a> = dyn Fn(&Captures, &mut dyn FnMut(&str)) + 'a;
 type Visitor<'a> = dyn FnMut(&mut Machine, &Captures, std::ops::Range<usize>) -> Step<bool> + 'a;

@@ -58,7 +58,8 @@ fn edits_are_kept_in_a_tab_when_their_command_is_stopped_or_run_again() {
         playground.reset();
         playground.undo_reset();
     };
-    let ways: [(&dyn Fn(&mut Playground), &str); 4] = [
+    type Way<'a> = &'a dyn Fn(&mut Playground);
+    let ways: [(Way, &str); 4] = [
         (&Playground::interrupt, "edit-web.yaml"),
         (&undone_reset, "edit-web.yaml"),
         (&|playground| playground.submit("kubectl edit deployment/web"), "edit-web-2.yaml"),
