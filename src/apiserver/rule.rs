@@ -13,6 +13,9 @@ pub enum Rule {
     OneOf(Vec<String>),
     Format(Format),
     Unique,
+    NotNegative,
+    /// A string must be a percentage, such as `25%`.
+    CountOrPercent,
     Immutable,
     AnnotationsFit,
     VolumeExists,

@@ -5,7 +5,6 @@ use super::{DryRun, Kubectl, delete};
 use crate::api::{Kind, LAST_APPLIED, Object};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, Reason, Strictness};
 use crate::command::io::{Failure, Flow, Outcome};
-use crate::kubectl::advice::with_line;
 use crate::kubectl::print::Format;
 use crate::schema::strategic;
 use crate::value::{Value, diff, json, patch, yaml};
@@ -110,7 +109,7 @@ pub(super) fn apply(kubectl: &mut Kubectl) -> Outcome {
     for manifest in kubectl.manifests_to_send()? {
         let (key, live) = (&manifest.key, kubectl.world.store().get(&manifest.key).cloned());
         if key.name.is_empty() {
-            kubectl.defer(nameless(&manifest));
+            kubectl.defer(nameless(kubectl, &manifest));
             continue;
         }
         if kubectl.args.is("server-side") {
@@ -160,7 +159,7 @@ fn apply_on_server(kubectl: &mut Kubectl, manifest: &Manifest, exists: bool, str
     kubectl.report_sent(manifest, "applying", sent.map(|object| (object, "serverside-applied")))
 }
 
-fn nameless(manifest: &Manifest) -> Failure {
+fn nameless(kubectl: &Kubectl, manifest: &Manifest) -> Failure {
     let (kind, prefix) = (manifest.key.kind, manifest.value.str_at("metadata.generateName"));
     if !prefix.is_empty() {
         return Failure::error(format!("from {prefix}: cannot use generate name with apply"))
@@ -175,7 +174,7 @@ fn nameless(manifest: &Manifest) -> Failure {
         manifest.key.namespace,
         manifest.file.name,
     ));
-    failure.hint(with_line(&manifest.source().note("metadata", say!("Add a `name` under `metadata`."))))
+    Failure { hints: kubectl.hints(manifest, vec![manifest.source().nameless()]), ..failure }
 }
 
 pub(super) fn create(kubectl: &mut Kubectl) -> Outcome {

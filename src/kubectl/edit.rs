@@ -6,7 +6,7 @@ use crate::apiserver::Strictness;
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::wait::{Wait, WaitMode};
 use crate::command::{Editing, File, Session};
-use crate::kubectl::advice::with_line;
+use crate::kubectl::advice::{reconsider, with_line};
 use crate::say;
 use crate::value::{patch as merge_patch, yaml};
 
@@ -47,8 +47,10 @@ pub(super) fn edit(kubectl: &mut Kubectl) -> Outcome {
 
 /// Sends only what the user changed, so that the controllers' writes in the meantime are no conflict.
 fn save_edit(session: &mut Session, io: &mut Io, original: &Object, file: &File) -> Outcome<()> {
-    let edited =
-        yaml::parse_one(&file.text).map_err(|error| Failure::error(error.message).hint(with_line(&error.note)))?;
+    let edited = yaml::parse_one(&file.text).map_err(|error| {
+        let notes = reconsider(&session.sim.world().api, &file.text, vec![error.note]);
+        Failure { hints: notes.iter().map(with_line).collect(), ..Failure::error(error.message) }
+    })?;
     if edited == *original.value() || edited.is_null() {
         io.error("Edit cancelled, no changes made.");
         return Ok(());

@@ -2,16 +2,20 @@
 
 use super::Kubectl;
 use crate::api::{Key, Kind, Selector};
-use crate::apiserver::{ApiError, Reason, Strictness};
+use crate::apiserver::{ApiError, ApiServer, Reason, Strictness};
 use crate::command::File;
 use crate::command::io::{Failure, Outcome};
-use crate::kubectl::advice::{Source, with_line};
+use crate::kubectl::advice::{Source, reconsider, repair, with_line};
+use crate::phrase::Phrase;
 use crate::say;
 use crate::schema::decode;
 use crate::sim::World;
 use crate::value::Value;
 use crate::value::text::join;
 use crate::value::yaml::{self, Document, Note};
+
+/// Finding repeated keys means reading the file again.
+const LARGEST_FILE_FOR_WARNINGS: usize = 64 << 10;
 
 /// One object of a file.
 #[derive(Clone)]
@@ -38,6 +42,15 @@ impl Manifest {
     pub fn cures(&self, error: &ApiError) -> Vec<Note> {
         self.source().cures(self.key.kind, error)
     }
+
+    /// Keys that are written twice. If a slip of indentation put one there, that is the note.
+    pub(crate) fn repeated_keys(&self, api: &ApiServer) -> Vec<Note> {
+        if self.file.text.len() > LARGEST_FILE_FOR_WARNINGS {
+            return Vec::new();
+        }
+        let notes = self.source().repeated_keys();
+        notes.first().and_then(|first| repair(api, &self.file.text, first.line)).map_or(notes, |slip| vec![slip])
+    }
 }
 
 /// Each object of a file in order, or why it cannot be sent.
@@ -52,6 +65,9 @@ pub fn read(world: &World, file: &File, namespace: &str) -> Vec<Result<Manifest,
     objects.extend(parsed.error.map(|error| {
         Err(Rejection { message: format!("error parsing {}: {}", file.name, error.message), note: error.note })
     }));
+    if let Some(first) = objects.iter_mut().find_map(|object| object.as_mut().err()) {
+        first.note = reconsider(&world.api, &file.text, vec![first.note.clone()]).remove(0);
+    }
     objects
 }
 
@@ -77,7 +93,9 @@ fn identify(world: &World, file: &File, document: Document, namespace: &str) -> 
             say!("Every object starts with `apiVersion:` and `kind:`, at the left edge. Is this only an excerpt?");
         return Err(reject(
             format!("error validating \"{name}\": error validating data: {problem}; {way_out}"),
-            &|it| it.note("", advice.clone()),
+            &|it| {
+                it.misspelt("apiVersion").or_else(|| it.misspelt("kind")).unwrap_or_else(|| it.note("", advice.clone()))
+            },
         ));
     }
     if let Err(mismatch) = decode::check_metadata(value) {
@@ -141,7 +159,12 @@ impl Kubectl<'_> {
             let mut suspects = yaml::suspects(&file.text);
             for read in read(self.world, &file, &self.namespace) {
                 match read {
-                    Ok(manifest) => manifests.push(manifest),
+                    Ok(manifest) => {
+                        if suspects.is_empty() {
+                            suspects = manifest.repeated_keys(&self.world.api);
+                        }
+                        manifests.push(manifest);
+                    }
                     Err(Rejection { message, note }) => {
                         suspects.retain(|suspect| *suspect != note);
                         self.defer(Failure::error(message).hint(with_line(&note)));
@@ -174,11 +197,18 @@ impl Kubectl<'_> {
         }
     }
 
+    pub(super) fn hints(&self, manifest: &Manifest, mut notes: Vec<Note>) -> Vec<Phrase> {
+        if self.failures.is_empty() {
+            notes = reconsider(&self.world.api, &manifest.file.text, notes);
+        }
+        notes.iter().map(with_line).filter(|hint| !self.afterthoughts.contains(hint)).collect()
+    }
+
     /// Notes the server's refusal of a manifest. `doing` is such as `creating`.
     pub(super) fn defer_refusal(&mut self, manifest: &Manifest, doing: &str, error: ApiError) {
         self.print_warnings();
         let among_others = Failure::from_server(&error, &format!("error when {doing} \"{}\": ", manifest.file.name));
-        let hints = manifest.cures(&error).iter().map(with_line).collect();
+        let hints = self.hints(manifest, manifest.cures(&error));
         let failure = if error.reason == Reason::Invalid { error.into() } else { among_others.clone() };
         self.failures.push((Failure { hints, ..failure }, Some(among_others.message)));
     }

@@ -1,16 +1,20 @@
 //! What applying a file would do, and what is wrong with it, found by applying it to a copy of the cluster.
 
-use crate::api::LAST_APPLIED;
-use crate::apiserver::Strictness;
+mod effects;
+
+use crate::apiserver::{ApiError, ApiServer, Strictness};
+use crate::kubectl::advice::reconsider;
 use crate::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
 use crate::kubectl::{Applied, apply_manifest};
 use crate::phrase::Phrase;
 use crate::runtime::ImageBehaviour;
 use crate::shell::File;
 use crate::sim::World;
-use crate::value::diff;
 use crate::value::yaml::{self, Note};
 use crate::{operator, say};
+
+/// Past this many errors and warnings, repeated keys are not looked for: each may start a search for a repair.
+const MOST_SEARCHES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Level {
@@ -51,6 +55,44 @@ impl Review {
     fn add(&mut self, level: Level, note: Note, message: &str) {
         self.findings.push(Finding { level, note, message: message.chars().take(400).collect() });
     }
+
+    fn warn(&mut self, note: Note) {
+        if self.findings.iter().all(|finding| finding.note != note) {
+            self.add(Level::Warning, note, "");
+        }
+    }
+
+    fn add_refusal(&mut self, api: &ApiServer, file: &File, Refusal { mut notes, error }: Refusal) {
+        if self.first_error().is_none() {
+            notes = reconsider(api, &file.text, notes);
+        }
+        let is_one_for_each = error.as_ref().is_some_and(|error| error.causes.len() == notes.len() || notes.len() > 1);
+        for (index, note) in notes.into_iter().enumerate() {
+            let message = error.as_ref().map_or("", |error| {
+                error.causes.get(index).filter(|_| is_one_for_each).map_or(&error.message, |cause| &cause.message)
+            });
+            self.add(Level::Error, note, message);
+        }
+    }
+}
+
+struct Refusal {
+    notes: Vec<Note>,
+    /// None if kubectl would not even ask the server.
+    error: Option<ApiError>,
+}
+
+fn try_to_apply(api: &mut ApiServer, manifest: &Manifest) -> Result<Applied, Refusal> {
+    if manifest.key.name.is_empty() {
+        return Err(Refusal { notes: vec![manifest.source().nameless()], error: None });
+    }
+    apply_manifest(api, manifest, Strictness::Strict).map_err(|error| {
+        let mut notes = manifest.cures(&error);
+        if notes.is_empty() {
+            notes.push(manifest.source().note("", say!("The API server would refuse this.")));
+        }
+        Refusal { notes, error: Some(error) }
+    })
 }
 
 pub fn review(world: &World, file: &File, namespace: &str) -> Review {
@@ -67,39 +109,18 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
                 continue;
             }
         };
-        if manifest.key.name.is_empty() {
-            review.add(Level::Error, manifest.source().note("metadata", say!("Add a `name` under `metadata`.")), "");
-            continue;
+        match try_to_apply(&mut api, &manifest) {
+            Ok(applied) => review.effects.extend(effects::of(&applied)),
+            Err(refusal) => review.add_refusal(&api, file, refusal),
         }
-        match apply_manifest(&mut api, &manifest, Strictness::Strict) {
-            Ok(applied) => review.effects.extend(effect(&applied)),
-            Err(error) => {
-                let cures = manifest.cures(&error);
-                if cures.is_empty() {
-                    review.add(
-                        Level::Error,
-                        manifest.source().note("", say!("The API server would refuse this.")),
-                        &error.message,
-                    );
-                }
-                for (index, note) in cures.into_iter().enumerate() {
-                    review.add(
-                        Level::Error,
-                        note,
-                        error.causes.get(index).map_or(&error.message, |cause| &cause.message),
-                    );
-                }
-            }
+        if review.findings.iter().filter(|finding| finding.level != Level::NotSimulated).count() < MOST_SEARCHES {
+            manifest.repeated_keys(&api).into_iter().for_each(|note| review.warn(note));
         }
         if review.findings.len() < 200 && review.object_count < 100 {
             mark_limits(world, &manifest, &mut review);
         }
     }
-    for note in yaml::suspects(&file.text) {
-        if review.findings.iter().all(|finding| finding.note != note) {
-            review.add(Level::Warning, note, "");
-        }
-    }
+    yaml::suspects(&file.text).into_iter().for_each(|note| review.warn(note));
     review.changes_anything = !review.effects.is_empty() && review.first_error().is_none();
     review
 }
@@ -158,36 +179,4 @@ pub fn describe(behaviour: ImageBehaviour) -> Phrase {
         ImageBehaviour::Crash => say!("crashes"),
         ImageBehaviour::Forever => say!("never exits"),
     }
-}
-
-fn effect(Applied { before, after, .. }: &Applied) -> Option<Phrase> {
-    let (kind, name) = (after.kind(), after.name());
-    let Some(before) = before else { return Some(say!("Creates {kind} {name}.", kind, name)) };
-    let short = |path: &str| path.rsplit("].").next().unwrap_or(path).trim_start_matches("spec.").to_string();
-    let scaling = (before.replicas() != after.replicas())
-        .then(|| say!("Scales {name} from {from} to {to}.", name, from = before.replicas(), to = after.replicas()));
-    let Some(change) = diff::fields(before.template(), after.template()).into_iter().next() else {
-        let is_news = |change: &diff::FieldChange| {
-            !["resourceVersion", "generation", LAST_APPLIED].iter().any(|end| change.path.ends_with(end))
-        };
-        let other = diff::fields(before, after).into_iter().find(is_news);
-        return scaling.or(other
-            .map(|change| say!("Changes {field} of {name}. No pod is replaced.", field = short(&change.path), name)));
-    };
-    let (field, from, to) = (short(&change.path), change.before.to_string(), change.after.to_string());
-    let cause = match (change.before.is_null(), change.after.is_null()) {
-        (true, _) => say!("{field} is new", field),
-        (_, true) => say!("{field} is gone", field),
-        _ => say!("{field} changes from {from} to {to}", field, from, to),
-    };
-    let rollout = match kind {
-        _ if after.bool_at("spec.paused") => {
-            say!("Starts a rollout of {name} once it is resumed: {cause}.", name, cause)
-        }
-        _ if kind.rollout().is_some() => {
-            say!("Starts a rollout of {name}: {cause}.", name, cause)
-        }
-        _ => say!("Changes only the later pods of {name}: {cause}.", name, cause),
-    };
-    Some(scaling.map_or(rollout.clone(), |scaling| say!("{first} {second}", first = scaling, second = rollout)))
 }

@@ -2,6 +2,7 @@
 
 use crate::support::session;
 use kubestep::shell::{File, Session};
+use kubestep::workspace::Playground;
 use kubestep::workspace::completion::suggest;
 use kubestep::workspace::review::{Level, Review, review};
 
@@ -55,10 +56,7 @@ fn each_usual_mistake_is_found_on_its_line_and_mended_by_its_fix() {
         let found = reviewed(&Session::default(), &text);
         let note = &found.first_error().unwrap_or_else(|| panic!("no error in\n{text}")).note;
         assert_eq!(note.line, line, "{}\n{text}", note.advice);
-        let edit = |(number, line): (usize, &str)| {
-            note.fix.iter().find(|fix| fix.0 == number).map_or(Some(line.into()), |fix| fix.1.clone())
-        };
-        let mended = (1..).zip(text.lines()).filter_map(edit).collect::<Vec<String>>().join("\n");
+        let mended = note.applied_to(&text);
         assert_eq!(reviewed(&Session::default(), &mended).first_error(), None, "{}\n{mended}", note.advice);
     }
 }
@@ -78,4 +76,94 @@ fn completion_offers_the_fields_and_values_of_the_place() {
     let labels = |typed: &str| suggest(&format!("{WEB}{typed}"), "").into_iter().map(|it| it.label).collect::<Vec<_>>();
     assert!(labels("        ").contains(&"readinessProbe".into()) && labels("  ").contains(&"minReadySeconds".into()));
     assert_eq!(labels("          protocol: "), ["SCTP", "TCP", "UDP"]);
+}
+
+#[test]
+fn every_field_that_would_change_is_named() {
+    let session = session(&format!("kubectl apply -f - <<EOF\n{WEB}EOF"));
+    let effect = |text: &str| reviewed(&session, text).effects[0].to_string();
+    let surging = WEB.replace("maxSurge: 25%", "maxSurge: 2");
+    assert_eq!(
+        effect(&surging.replace("1.27", "1.28")),
+        "Starts a rollout of web: image changes from nginx:1.27 to nginx:1.28. \
+         Also changes strategy.rollingUpdate.maxSurge."
+    );
+    assert_eq!(
+        effect(&surging.replace("replicas: 3", "replicas: 5")),
+        "Scales web from 3 to 5. Also changes strategy.rollingUpdate.maxSurge."
+    );
+}
+
+#[test]
+fn a_fix_keeps_what_a_value_meant_or_is_not_offered() {
+    let limited = format!("{WEB}        resources:\n          limits:\n            cpu: 1\n            memory: 1Gi\n");
+    let cases = [
+        ("cpu: 1", "cpu: 100 m", "thousandths", Some("cpu: 100m")),
+        ("cpu: 1", "cpu: 2 cores", "in cores", Some("cpu: 2")),
+        ("cpu: 1", "cpu: 1GB", "in cores", None),
+        ("memory: 1Gi", "memory: 512 MiB", "sizes", Some("memory: 512Mi")),
+        ("memory: 1Gi", "memory: 1,5GB", "sizes", None),
+        ("memory: 1Gi", "memory: much", "sizes", None),
+        ("replicas: 3", "replicas: ten", "in digits", None),
+        ("replicas: 3", "replicas: '010'", "in digits", None),
+        ("replicas: 3", "replicas: -1", "cannot be negative", None),
+        ("maxSurge: 25%", "maxSurge: \"3\"", "no quotes", Some("maxSurge: 3")),
+        ("maxSurge: 25%", "maxSurge: 30 %", "no quotes", Some("maxSurge: 30%")),
+        ("maxSurge: 25%", "maxSurge: half", "no quotes", None),
+        ("maxUnavailable: 25%", "maxUnavailable: 200%", "must not be greater than 100%", None),
+        ("kind:", "Kind:", "Did you mean kind?", Some("kind:")),
+        ("apiVersion:", "apiversion:", "Did you mean apiVersion?", Some("apiVersion:")),
+        ("metadata:", "Metadata:", "Did you mean metadata?", Some("metadata:")),
+        ("name: web", "nmae: web", "Did you mean name?", Some("name: web")),
+        ("metadata:\n  name: web", "metadata:name: weblabels:app: web", "lost its line breaks", None),
+    ];
+    for (right, wrong, advice, fixed) in cases {
+        let text = limited.replacen(right, wrong, 1);
+        let found = reviewed(&Session::default(), &text);
+        let note = &found.first_error().unwrap().note;
+        assert!(note.advice.to_string().contains(advice), "{wrong}: {}", note.advice);
+        let mended = (!note.fix.is_empty()).then(|| note.applied_to(&text));
+        assert_eq!(mended, fixed.map(|fixed| limited.replacen(right, fixed, 1)), "{wrong}");
+    }
+}
+
+#[test]
+fn a_comment_in_json_is_named_and_deleted() {
+    let json = |first: &str, second: &str| {
+        format!(
+            "{{\n{first}  \"apiVersion\": \"v1\",{second}\n  \"kind\": \"ConfigMap\",\n  \
+             \"metadata\": {{\"name\": \"a\"}},\n  \"data\": {{\"url\": \"a // b\"}}\n}}\n"
+        )
+    };
+    assert_eq!(reviewed(&Session::default(), &json("", "")).findings, []);
+    for text in [json("  // the version\n", ""), json("", " // the version"), json("", " /* the version */")] {
+        let found = reviewed(&Session::default(), &text);
+        let note = &found.first_error().unwrap().note;
+        assert!(note.advice.to_string().contains("comments"), "{}", note.advice);
+        assert_eq!(note.applied_to(&text), json("", ""));
+    }
+}
+
+#[test]
+fn a_key_written_twice_is_marked_once_in_the_editor_and_in_the_terminal() {
+    let text = format!("{WEB}        ports:\n        - containerPort: 443\n");
+    let advice = "spec.template.spec.containers[0].ports is written twice, so what line 23 gives it is lost.";
+    let found = reviewed(&Session::default(), &text);
+    let [finding] = &found.findings[..] else { panic!("{:?}", found.findings) };
+    assert_eq!((finding.level, finding.note.line), (Level::Warning, 25));
+    assert!(finding.note.advice.to_string().starts_with(advice));
+    let reply = Session::default().exec(&format!("kubectl apply -f - <<EOF\n{text}EOF"));
+    assert!(reply.status == 0 && reply.output.contains(&format!("hint: line 25: {advice}")), "{}", reply.output);
+}
+
+#[test]
+fn the_notice_that_nothing_was_applied_goes_when_the_file_is_mended() {
+    let mut playground = Playground::new(None);
+    playground.session.desk.write("app.yaml", &WEB.replace("replicas", "replica"));
+    playground.apply();
+    playground.refresh_review();
+    assert!(playground.notice.is_some());
+    playground.session.desk.write("app.yaml", WEB);
+    playground.refresh_review();
+    assert_eq!(playground.notice, None);
 }

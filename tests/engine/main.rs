@@ -11,6 +11,7 @@ mod downloads;
 mod editor;
 mod garbled_input;
 mod identity;
+mod indentation;
 mod keeping;
 mod layers;
 mod lessons;

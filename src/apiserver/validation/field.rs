@@ -151,7 +151,7 @@ impl<'a> Field<'a> {
 
     pub fn not_negative(&self, paths: &[&str]) {
         for path in paths.iter().filter(|path| self.int_at(path) < 0) {
-            self.get(path).invalid("must be greater than or equal to 0");
+            self.get(path).under(Rule::NotNegative).invalid("must be greater than or equal to 0");
         }
     }
 

@@ -214,8 +214,8 @@ fn runs_for_ever(spec: &Field, pod_maker: &str) {
 /// Checks a field that holds `3` or `"25%"`, and returns the number in it.
 pub fn count_or_percent(field: &Field) -> i64 {
     match field.value {
-        Value::Str(_) if percent(field).is_none() => field.invalid(formats::PERCENT),
-        Value::Int(..0) => field.invalid("must be greater than or equal to 0"),
+        Value::Str(_) if percent(field).is_none() => field.under(Rule::CountOrPercent).invalid(formats::PERCENT),
+        Value::Int(..0) => field.under(Rule::NotNegative).invalid("must be greater than or equal to 0"),
         _ => {}
     }
     percent(field).or(field.int()).or(field.str().parse().ok()).unwrap_or(0)

@@ -1,5 +1,9 @@
 //! The cure for each of the API server's complaints, with the line that it is about and, where it is certain, a fix.
 
+mod first_error;
+mod fit;
+mod indentation;
+mod repeated_keys;
 mod source;
 mod unknown_field;
 mod wrong_type;
@@ -13,6 +17,11 @@ use crate::value::Value;
 use crate::value::text::{closest, indent_of};
 use crate::value::yaml::{self, Note};
 use crate::{map, say};
+
+pub(crate) use first_error::reconsider;
+pub(crate) use indentation::repair;
+
+const LONGEST_QUOTATION: usize = 160;
 
 /// A note as one line for the terminal.
 pub fn with_line(note: &Note) -> Phrase {
@@ -38,7 +47,7 @@ impl Source<'_> {
         error.causes.iter().take(8).map(cure).collect()
     }
 
-    fn broken_rule(&self, kind: Kind, Cause { path, rule, value, .. }: &Cause) -> Note {
+    fn broken_rule(&self, kind: Kind, Cause { path, rule, value, message, .. }: &Cause) -> Note {
         let name = path.rsplit('.').next().unwrap_or(path);
         let advice = match rule {
             // A strategy is refused as a whole for its `type`.
@@ -72,7 +81,14 @@ impl Source<'_> {
             Rule::VolumeExists => say!("Add a volume of this name under `volumes`."),
             Rule::WithinLimits => say!("Delete objects that you no longer need, to make room."),
             Rule::Unique => say!("Give it a name of its own."),
-            _ => say!("Change {name}.", name),
+            Rule::NotNegative => say!("{name} cannot be negative. Use 0 or more.", name),
+            Rule::CountOrPercent => {
+                let advice = say!("{name} is a number with no quotes, such as `3`, or a share, such as `25%`.", name);
+                let meant = value.str().replace(' ', "").replace('％', "%");
+                let is_valid = meant.strip_suffix('%').unwrap_or(&meant).parse::<u16>().is_ok();
+                return self.revalue(path, advice, &|_| is_valid.then(|| meant.clone()));
+            }
+            _ => say!("The API server refuses {name}: {why}", name, why = opening_words(message)),
         };
         self.note(path, advice)
     }
@@ -88,7 +104,7 @@ impl Source<'_> {
     }
 
     fn replace_with(&self, path: &str, right: &str) -> Note {
-        self.revalue(path, say!("Write {right} here.", right), &|_| right.into())
+        self.revalue(path, say!("Write {right} here.", right), &|_| Some(right.into()))
     }
 
     /// Adds to a note's fix the selector that `apps/v1` requires, and older versions made from the template's labels.
@@ -117,11 +133,11 @@ impl Source<'_> {
                 } else {
                     say!("In Kubernetes 1.34 the apiVersion of {kind} is {version}.", kind, version)
                 };
-                let note = self.revalue("apiVersion", advice, &|_| version.into());
+                let note = self.revalue("apiVersion", advice, &|_| Some(version.into()));
                 if kind.group() == "apps" { self.with_selector(note) } else { note }
             }
             Some(kind) => {
-                self.revalue("kind", say!("Did you mean {name}?", name = kind.name()), &|_| kind.name().into())
+                self.revalue("kind", say!("Did you mean {name}?", name = kind.name()), &|_| Some(kind.name().into()))
             }
             None if !name.is_ascii() => self.note("kind", say!("Write the kind in plain ASCII letters.")),
             None => self.note(
@@ -130,4 +146,10 @@ impl Source<'_> {
             ),
         }
     }
+}
+
+/// Some of the server's messages go on with examples and a regular expression.
+fn opening_words(message: &str) -> String {
+    let claim = message.split(" (e.g. ").next().unwrap_or(message);
+    claim.chars().take(LONGEST_QUOTATION).collect()
 }

@@ -38,14 +38,21 @@ impl<'a> Source<'a> {
         (self.marks.iter().filter(|mark| mark.line == line).count() == 1).then_some(line)
     }
 
-    /// A note that can replace the value on the field's line.
-    pub(super) fn revalue(&self, path: &str, advice: Phrase, change: &dyn Fn(&str) -> String) -> Note {
+    /// A note that can replace the value on the field's line, if `change` knows a better one.
+    pub(super) fn revalue(&self, path: &str, advice: Phrase, change: &dyn Fn(&str) -> Option<String>) -> Note {
         let note = self.note(path, advice);
         let Some((key, rest)) = self.own_line(path).and_then(|line| self.line(line).split_once(": ")) else {
             return note;
         };
-        let (value, comment) = rest.split_at(rest.find(" #").unwrap_or(rest.len()));
-        note.replacing_with(Some(format!("{key}: {}{comment}", change(value.trim()))))
+        let code = rest.split(" #").next().unwrap_or(rest);
+        // In JSON, a comma follows the value.
+        let is_json = key.trim_start().starts_with('"');
+        let (value, comment) =
+            rest.split_at(if is_json { code.trim_end_matches([',', ' ']).len() } else { code.len() });
+        match change(value.trim()).filter(|changed| changed != value.trim()) {
+            Some(changed) => note.replacing_with(Some(format!("{key}: {changed}{comment}"))),
+            None => note,
+        }
     }
 
     /// The lines of a field: its own, and those indented under it.

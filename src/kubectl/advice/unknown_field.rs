@@ -4,8 +4,8 @@ use super::Source;
 use crate::api::Kind;
 use crate::say;
 use crate::schema::{Field, Form, Type};
-use crate::value::text::{closest, indent_of, key_column};
-use crate::value::yaml::{Mark, Note};
+use crate::value::text::{closest, indent_of};
+use crate::value::yaml::Note;
 
 impl Source<'_> {
     pub(super) fn unknown_field(&self, kind: Kind, path: &str) -> Note {
@@ -25,13 +25,8 @@ impl Source<'_> {
             return self.note(path, say!("There is no field {name} here.", name));
         };
         let spelled = closest(name, &parent.field_names());
-        let respell = |right: &str| {
-            let note = self.note(path, say!("There is no field {name}. Did you mean {right}?", name, right));
-            let fixed = self.line(note.line).replacen(name, right, 1);
-            note.replacing_with(Some(fixed))
-        };
         if let Some(right) = spelled.filter(|right| right.eq_ignore_ascii_case(name)) {
-            return respell(right);
+            return self.respell(path, name, right);
         }
         if let Some((home, _)) = ancestors.iter().rev().find(|(_, of)| of.field(name).is_some()) {
             return self.outdent(path, name, home);
@@ -40,7 +35,7 @@ impl Source<'_> {
         let is_written = |field: &&Field| self.own_line(&format!("{parent_path}.{}", field.name)).is_some();
         let homes = || parent.fields.iter().filter(holds_it);
         match (spelled, homes().find(is_written).or(homes().next())) {
-            (Some(right), _) => respell(right),
+            (Some(right), _) => self.respell(path, name, right),
             (None, Some(home)) => self.indent(
                 path,
                 name,
@@ -58,23 +53,37 @@ impl Source<'_> {
         }
     }
 
-    fn outdent(&self, path: &str, name: &str, home: &str) -> Note {
-        let mut note = self.note(
-            path,
-            match home {
-                "" => say!("{name} is indented too far. It belongs at the top level.", name),
-                _ => say!("{name} is indented too far. It belongs directly under {home}.", name, home),
-            },
-        );
-        let is_child = |mark: &&Mark| mark.path.rsplit_once('.').map_or("", |(parent, _)| parent) == home;
-        let (Some(line), Some(sibling)) = (self.own_line(path), self.marks.iter().find(is_child)) else { return note };
-        let wanted = key_column(self.line(sibling.line));
-        let (block, surplus) = (self.block(line), indent_of(self.line(line)).saturating_sub(wanted));
-        // Only if no later line would end up inside the field.
-        if indent_of(self.line(block.end)) <= wanted && !self.line(line).trim_start().starts_with('-') {
-            note.fix = block.map(|number| (number, Some(self.line(number)[surplus..].into()))).collect();
+    fn respell(&self, path: &str, name: &str, right: &str) -> Note {
+        let note = self.note(path, say!("There is no field {name}. Did you mean {right}?", name, right));
+        let line = self.line(note.line);
+        let key = [":", "\":", "':"].iter().find_map(|end| line.find(&format!("{name}{end}")));
+        match key {
+            Some(at) => note.replacing_with(Some(format!("{}{right}{}", &line[..at], &line[at + name.len()..]))),
+            None => note,
         }
-        note
+    }
+
+    /// For a field that kubectl itself looks for, such as `kind` or `metadata.name`, if the file has one much like it.
+    pub(crate) fn misspelt(&self, path: &str) -> Option<Note> {
+        let (parent, right) = path.rsplit_once('.').unwrap_or(("", path));
+        let holder = if parent.is_empty() { self.value } else { self.value.at(parent) };
+        let mut names = holder.entries().iter().map(|(name, _)| &**name);
+        let name = names.find(|name| *name != right && closest(name, &[right]).is_some())?;
+        Some(self.respell(format!("{parent}.{name}").trim_start_matches('.'), name, right))
+    }
+
+    pub(crate) fn nameless(&self) -> Note {
+        let misspelt = self.misspelt("metadata").or_else(|| self.misspelt("metadata.name"));
+        misspelt.unwrap_or_else(|| self.note("metadata", say!("Add a `name` under `metadata`.")))
+    }
+
+    /// Where shifting the lines is enough, the search for a repair gives other advice, with a fix.
+    fn outdent(&self, path: &str, name: &str, home: &str) -> Note {
+        let advice = match home {
+            "" => say!("{name} does not belong here, but at the top level.", name),
+            _ => say!("{name} does not belong here, but directly under {home}.", name, home),
+        };
+        self.note(path, advice)
     }
 
     fn indent(&self, path: &str, name: &str, home: &str, is_list: bool) -> Note {
@@ -92,11 +101,11 @@ impl Source<'_> {
             return note;
         };
         let home_line = self.own_line(home.trim_start_matches('.'));
-        if home_line.is_none_or(|home| self.block(home).end == line) {
+        let starts_list = is_list && home_line.is_none_or(|home| home + 1 == line);
+        if home_line.is_none() || starts_list {
             note.fix = self.block(line).map(|number| (number, Some(format!("  {}", self.line(number))))).collect();
             let (margin, text) = self.line(line).split_at(indent_of(self.line(line)));
             let heading = if home_line.is_none() { format!("{margin}{home_name}:\n") } else { String::new() };
-            let starts_list = is_list && home_line.is_none_or(|home| home + 1 == line);
             note.fix[0].1 = Some(format!("{heading}{margin}{}{text}", if starts_list { "- " } else { "  " }));
         }
         note

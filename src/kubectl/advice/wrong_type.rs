@@ -4,6 +4,7 @@ use super::Source;
 use crate::say;
 use crate::schema::decode::value_at;
 use crate::schema::{Form, Shape};
+use crate::value::quantity::Quantity;
 use crate::value::text::indent_of;
 use crate::value::yaml::Note;
 use crate::value::{Value, json};
@@ -23,22 +24,23 @@ impl Source<'_> {
                     "Quote this: {name} must be a string, and YAML reads it as a number or as true or false.",
                     name
                 );
-                self.revalue(path, advice, &|value| json::quote(value))
+                self.revalue(path, advice, &|value| Some(json::quote(value)))
             }
-            Form::Int32 | Form::Int64 | Form::Bool if found.is_str() => {
+            Form::Int32 | Form::Int64 | Form::Bool if is_quoted_literal(found, expected) => {
                 let advice = say!("{name} must be of type {wanted}, with no quotes.", name, wanted = expected.label());
-                self.revalue(path, advice, &|value| value.trim_matches(['"', '\'']).into())
+                self.revalue(path, advice, &|_| Some(found.str().trim().into()))
+            }
+            Form::Int32 | Form::Int64 if found.is_str() => {
+                self.note(path, say!("{name} must be a whole number in digits, such as `3`.", name))
+            }
+            Form::Bool if found.is_str() => self.note(path, say!("{name} must be `true` or `false`.", name)),
+            Form::Quantity if name == "cpu" => {
+                let advice = say!("Write CPU in cores, as `2` or `0.5`, or in thousandths, as `500m`, with no space.");
+                self.revalue(path, advice, &|_| respell_quantity(found.str(), cpu_unit))
             }
             Form::Quantity => {
-                let advice = say!("Write sizes as `512Mi` or `1Gi`, and CPU as `500m` or `2`: no `B`, and no space.");
-                self.revalue(path, advice, &|value| {
-                    let (number, unit) =
-                        value.split_at(value.find(|letter: char| letter.is_ascii_alphabetic()).unwrap_or(value.len()));
-                    let size = unit.chars().next().filter(|first| "kmgtKMGT".contains(*first));
-                    size.map_or(value.into(), |size| {
-                        format!("{}{}i", number.trim_matches(['"', '\'', ' ']), size.to_ascii_uppercase())
-                    })
-                })
+                let advice = say!("Write sizes as `512Mi` or `1Gi`: no `B`, and no space.");
+                self.revalue(path, advice, &|_| respell_quantity(found.str(), size_unit))
             }
             Form::List(_) if found.is_map() => {
                 let mut note = self.note(path, say!("{name} is a list: start each item with `- `.", name));
@@ -51,8 +53,10 @@ impl Source<'_> {
                 }
                 note
             }
-            Form::List(_) => self
-                .revalue(path, say!("{name} is a list: put its items in `[ ]`.", name), &|value| format!("[{value}]")),
+            Form::List(_) => {
+                let advice = say!("{name} is a list: put its items in `[ ]`.", name);
+                self.revalue(path, advice, &|value| (!value.is_empty()).then(|| format!("[{value}]")))
+            }
             Form::Struct(_) | Form::Map(_) if found.is_list() => {
                 self.note(path, say!("{name} is not a list: take away the `-` before its fields.", name))
             }
@@ -63,4 +67,33 @@ impl Source<'_> {
             _ => self.note(path, say!("{name} must be of type {wanted}.", name, wanted = expected.label())),
         }
     }
+}
+
+/// Whether only its quotes keep `found` from being a number or a boolean, as `expected` is.
+fn is_quoted_literal(found: &Value, expected: Shape) -> bool {
+    match expected.form() {
+        Form::Bool => ["true", "false"].contains(&found.str().trim().to_ascii_lowercase().as_str()),
+        // A leading zero would make it octal.
+        _ => found.str().trim().parse::<i32>().is_ok_and(|number| number.to_string() == found.str().trim()),
+    }
+}
+
+/// `suffix` takes a unit in lower case, and gives the one that Kubernetes has for it.
+fn respell_quantity(written: &str, suffix: fn(&str) -> Option<&'static str>) -> Option<String> {
+    let (number, unit) = written.split_at(written.find(char::is_alphabetic)?);
+    let respelled = format!("{}{}", number.trim(), suffix(&unit.trim().to_lowercase())?);
+    (!number.trim().is_empty() && Quantity::parse(&respelled).is_ok()).then_some(respelled)
+}
+
+fn cpu_unit(unit: &str) -> Option<&'static str> {
+    match unit.strip_suffix('s').unwrap_or(unit) {
+        "m" | "mcpu" | "milli" | "millicore" | "millicpu" | "毫核" => Some("m"),
+        "c" | "core" | "cpu" | "vcpu" | "核" => Some(""),
+        _ => None,
+    }
+}
+
+fn size_unit(unit: &str) -> Option<&'static str> {
+    let prefix = unit.trim_end_matches('b').trim_end_matches('i');
+    ["Ki", "Mi", "Gi", "Ti"].into_iter().find(|suffix| suffix[..1].eq_ignore_ascii_case(prefix))
 }

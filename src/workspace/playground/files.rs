@@ -1,6 +1,7 @@
 //! The editor's tabs, their review, and Apply.
 
 use super::Playground;
+use crate::phrase::Phrase;
 use crate::say;
 use crate::shell::{File, quote};
 use crate::value::Text;
@@ -54,6 +55,9 @@ impl Playground {
             self.review =
                 Some((file.clone(), revision, Rc::new(review::review(world, file, &self.session.desk.namespace))));
         }
+        if self.notice == Some(nothing_applied()) && self.review().first_error().is_none() {
+            self.notice = None;
+        }
     }
 
     pub fn forget_review(&mut self) {
@@ -74,9 +78,13 @@ impl Playground {
             self.run(&format!("sim operator run {}", quote(&script.name)));
         } else if self.review().first_error().is_some() {
             self.run(&format!("{command} --dry-run=server"));
-            self.notice = Some(say!("Nothing was applied, because the file has an error."));
+            self.notice = Some(nothing_applied());
         } else {
             self.run(&command);
         }
     }
+}
+
+fn nothing_applied() -> Phrase {
+    say!("Nothing was applied, because the file has an error.")
 }

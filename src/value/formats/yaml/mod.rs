@@ -8,6 +8,8 @@ mod write;
 
 pub use read::{Mark, check_size};
 pub use source::decode_bytes;
+pub(crate) use source::{document_at, is_blank_or_comment, structural_lines};
+pub(crate) use suspects::does_not_fit;
 pub use suspects::{Note, suspects};
 pub use write::write;
 

@@ -55,6 +55,13 @@ pub fn split(text: &str) -> Vec<(usize, &str)> {
     parts
 }
 
+/// The first line and the tidied text of the document that holds `line`.
+pub fn document_at(text: &str, line: usize) -> Option<(usize, String)> {
+    let tidied = tidy(text);
+    let (first_line, part) = split(&tidied).into_iter().rfind(|(first_line, _)| *first_line <= line)?;
+    Some((first_line, part.into()))
+}
+
 /// The lines that are YAML's own syntax, numbered from 1: the contents of `|` and `>` blocks are left out.
 pub fn structural_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut block_under: Option<usize> = None;

@@ -8,6 +8,9 @@ use crate::value::text::{indent_of, key_column};
 const MOST_NOTES: usize = 200;
 const ODD_SPACES: [char; 5] = ['\u{a0}', '\u{3000}', '\u{2002}', '\u{2003}', '\u{202f}'];
 const INVISIBLE: [char; 4] = ['\u{200b}', '\u{200c}', '\u{200e}', '\u{2060}'];
+/// Keys of nearly every manifest. Two of them on one line were most likely on two.
+const COMMON_KEYS: &str = "apiVersion kind metadata name namespace labels app spec replicas selector matchLabels \
+    template containers image ports containerPort port targetPort";
 
 /// Advice about one line of a file.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +32,15 @@ impl Note {
         self.fix.push((self.line, text));
         self
     }
+
+    /// The file as the fix leaves it.
+    pub fn applied_to(&self, file: &str) -> String {
+        let edit = |(number, line)| match self.fix.iter().find(|(edited, _)| *edited == number) {
+            Some((_, text)) => text.as_deref(),
+            None => Some(line),
+        };
+        (1..).zip(file.lines()).filter_map(edit).flat_map(|line| [line, "\n"]).collect()
+    }
 }
 
 /// Lines that are most likely not what their author meant, whether or not they parse.
@@ -39,12 +51,46 @@ pub fn suspects(text: &str) -> Vec<Note> {
     let is_json = tidied.trim_start().starts_with('{');
     let notes = lines.iter().enumerate().filter_map(|(index, &(number, line))| {
         let ends_document = lines.get(index + 1).is_none_or(|(_, next)| next.starts_with("---"));
+        let original = originals.get(number - 1).unwrap_or(&line);
+        if let Some(code) = before_slash_comment(original).filter(|code| is_json || code.trim_ascii().is_empty()) {
+            let advice = say!("Neither JSON nor YAML has comments that start with `//` or `/*`. Delete this one.");
+            let kept = Some(code.trim_end().to_string()).filter(|code| !code.is_empty());
+            return Some(Note::new(number, advice).replacing_with(kept));
+        }
         if line.trim_end() == "..." && ends_document || is_json && line.is_ascii() && !line.contains("{{") {
             return None;
         }
-        suspect(number, line, originals.get(number - 1).unwrap_or(&line))
+        suspect(number, line, original)
     });
     notes.take(MOST_NOTES).collect()
+}
+
+/// What stands before a comment in the style of JavaScript that ends the line.
+fn before_slash_comment(line: &str) -> Option<&str> {
+    let mut is_in_string = false;
+    let mut letters = line.char_indices();
+    while let Some((at, letter)) = letters.next() {
+        let (before, rest) = line.split_at(at);
+        let is_comment = rest.starts_with("//") || rest.starts_with("/*") && rest.trim_end().ends_with("*/");
+        match letter {
+            '\\' => _ = letters.next(),
+            '"' => is_in_string = !is_in_string,
+            // An address without quotes has its `//` after a colon.
+            _ if is_comment && !is_in_string && !before.ends_with([':', '/']) => return Some(before),
+            _ => {}
+        }
+    }
+    None
+}
+
+/// Whether a line starts with a common key, and has another before any quote or bracket.
+fn has_lost_line_breaks(item: &str) -> bool {
+    let plain = item.split(['"', '\'', '{', '[']).next().unwrap_or(item);
+    let Some((first, rest)) = plain.split_once(':') else { return false };
+    let ends_in_key = |text: &str| COMMON_KEYS.split(' ').any(|key| text.ends_with(key));
+    let has_second = rest.match_indices(": ").any(|(at, _)| ends_in_key(&rest[..at]))
+        || rest.strip_suffix(':').is_some_and(ends_in_key);
+    has_second && COMMON_KEYS.split(' ').any(|key| key == first)
 }
 
 fn suspect(number: usize, line: &str, original: &str) -> Option<Note> {
@@ -69,7 +115,7 @@ fn suspect(number: usize, line: &str, original: &str) -> Option<Note> {
             "`{{ }}` is a Helm template that was not rendered. Use the output of `helm template`."
         )));
     }
-    if key.contains("apiVersion") && value.contains("kind:") && !code.starts_with('{') {
+    if has_lost_line_breaks(item) || key.contains("apiVersion") && value.contains("kind:") && !code.starts_with('{') {
         return Some(note(say!(
             "This YAML has lost its line breaks. Copy it again from the raw file or with the page's copy button."
         )));
@@ -151,6 +197,11 @@ pub fn explain(text: &str, problem: &str, line: usize) -> Note {
     Note::new(line, advice)
 }
 
+pub fn does_not_fit() -> Phrase {
+    say!("This line does not fit under the lines above it. Check its quotes, dashes and indentation.")
+}
+
+/// A guess from the line above, for YAML that has no schema.
 fn misaligned((number, line): (usize, &str), (_, above): (usize, &str)) -> Note {
     let (has, key_above) = (indent_of(line), key_column(above));
     let is_item = line.trim_start().starts_with('-');
@@ -162,10 +213,7 @@ fn misaligned((number, line): (usize, &str), (_, above): (usize, &str)) -> Note 
         key_above
     };
     if has == wanted {
-        return Note::new(
-            number,
-            say!("This line does not fit under the lines above it. Check its quotes, dashes and indentation."),
-        );
+        return Note::new(number, does_not_fit());
     }
     let advice =
         say!("This line is indented by {has:space}. To line up with the line above, it needs {wanted}.", has, wanted);
