@@ -1,8 +1,9 @@
 //! The functions that a script can call: its client of the API server.
 
+use super::script::Refusal;
+use super::sentence;
 use crate::api::{Key, Kind, Object, Selector, Time};
-use crate::apiserver::{ApiError, ApiResult, Patch, Reason, Strictness};
-use crate::phrase::Arg;
+use crate::apiserver::{ApiError, Patch, Strictness};
 use crate::runtime::{Context, Detached};
 use crate::value::{Value, json, text};
 use crate::{map, say};
@@ -12,6 +13,7 @@ const MOST_CALLS: usize = 2000;
 const MOST_LISTED: usize = 2_000_000;
 /// More than the largest value of a script, so a longer list is refused before it is written out.
 const MOST_LIST_BYTES: u64 = 8 << 20;
+const LONGEST_LINE: usize = 400;
 const LONGEST_REQUEUE_SECONDS: f64 = 1e9;
 
 pub struct Client {
@@ -22,12 +24,10 @@ pub struct Client {
     listed: usize,
 }
 
-fn misuse<T>(message: String) -> ApiResult<T> {
-    Err(ApiError::new(Reason::Script, message))
-}
+type Answer<T = Value> = Result<T, Refusal>;
 
-fn overrun<T>(message: String) -> ApiResult<T> {
-    Err(ApiError::new(Reason::Script, message).for_limit())
+fn wrong_arguments(name: &str) -> Refusal {
+    Refusal::Misuse(say!("{name} cannot take these arguments", name))
 }
 
 impl Client {
@@ -39,15 +39,15 @@ impl Client {
         std::mem::take(&mut self.context)
     }
 
-    pub fn call(&mut self, name: &str, arguments: &[Value]) -> ApiResult<Value> {
+    pub fn call(&mut self, name: &str, arguments: &[Value]) -> Answer {
         self.calls += 1;
         if self.calls > MOST_CALLS {
-            return overrun(format!("one reconcile may make at most {MOST_CALLS} calls"));
+            return Err(Refusal::Limit(say!("one reconcile may make at most {most} calls", most = MOST_CALLS)));
         }
         self.context.with(|cx| {
             let result = Call { cx, home: &self.key, listed: &mut self.listed }.dispatch(name, arguments);
-            if let Err(error) = &result {
-                cx.reason(say!("{name} failed with {reason}.", name, reason = format!("{:?}", error.reason)));
+            if let Err(refusal) = &result {
+                cx.reason(say!("{name} failed with {reason}.", name, reason = refusal.reason()));
             }
             result
         })
@@ -61,13 +61,17 @@ struct Call<'a, 'b> {
 }
 
 impl Call<'_, '_> {
-    fn dispatch(&mut self, name: &str, arguments: &[Value]) -> ApiResult<Value> {
-        let words = |value: &Value| Arg::Prose(value.to_string().chars().take(400).collect::<String>().into());
+    fn dispatch(&mut self, name: &str, arguments: &[Value]) -> Answer {
+        let words = |value: &Value| sentence(&value.to_string().chars().take(LONGEST_LINE).collect::<String>());
         match (name, arguments) {
             ("get" | "find", [kind, key]) => {
                 let key = self.key_of(self.kind(kind.str())?, key);
                 let found = self.cx.get(&key).map(|object| object.value().clone());
-                return if name == "find" { Ok(found.into()) } else { found.ok_or_else(|| ApiError::not_found(&key)) };
+                return if name == "find" {
+                    Ok(found.into())
+                } else {
+                    found.ok_or_else(|| ApiError::not_found(&key).into())
+                };
             }
             ("list", [kind, labels @ ..]) if labels.len() < 2 => {
                 let selector = labels.first().map(Selector::of_labels).unwrap_or_default();
@@ -87,21 +91,24 @@ impl Call<'_, '_> {
                 let seconds = seconds.map_or(0.0, |seconds| seconds.clamp(0.001, LONGEST_REQUEUE_SECONDS));
                 return Ok(map! {"requeue_after_ms": (seconds * 1000.0) as i64});
             }
+            ("sleep", _) => {
+                return Err(Refusal::Misuse(say!("a script cannot sleep: return `requeue_after(seconds)`")));
+            }
             ("done", []) => {}
-            ("log", [line]) => self.cx.reason(say!("{line}", line = words(line))),
-            ("desired", [line]) => self.cx.desired(say!("{line}", line = words(line))),
-            ("actual", [line]) => self.cx.actual(say!("{line}", line = words(line))),
+            ("log", [line]) => self.cx.reason(words(line)),
+            ("desired", [line]) => self.cx.desired(words(line)),
+            ("actual", [line]) => self.cx.actual(words(line)),
             ("event", [object, reason, message]) => {
                 let about = self.cx.live().get(&self.place(object)?.0)?;
                 self.cx.event(&about, reason.str(), &message.to_string());
             }
             (_, [object, rest @ ..]) if object.is_map() => return self.write(name, object, rest),
-            _ => return misuse(format!("{name} cannot take these arguments")),
+            _ => return Err(wrong_arguments(name)),
         }
         Ok(Value::Null)
     }
 
-    fn list(&mut self, kind: Kind, selector: &Selector) -> ApiResult<Value> {
+    fn list(&mut self, kind: Kind, selector: &Selector) -> Answer {
         let (mut found, mut bytes) = (Vec::new(), 0);
         for object in self.cx.cache().each(kind, &self.home.namespace) {
             *self.listed += 1;
@@ -110,16 +117,18 @@ impl Call<'_, '_> {
                 found.push(object.value().clone());
             }
             if bytes > MOST_LIST_BYTES {
-                return overrun(format!("a list grew past {} MiB. Give it labels to select by", MOST_LIST_BYTES >> 20));
+                let most = (MOST_LIST_BYTES >> 20) as usize;
+                return Err(Refusal::Limit(say!("a list grew past {most} MiB. Give it labels to select by", most)));
             }
         }
         if *self.listed > MOST_LISTED {
-            return overrun(format!("the lists of one reconcile may go through at most {MOST_LISTED} objects"));
+            let why = say!("the lists of one reconcile may go through at most {most} objects", most = MOST_LISTED);
+            return Err(Refusal::Limit(why));
         }
         Ok(found.into())
     }
 
-    fn write(&mut self, name: &str, object: &Value, rest: &[Value]) -> ApiResult<Value> {
+    fn write(&mut self, name: &str, object: &Value, rest: &[Value]) -> Answer {
         let ((key, object), revision) = (self.place(object)?, self.cx.live().revision());
         let finalizers = |removed: &Value| {
             object.items_at("metadata.finalizers").iter().filter(|it| *it != removed).cloned().collect::<Vec<_>>()
@@ -143,7 +152,7 @@ impl Call<'_, '_> {
                 api.put(&key, &object.with("metadata.finalizers", finalizers(finalizer)), Strictness::Strict)?,
                 say!("Removed a finalizer from"),
             ),
-            _ => return misuse(format!("{name} cannot take these arguments")),
+            _ => return Err(wrong_arguments(name)),
         };
         if api.revision() > revision {
             self.cx.did(say!("{deed} {kind} {name}.", deed, kind = key.kind, name = written.name()));
@@ -151,10 +160,10 @@ impl Call<'_, '_> {
         Ok(written.value().clone())
     }
 
-    fn kind(&self, name: &str) -> ApiResult<Kind> {
+    fn kind(&self, name: &str) -> Answer<Kind> {
         let own = Some(self.home.kind).filter(|kind| kind.name() == name);
         let found = own.or_else(|| self.cx.cache().kinds().into_iter().find(|kind| kind.name() == name));
-        found.map_or_else(|| misuse(format!("there is no kind \"{name}\"")), Ok)
+        found.ok_or_else(|| Refusal::Misuse(say!("there is no kind {name}", name = json::quote(name))))
     }
 
     /// `given` is a name, or a map with a name and perhaps a namespace.
@@ -165,7 +174,7 @@ impl Call<'_, '_> {
     }
 
     /// An object's key, and the object with the `apiVersion` and namespace that a script may leave out.
-    fn place(&self, object: &Value) -> ApiResult<(Key, Value)> {
+    fn place(&self, object: &Value) -> Answer<(Key, Value)> {
         let key = self.key_of(self.kind(object.str_at("kind"))?, object.get("metadata"));
         let mut complete = object.with("metadata.namespace", Value::from(&key.namespace).nonzero());
         complete.fill("apiVersion", key.kind.api_version());

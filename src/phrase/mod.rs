@@ -65,6 +65,31 @@ impl Phrase {
         say!("{words}", words = Arg::Prose(words.into()))
     }
 
+    /// With the line of a file that it is about, unless that is 0.
+    pub(crate) fn on_line(&self, line: usize) -> Phrase {
+        if line == 0 { self.clone() } else { say!("line {line}: {advice}", line, advice = self) }
+    }
+
+    /// This phrase with other values, if `english` is its template filled in. The template must name its values in
+    /// their order. Each is one word, except that one after a colon at the end is a quoted message.
+    pub(crate) fn recognise(&self, english: &str) -> Option<Phrase> {
+        let mut parts = self.form.0.split('{');
+        let mut before = parts.next()?;
+        let (mut rest, mut args) = (english.strip_prefix(before)?, Vec::new());
+        for part in parts {
+            let after = part.split_once('}')?.1;
+            let value;
+            (value, rest) = if after.is_empty() { (rest, "") } else { rest.split_once(after)? };
+            args.push(match value {
+                _ if after.is_empty() && before.ends_with(": ") => Arg::Code(value.into()),
+                _ if value.is_empty() || value.contains(' ') => return None,
+                word => Arg::Prose(word.into()),
+            });
+            before = after;
+        }
+        rest.is_empty().then(|| Phrase::new(self.form, &args))
+    }
+
     pub fn pieces(&self) -> Vec<Piece> {
         let mut pieces = Vec::new();
         self.push_pieces(&mut pieces);
@@ -169,6 +194,16 @@ mod tests {
         let sentence = |count: i64| say!("{count:pod} {count|is|are} ready", count).to_string();
         assert_eq!(sentence(1), "1 pod is ready");
         assert_eq!(sentence(3), "3 pods are ready");
+    }
+
+    #[test]
+    fn a_sentence_is_recognised_only_whole() {
+        let (counted, failed) = (say!("{count} pods", count = ""), say!("Failed: {why}", why = ""));
+        assert_eq!(counted.recognise("12 pods").unwrap().pieces()[1], Piece::Words("12".into()));
+        assert_eq!(failed.recognise("Failed: no room").unwrap().to_string(), "Failed: no room");
+        for other in ["My 12 pods", "12 pods here", " pods", "12"] {
+            assert_eq!(counted.recognise(other), None, "{other}");
+        }
     }
 
     #[test]

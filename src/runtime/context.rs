@@ -102,6 +102,10 @@ impl Context<'_> {
         Ok(Requeue::Done)
     }
 
+    pub(crate) fn blame_script(&mut self, why: Phrase) {
+        self.story.script_fault = Some(why);
+    }
+
     /// The API server, for one write.
     pub fn writer(&mut self) -> ApiResult<&mut ApiServer> {
         self.story.ended_on = LoopLine::Act;

@@ -21,6 +21,8 @@ pub struct Story {
     pub deeds: Vec<Phrase>,
     /// Why it did nothing, or nothing but keep its books.
     pub remark: Option<Phrase>,
+    /// Why an operator's script failed.
+    pub(crate) script_fault: Option<Phrase>,
     pub ended_on: LoopLine,
 }
 

@@ -7,6 +7,7 @@ use super::queue::WorkQueue;
 use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Rules, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiError, ApiServer, Change};
+use crate::phrase::Phrase;
 use crate::say;
 use crate::value::Value;
 
@@ -269,6 +270,12 @@ impl Worker {
 }
 
 impl Run {
+    /// Why it failed: in the API server's own words, or in the reader's language if a script is to blame.
+    pub(crate) fn failure(&self) -> Option<Phrase> {
+        let error = self.error.as_ref()?;
+        Some(self.story.script_fault.clone().unwrap_or_else(|| Phrase::verbatim(&error.message)))
+    }
+
     pub fn is_retry(&self) -> bool {
         matches!(self.item.wake, Trigger::Retry(_))
     }

@@ -14,7 +14,7 @@ use crate::value::text::{closest, join};
 const MOST_PRINTED_STEPS: usize = 10_000;
 
 /// A command's form, and what it does.
-type Usage = (&'static str, fn() -> Phrase);
+pub(super) type Usage = (&'static str, fn() -> Phrase);
 
 pub const COMMANDS: [Usage; 17] = [
     ("step [N]", || say!("Run one reconcile, or N, and explain each.")),

@@ -192,7 +192,7 @@ impl Trace {
             row(tr("Actual"), lines(&run.story.actual));
             row(tr("Desired"), lines(&run.story.desired));
             row(tr("So"), lines(&run.story.reasoning));
-            row(tr("Error"), run.error.iter().map(ToString::to_string).collect());
+            row(tr("Error"), lines(run.failure().as_slice()));
             row(tr("Ended on"), lines(&[run.story.ended_on.label()]));
             row(tr("Timer"), lines(self.follow_up().as_slice()));
         }

@@ -1,9 +1,10 @@
 //! Adding, removing and switching off the machines.
 
 use super::World;
-use crate::api::{Kind, Object};
+use crate::api::{Key, Kind, Object};
 use crate::apiserver::{DeleteOptions, Group};
 use crate::controllers::kubelet::node_status;
+use crate::runtime::Rules;
 use crate::value::sorted;
 use crate::{map, say};
 
@@ -26,11 +27,23 @@ impl World {
             let labels = map! {"kubernetes.io/hostname": name.as_str(), "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"};
             let node = map! {"metadata": map! {"name": name, "labels": labels}, "spec": map! {}, "status": &status};
             match self.api.create(Kind::Node, node) {
-                Ok(_) => missing -= 1,
+                Ok(node) => {
+                    missing -= 1;
+                    // It is a new machine, even if one of that name was down when its Node was deleted.
+                    if self.rules() > Rules::AssumedImages {
+                        self.set_node_down(&node, false);
+                    }
+                }
                 Err(error) if error.is_limit() => break,
                 Err(_) => {}
             }
         }
+    }
+
+    /// How many of the cluster's nodes are down. A machine stays down after its Node has been deleted.
+    pub(crate) fn count_nodes_down(&self) -> usize {
+        let silent = self.environment.silent_nodes.iter();
+        silent.filter(|(name, _)| self.store().get(&Key::new(Kind::Node, "", name)).is_some()).count()
     }
 
     /// A node that is down stops reporting, and its kubelet stops moving pods.

@@ -1,7 +1,7 @@
 //! The record of one step.
 
 use crate::api::{Duration, Pod, Time};
-use crate::apiserver::{Change, Reason};
+use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::runtime::{Controller, Run};
 use crate::say;
@@ -78,9 +78,7 @@ impl Trace {
         };
         let sentence = match (&run.error, &run.story.deeds[..]) {
             _ if run.has_crashed => return say!("Crashed after one write, and restarted with no memory."),
-            (Some(error), _) if error.reason == Reason::Script => {
-                say!("Its script failed: {why}", why = error.message)
-            }
+            _ if let Some(why) = &run.story.script_fault => say!("Its script failed: {why}", why),
             (Some(error), []) => {
                 say!("The API server refused its write: {reason}.", reason = format!("{:?}", error.reason))
             }

@@ -1,6 +1,9 @@
 //! What applying a file would do, and what is wrong with it, found by applying it to a copy of the cluster.
 
 mod effects;
+mod script;
+
+pub(crate) use script::is_stale;
 
 use crate::apiserver::{ApiError, ApiServer, Strictness};
 use crate::kubectl::advice::reconsider;
@@ -8,10 +11,10 @@ use crate::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
 use crate::kubectl::{Applied, apply_manifest};
 use crate::phrase::Phrase;
 use crate::runtime::ImageBehaviour;
+use crate::say;
 use crate::shell::File;
 use crate::sim::World;
 use crate::value::yaml::{self, Note};
-use crate::{operator, say};
 
 /// Past this many errors and warnings, repeated keys are not looked for: each may start a search for a repair.
 const MOST_SEARCHES: usize = 8;
@@ -97,7 +100,7 @@ fn try_to_apply(api: &mut ApiServer, manifest: &Manifest) -> Result<Applied, Ref
 
 pub fn review(world: &World, file: &File, namespace: &str) -> Review {
     if file.is_script() {
-        return review_script(file);
+        return script::review(world, file);
     }
     let (mut review, mut api) = (Review::default(), world.api.clone());
     for read in manifests::read(world, file, namespace) {
@@ -122,20 +125,6 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
     }
     yaml::suspects(&file.text).into_iter().for_each(|note| review.warn(note));
     review.changes_anything = !review.effects.is_empty() && review.first_error().is_none();
-    review
-}
-
-fn review_script(file: &File) -> Review {
-    let mut review = Review { object_count: 1, ..Review::default() };
-    match operator::is_loaded().then(|| operator::settings(&file.text)) {
-        Some(Err(fault)) => {
-            review.add(Level::Error, Note::new(fault.line, say!("{message}", message = fault.message)), "")
-        }
-        Some(Ok(settings)) => review
-            .effects
-            .push(say!("Starts this reconciler for {kind}, or starts it again.", kind = settings.str_at("reconciles"))),
-        None => review.effects.push(say!("Loading the interpreter…")),
-    }
     review
 }
 

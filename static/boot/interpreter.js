@@ -27,10 +27,10 @@ export const loadInterpreter = () => (loading ??= load());
 export function interpret(source, name, argument, host) {
   try {
     return interpreter.run(source, name, argument, host);
-  } catch (trap) {
+  } catch {
     // A trap leaves the module's memory broken.
     interpreter.discard();
     interpreter.warmUp();
-    return JSON.stringify({ error: `it used too much memory, or nested its values too deep (${trap})` });
+    return JSON.stringify({ limit: "trap" });
   }
 }

@@ -48,7 +48,7 @@ onPage(
       );
     await exec("sim operator install thermostat; kubectl apply -f thermostat-sample.yaml");
     const hoard = 'let s = ""; s.pad(900000, "x"); let f = || 1; loop { let t = s + "y"; let g = f; f = || [g, t]; }';
-    assert.match(await stepped(hoard), /too much memory/);
+    assert.match(await stepped(hoard), /more than 100000000 items/);
     assert.match(await stepped("log(6 * 7); done()"), /So +42/);
   },
   "?blank",

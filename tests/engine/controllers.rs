@@ -17,6 +17,18 @@ fn life(session: &mut Session, steps: usize) -> Vec<String> {
 }
 
 #[test]
+fn a_node_that_is_added_after_a_failed_one_was_removed_is_alive() {
+    for (pause, removal) in
+        [("1s", "kubectl delete node node-3"), ("1m", "kubectl delete node node-3"), ("1m", "sim nodes 2")]
+    {
+        let mut session = session("kubectl create deployment web --image=nginx:1.27 --replicas=3; sim settle");
+        run(&mut session, &format!("sim node node-3 down; sim wait {pause}; {removal}; sim nodes 3; sim wait 2m"));
+        let ready = |kind| all(&session, kind).iter().filter(|object| object.is_ready()).count();
+        assert_eq!((ready(Kind::Node), ready(Kind::Pod)), (3, 3), "{removal} after {pause}");
+    }
+}
+
+#[test]
 fn the_first_step_makes_the_replicaset_and_no_pod() {
     let mut session = session("kubectl create deployment web --image=nginx --replicas=3; sim step");
     assert_eq!((all(&session, Kind::ReplicaSet).len(), all(&session, Kind::Pod).len()), (1, 0));

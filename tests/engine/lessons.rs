@@ -99,6 +99,23 @@ fn a_state_from_before_the_part_began_meets_no_check() {
 }
 
 #[test]
+fn going_back_solves_no_task_of_the_course() {
+    for (id, _) in COURSE {
+        let study = LessonProgress::new(id, &text_of("en", id)).unwrap();
+        let (lesson, mut playground) = (study.lesson.clone(), Playground::studying(study));
+        for (index, part) in lesson.parts.iter().enumerate() {
+            let Some(task) = part.tasks.first().filter(|task| !task.check.is_empty()) else { continue };
+            playground.turn_to(index);
+            playground.answer(task.answer);
+            for position in (0..playground.opening).rev().take(40) {
+                playground.seek(position);
+                assert_eq!(solved(&mut playground), 0, "{id}, {}, at {position}", part.title);
+            }
+        }
+    }
+}
+
+#[test]
 fn progress_stays_with_its_part_when_another_is_put_before_it() {
     let mut playground = studying();
     playground.show_solution();
@@ -204,6 +221,7 @@ fn an_authors_mistake_is_named_with_its_line() {
         ("lines: 5-6", "lines: 5-60", "### Get four", "web.yaml ends at 10"),
         ("highlight: figures", "highlight: chart", "### Get four", "needs the panel chart"),
         (" controls terminal", "", "### Get four", "needs steps"),
+        ("```console check", "```check", "```check", "Put a language before check"),
         ("sh solution", "solution", "```solution", "Put a language before solution"),
         ("highlight: figures", "highlight: numbers", "```yaml settings", "highlight cannot be numbers"),
         ("sh solution", "sh solutions", "```sh solutions", "but not solutions"),

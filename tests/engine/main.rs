@@ -3,6 +3,7 @@
 
 mod advice;
 mod browser;
+mod chinese;
 mod command_line;
 mod comparison;
 mod controllers;
@@ -16,6 +17,7 @@ mod keeping;
 mod layers;
 mod lessons;
 mod limits;
+mod operator_advice;
 mod operators;
 mod page;
 mod playground;

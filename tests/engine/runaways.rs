@@ -51,8 +51,8 @@ fn each_way_to_spend_time_or_memory_meets_its_limit() {
         ("let a = []; loop { a = [a]; }".into(), "100 deep"),
         ("let a = []; [1].map(|n| { loop { a = [a]; } });".into(), "100 deep"),
         ("let a = []; a.wrap();".into(), "100 deep"),
-        ("let f = || 1; loop { let g = f; f = || g; }".into(), "100 deep"),
-        (format!("{TEXT} let f = || 1; loop {{ let t = text + 1; let g = f; f = || [g, t]; }}"), "too much memory"),
+        ("let f = || 1; loop { let g = f; f = || g; }".into(), "100 deep, which keeps too much memory"),
+        (format!("{TEXT} let f = || 1; loop {{ let t = text + 1; let g = f; f = || [g, t]; }}"), "100000000 items"),
         ("let m = #{}; m.f = || m; m.to_json()".into(), "100 deep"),
         ("loop { try { now(); } catch {} }".into(), "at most 2000 calls"),
     ];

@@ -25,11 +25,7 @@ const LONGEST_QUOTATION: usize = 160;
 
 /// A note as one line for the terminal.
 pub fn with_line(note: &Note) -> Phrase {
-    if note.line == 0 {
-        note.advice.clone()
-    } else {
-        say!("line {line}: {advice}", line = note.line, advice = note.advice)
-    }
+    note.advice.on_line(note.line)
 }
 
 impl Source<'_> {

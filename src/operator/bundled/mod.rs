@@ -1,5 +1,9 @@
 //! The operators that come with kubestep, and the skeleton of a new one.
 
+mod sentences;
+
+pub(crate) use sentences::sentence;
+
 #[derive(Clone, Copy)]
 pub struct Bundle {
     pub name: &'static str,

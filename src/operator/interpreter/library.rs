@@ -1,4 +1,4 @@
-//! Stand-ins for those of Rhai's own functions that could block, outgrow a limit unseen, or differ between machines.
+//! Stand-ins for those of Rhai's own functions that could outgrow a limit unseen, or differ between machines.
 
 use super::limits::{MOST_ITEMS, MOST_STRING_BYTES, Overrun};
 use super::meter::{self, Outcome};
@@ -6,9 +6,6 @@ use super::size::BYTES_PER_VISIT;
 use rhai::{Array, Blob, Dynamic, Engine, FnPtr, ImmutableString, Map, NativeCallContext};
 
 pub fn register(engine: &mut Engine) {
-    let refuse_sleep = || Outcome::<()>::Err("a script cannot sleep: return requeue_after(seconds)".into());
-    engine.register_fn("sleep", move |_: i64| refuse_sleep());
-    engine.register_fn("sleep", move |_: f64| refuse_sleep());
     engine.register_fn("replace", replace);
     engine.register_fn("replace", |text: &mut ImmutableString, from: char, to: &str| {
         replace(text, &from.to_string(), to)

@@ -1,7 +1,5 @@
 //! What one run of a script may use. Each is counted, never timed, so a run ends the same way on every machine.
 
-use std::fmt;
-
 pub const MOST_OPERATIONS: u64 = 300_000;
 /// One operation can go through a large value, so the items that operations go through are counted too.
 pub const MOST_VISITS: u64 = 100_000_000;
@@ -16,7 +14,7 @@ pub const MOST_VARIABLES: usize = 200;
 pub const MOST_SOURCE_BYTES: usize = 1 << 20;
 
 /// A limit that has been passed. A script cannot catch it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Overrun {
     Operations,
     Visits,
@@ -26,32 +24,23 @@ pub enum Overrun {
     ClosureDepth,
     CallLevels,
     Source,
-    /// One of the host's, in its words.
-    Host(String),
+    /// One of the host's, which knows which.
+    Host,
 }
 
-impl fmt::Display for Overrun {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Overrun {
+    /// Its name and its size, which the host puts into words.
+    pub fn limit(self) -> (&'static str, u64) {
         match self {
-            Overrun::Operations => {
-                write!(f, "it ran for more than {MOST_OPERATIONS} operations. Is there an endless loop?")
-            }
-            Overrun::Visits => {
-                write!(f, "it went through more than {MOST_VISITS} items. Is a large value used in a loop?")
-            }
-            Overrun::BytesMade => {
-                write!(f, "it made more than {} MiB of values. Is a large one copied in a loop?", MOST_BYTES_MADE >> 20)
-            }
-            Overrun::ValueSize => {
-                write!(f, "a value grew past {} MiB of text or {MOST_ITEMS} items", MOST_STRING_BYTES >> 20)
-            }
-            Overrun::Depth => write!(f, "a value nests more than {MOST_DEPTH} deep"),
-            Overrun::ClosureDepth => {
-                write!(f, "closures hold one another more than {MOST_DEPTH} deep, which keeps too much memory in use")
-            }
-            Overrun::CallLevels => f.write_str("its calls nest too deep. Is there an endless recursion?"),
-            Overrun::Source => write!(f, "the script is over kubestep's limit of {} MiB", MOST_SOURCE_BYTES >> 20),
-            Overrun::Host(message) => f.write_str(message),
+            Overrun::Operations => ("operations", MOST_OPERATIONS),
+            Overrun::Visits => ("visits", MOST_VISITS),
+            Overrun::BytesMade => ("mebibytesMade", MOST_BYTES_MADE >> 20),
+            Overrun::ValueSize => ("valueSize", MOST_ITEMS as u64),
+            Overrun::Depth => ("depth", MOST_DEPTH as u64),
+            Overrun::ClosureDepth => ("closureDepth", MOST_DEPTH as u64),
+            Overrun::CallLevels => ("callLevels", MOST_CALL_LEVELS as u64),
+            Overrun::Source => ("source", MOST_SOURCE_BYTES as u64 >> 20),
+            Overrun::Host => ("host", 0),
         }
     }
 }

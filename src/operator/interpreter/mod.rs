@@ -15,8 +15,8 @@ use serde_json::{Value as Json, json};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-/// Takes a function's name and its arguments, and answers `{"value": ...}`, `{"error": ...}` or, to end the script,
-/// `{"limit": "why"}`.
+/// Takes a function's name and its arguments, and answers `{"value": ...}` or `{"error": ...}`. An error with
+/// `"isLimit": true` ends the script.
 pub type Host = Rc<dyn Fn(&str, &str) -> String>;
 
 /// A value for the host is copied several times on its way: as JSON, as text and as an object.
@@ -47,9 +47,11 @@ fn engine() -> Engine {
         engine.register_fn(name, move |a: Dynamic, b: Dynamic| call_host(name, &[a, b]));
         engine.register_fn(name, move |a: Dynamic, b: Dynamic, c: Dynamic| call_host(name, &[a, b, c]));
     }
-    // These are more exact than Rhai's own `get` and `log`, which would otherwise be chosen.
+    // These are more exact than Rhai's own `get`, `log` and `sleep`, which would otherwise be chosen.
     engine.register_fn("get", |kind: &str, name: &str| call_host("get", &[kind.into(), name.into()]));
     engine.register_fn("log", |number: f64| call_host("log", &[number.into()]));
+    engine.register_fn("sleep", |_: i64| call_host("sleep", &[]));
+    engine.register_fn("sleep", |_: f64| call_host("sleep", &[]));
     engine
 }
 
@@ -57,8 +59,8 @@ fn call_host(name: &str, arguments: &[Dynamic]) -> Outcome<Dynamic> {
     let arguments = arguments.iter().map(export).collect::<Outcome<Json>>()?;
     let host = HOST.with_borrow(Clone::clone).ok_or("no host")?;
     let answer: Json = serde_json::from_str(&host(name, &arguments.to_string())).map_err(|why| why.to_string())?;
-    if let Some(limit) = answer["limit"].as_str() {
-        return meter::stop(Overrun::Host(limit.into()));
+    if answer["isLimit"] == true {
+        return meter::stop(Overrun::Host);
     }
     match answer.get("error") {
         Some(error) => Err(EvalAltResult::ErrorRuntime(from_json(error), rhai::Position::NONE).into()),
@@ -108,38 +110,46 @@ fn compile(engine: &Engine, source: &str) -> Outcome<Rc<AST>> {
     Ok(ast)
 }
 
-/// The line that it failed on, and why.
-fn describe(mut error: EvalAltResult) -> (Option<usize>, Json) {
+/// The line that it failed on, and why: what was thrown, or one of the limits that Rhai itself keeps.
+fn describe(mut error: EvalAltResult) -> (Option<usize>, Result<Json, Overrun>) {
     let mut line = error.position().line();
     while let EvalAltResult::ErrorInFunctionCall(_, _, inner, _) = error {
         line = inner.position().line().or(line);
         error = *inner;
     }
     error.clear_position();
-    let what = match error {
-        EvalAltResult::ErrorRuntime(thrown, _) => export(&thrown).unwrap_or_default(),
-        EvalAltResult::ErrorDataTooLarge(..) => Overrun::ValueSize.to_string().into(),
-        EvalAltResult::ErrorStackOverflow(_) => Overrun::CallLevels.to_string().into(),
-        other => other.to_string().into(),
+    let why = match error {
+        EvalAltResult::ErrorRuntime(thrown, _) => Ok(export(&thrown).unwrap_or_default()),
+        EvalAltResult::ErrorDataTooLarge(..) => Err(Overrun::ValueSize),
+        EvalAltResult::ErrorStackOverflow(_) => Err(Overrun::CallLevels),
+        other => Ok(other.to_string().into()),
     };
-    (line, what)
+    (line, why)
 }
 
-/// Calls `function` with the JSON list `arguments`. Answers `{"value": ...}` or `{"error": ..., "line": ...}`.
-pub fn run(source: &str, function: &str, arguments: &str, host: Host) -> String {
-    HOST.set(Some(host));
-
+fn evaluate(engine: &Engine, source: &str, function: &str, arguments: &str) -> Outcome<Json> {
+    let ast = compile(engine, source)?;
+    if function.is_empty() {
+        return Ok(ast.iter_functions().map(|each| format!("{}/{}", each.name, each.params.len())).collect());
+    }
     let arguments: Vec<Dynamic> =
         serde_json::from_str::<Vec<Json>>(arguments).unwrap_or_default().iter().map(from_json).collect();
-    let result = ENGINE
-        .with(|engine| export(&engine.call_fn(&mut Scope::new(), &*compile(engine, source)?, function, arguments)?));
-    let result = result.map_err(|error| describe(*error));
+    export(&engine.call_fn(&mut Scope::new(), &ast, function, arguments)?)
+}
+
+/// Calls `function` with the JSON list `arguments`. Answers `{"value": ...}`, `{"error": ..., "line": ...}` or
+/// `{"limit": ..., "most": ..., "line": ...}`. With no `function`, the value lists those of the script, as `setup/0`.
+pub fn run(source: &str, function: &str, arguments: &str, host: Host) -> String {
+    HOST.set(Some(host));
+    let result = ENGINE.with(|engine| evaluate(engine, source, function, arguments)).map_err(|error| describe(*error));
     HOST.set(None);
+    let line = result.as_ref().err().and_then(|(line, _)| *line);
     let answer = match (meter::finish(), result) {
-        (Some(overrun), result) => {
-            json!({"error": overrun.to_string(), "line": result.err().and_then(|(line, _)| line)})
+        (Some(overrun), _) | (None, Err((_, Err(overrun)))) => {
+            let (limit, most) = overrun.limit();
+            json!({"limit": limit, "most": most, "line": line})
         }
-        (None, Err((line, why))) => json!({"error": why, "line": line}),
+        (None, Err((_, Ok(why)))) => json!({"error": why, "line": line}),
         (None, Ok(value)) => json!({"value": value}),
     };
     answer.to_string()

@@ -1,6 +1,7 @@
 //! From the blocks of a Markdown file to a lesson.
 
 use super::markdown::{self, Form, Node};
+use super::verifying::verify_blocks;
 use super::{Lesson, Part, Task, VERSION};
 use crate::phrase::Phrase;
 use crate::runtime::Rules;
@@ -75,15 +76,16 @@ impl Lesson {
         if lesson.title.is_empty() {
             return Err(say!("A lesson needs a title: a line that starts with `# `."));
         }
-        match lesson.parts.iter().flat_map(|part| &part.tasks).find(|it| it.check.is_empty() && it.choices.is_empty()) {
-            Some(task) => Err(at_line(
-                task.line,
-                say!(
+        for part in &lesson.parts {
+            if let Some(task) = part.tasks.iter().find(|task| task.check.is_empty() && task.choices.is_empty()) {
+                verify_blocks(part)?;
+                let why = say!(
                     "`###` starts a task, which needs a `check` block or a list of choices. For a plain heading, use `####`."
-                ),
-            )),
-            None => Ok((lesson, staging)),
+                );
+                return Err(at_line(task.line, why));
+            }
         }
+        Ok((lesson, staging))
     }
 }
 

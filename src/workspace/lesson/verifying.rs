@@ -65,7 +65,7 @@ fn verify_file(desk: &ShellState, name: &str, view: &View) -> Result<(), Phrase>
 }
 
 /// The first word after a fence is its language, so a role in that place makes a plain block of code.
-fn verify_blocks(part: &Part) -> Result<(), Phrase> {
+pub(super) fn verify_blocks(part: &Part) -> Result<(), Phrase> {
     let of_tasks = part.tasks.iter().flat_map(|task| task.prose.iter().chain(&task.afterword));
     part.prose.iter().chain(of_tasks).try_for_each(|Node { form, line, .. }| match form {
         Form::Fence(role) if ROLES.contains(&role.trim()) || role.starts_with("file=") => {

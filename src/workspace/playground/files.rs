@@ -49,8 +49,9 @@ impl Playground {
     /// Brings the review of the open file up to date.
     pub fn refresh_review(&mut self) {
         let (Some(file), world) = (self.file(), self.session.sim.world()) else { return self.review = None };
-        let revision =
-            if file.text.len() > LARGE_FILE { self.session.sim.last_command() as u64 } else { world.api.revision() };
+        // Only a command can start an operator, and that changes no object.
+        let waits_for_command = file.text.len() > LARGE_FILE || file.is_script();
+        let revision = if waits_for_command { self.session.sim.last_command() as u64 } else { world.api.revision() };
         if self.review.as_ref().is_none_or(|(reviewed, at, _)| reviewed != file || *at != revision) {
             self.review =
                 Some((file.clone(), revision, Rc::new(review::review(world, file, &self.session.desk.namespace))));
@@ -58,6 +59,15 @@ impl Playground {
         if self.notice == Some(nothing_applied()) && self.review().first_error().is_none() {
             self.notice = None;
         }
+    }
+
+    /// What to tell a user who has changed an operator's script and not run it.
+    pub(crate) fn stale_script_advice(&self) -> Option<Phrase> {
+        let stale = self.session.desk.files.iter().find(|file| review::is_stale(self.session.sim.world(), file))?;
+        Some(say!(
+            "{name} has changed since its operator was started. Press Run in its tab to use it.",
+            name = stale.name
+        ))
     }
 
     pub fn forget_review(&mut self) {

@@ -50,7 +50,7 @@ impl TabView {
         let (world, front) = (state.playground.session.sim.world(), state.front_tab());
         let tab = |panel| {
             let faults = match panel {
-                Panel::Nodes => world.environment.silent_nodes.len(),
+                Panel::Nodes => world.count_nodes_down(),
                 Panel::Images => world.environment.images.len(),
                 Panel::Queues => queues::count_faults(world),
                 _ => 0,

@@ -97,6 +97,9 @@ pub fn announcement(state: &State) -> Option<Phrase> {
 }
 
 fn coach(playground: &Playground) -> Option<Coach> {
+    if let Some(advice) = playground.stale_script_advice() {
+        return Some(Coach { context: None, advice });
+    }
     let is_opening = playground.session.sim.position() == playground.opening;
     let (context, advice) = match playground.prompt() {
         Prompt::Step if is_opening => {

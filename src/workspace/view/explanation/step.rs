@@ -84,7 +84,7 @@ impl ReasoningView {
             woken_by: sim::describe_wake(&run.item),
             desired: story.desired.clone(),
             actual: story.actual.clone(),
-            error: run.error.as_ref().map(|error| error.message.as_str().into()),
+            error: run.failure().map(|why| why.to_string().into()),
             thoughts: story.reasoning.iter().chain(later_deeds).cloned().chain(follow_up).collect(),
         }
     }
