@@ -137,7 +137,7 @@ fn mark_limits(world: &World, manifest: &Manifest, review: &mut Review) {
             "",
         );
     }
-    let lines: Vec<&str> = manifest.file.text.lines().collect();
+    let lines: Vec<&str> = yaml::lines(&manifest.file.text).collect();
     for mark in manifest.document.marks().iter().filter(|mark| mark.path.starts_with("spec.")) {
         let name = mark.path.rsplit('.').next().unwrap_or_default();
         let is_on_line = |image: &str| {

@@ -48,6 +48,18 @@ fn each_usual_mistake_is_found_on_its_line_and_mended_by_its_fix() {
         ("        image", "          image", 22),
         ("image: nginx", "image:nginx", 22),
         ("apiVersion", "```yaml\napiVersion", 1),
+        ("apiVersion", "$ cat web.yaml\napiVersion", 1),
+        ("- name", "-name", 21),
+        ("- containerPort", "-containerPort", 24),
+        ("replicas: 3", "replicas = 3", 6),
+        ("replicas: 3", "replicas: ３", 6),
+        ("containerPort: 80", "containerPort: 80,", 24),
+        ("kind: Deployment", "kind: Ｄｅｐｌｏｙｍｅｎｔ", 2),
+        (
+            "containerPort: 80",
+            "containerPort: 80\n        readinessProbe:\n          httpGet:\n            port: \"80\"",
+            27,
+        ),
     ];
     let old =
         WEB.replace("apps/v1", "extensions/v1beta1").replace("  selector:\n    matchLabels:\n      app: web\n", "");
@@ -114,6 +126,7 @@ fn a_fix_keeps_what_a_value_meant_or_is_not_offered() {
         ("kind:", "Kind:", "Did you mean kind?", Some("kind:")),
         ("apiVersion:", "apiversion:", "Did you mean apiVersion?", Some("apiVersion:")),
         ("metadata:", "Metadata:", "Did you mean metadata?", Some("metadata:")),
+        ("apiVersion:", "1 apiVersion:", "line numbers", None),
         ("name: web", "nmae: web", "Did you mean name?", Some("name: web")),
         ("metadata:\n  name: web", "metadata:name: weblabels:app: web", "lost its line breaks", None),
     ];
@@ -166,4 +179,25 @@ fn the_notice_that_nothing_was_applied_goes_when_the_file_is_mended() {
     playground.session.desk.write("app.yaml", WEB);
     playground.refresh_review();
     assert_eq!(playground.notice, None);
+}
+
+#[test]
+fn advice_is_the_same_for_every_kind_of_line_end() {
+    for (right, wrong) in [("  replicas", "   replicas"), ("replicas", "replica"), ("  replicas", "\treplicas")] {
+        let text = WEB.replace(right, wrong);
+        for end in ["\r\n", "\r"] {
+            let saved = text.replace('\n', end);
+            let found = reviewed(&Session::default(), &saved);
+            assert_eq!(found.findings, reviewed(&Session::default(), &text).findings, "{wrong} {end:?}");
+            assert_eq!(found.first_error().unwrap().note.applied_to(&saved), WEB);
+        }
+    }
+}
+
+#[test]
+fn full_width_characters_are_suspected_in_a_name_and_not_in_prose() {
+    let text = WEB.replace("nginx:1.27", "nginx：1.27");
+    assert_eq!(reviewed(&Session::default(), &text).findings[0].note.applied_to(&text), WEB);
+    let noted = WEB.replacen("  name: web\n", "  name: web\n  annotations:\n    note: 网站：首页（１）\n", 1);
+    assert_eq!(reviewed(&Session::default(), &noted).findings, []);
 }

@@ -17,10 +17,13 @@ pub(crate) fn reconsider(api: &ApiServer, file: &str, notes: Vec<Note>) -> Vec<N
     let before = errors_of(file);
     let after = |note: &Note| errors_of(&note.applied_to(file));
     // An accident of pasting can parse, and then shows only as a strange field or a missing one.
-    let accident = before.and_then(|before| {
-        let mut suspects = yaml::suspects(file).into_iter().take(MOST_SUSPECTS_TRIED);
-        suspects.find(|suspect| after(suspect).is_some_and(|after| after < before))
-    });
+    let is_cause = |suspect: &Note| {
+        if suspect.fix.is_empty() {
+            return suspect.line == line;
+        }
+        after(suspect).is_some_and(|after| before.is_none_or(|before| after < before))
+    };
+    let accident = yaml::suspects(file).into_iter().take(MOST_SUSPECTS_TRIED).find(is_cause);
     if let Some(cause) = accident.or_else(|| repair(api, file, line)) {
         return vec![cause];
     }
@@ -41,7 +44,7 @@ pub(crate) fn reconsider(api: &ApiServer, file: &str, notes: Vec<Note>) -> Vec<N
 
 fn only_indents(note: &Note, file: &str) -> bool {
     note.fix.iter().all(|(line, text)| {
-        let written = file.lines().nth(line - 1).unwrap_or_default();
+        let written = yaml::lines(file).nth(line - 1).unwrap_or_default();
         text.as_ref().is_some_and(|text| text.trim_start_matches(' ') == written.trim_start_matches(' '))
     })
 }

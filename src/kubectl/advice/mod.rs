@@ -84,6 +84,10 @@ impl Source<'_> {
                 let is_valid = meant.strip_suffix('%').unwrap_or(&meant).parse::<u16>().is_ok();
                 return self.revalue(path, advice, &|_| is_valid.then(|| meant.clone()));
             }
+            _ if ["port", "targetPort"].contains(&name) && wrong_type::is_plain_number(value.str()) => {
+                let advice = say!("In quotes, {name} is the name of a port. Write a number with no quotes.", name);
+                return self.revalue(path, advice, &|_| Some(value.str().into()));
+            }
             _ => say!("The API server refuses {name}: {why}", name, why = opening_words(message)),
         };
         self.note(path, advice)
@@ -120,7 +124,7 @@ impl Source<'_> {
     /// For an `apiVersion` and `kind` that the server does not have.
     pub fn unknown_kind(&self, kinds: &[Kind]) -> Note {
         let name = self.value.str_at("kind");
-        let spelled = closest(name, &kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>());
+        let spelled = closest(&yaml::half_width(name), &kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>());
         match kinds.iter().find(|kind| Some(kind.name()) == spelled) {
             Some(kind) if kind.api_version() != self.value.str_at("apiVersion") => {
                 let version = kind.api_version();

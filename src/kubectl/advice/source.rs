@@ -17,7 +17,7 @@ impl<'a> Source<'a> {
     pub fn new(file_text: &'a str, document: &'a Document) -> Source<'a> {
         Source {
             value: &document.value,
-            lines: file_text.lines().collect(),
+            lines: yaml::lines(file_text).collect(),
             marks: document.marks(),
             first_line: document.first_line,
         }

@@ -6,7 +6,7 @@ use crate::schema::decode::value_at;
 use crate::schema::{Form, Shape};
 use crate::value::quantity::Quantity;
 use crate::value::text::indent_of;
-use crate::value::yaml::Note;
+use crate::value::yaml::{Note, half_width};
 use crate::value::{Value, json};
 
 impl Source<'_> {
@@ -31,7 +31,9 @@ impl Source<'_> {
                 self.revalue(path, advice, &|_| Some(found.str().trim().into()))
             }
             Form::Int32 | Form::Int64 if found.is_str() => {
-                self.note(path, say!("{name} must be a whole number in digits, such as `3`.", name))
+                let digits = half_width(found.str()).trim_end_matches([',', ';']).to_string();
+                let advice = say!("{name} must be a whole number in digits, such as `3`.", name);
+                self.revalue(path, advice, &|_| is_plain_number(&digits).then(|| digits.clone()))
             }
             Form::Bool if found.is_str() => self.note(path, say!("{name} must be `true` or `false`.", name)),
             Form::Quantity if name == "cpu" => {
@@ -73,9 +75,13 @@ impl Source<'_> {
 fn is_quoted_literal(found: &Value, expected: Shape) -> bool {
     match expected.form() {
         Form::Bool => ["true", "false"].contains(&found.str().trim().to_ascii_lowercase().as_str()),
-        // A leading zero would make it octal.
-        _ => found.str().trim().parse::<i32>().is_ok_and(|number| number.to_string() == found.str().trim()),
+        _ => is_plain_number(found.str().trim()),
     }
+}
+
+/// A leading zero would make it octal.
+pub(super) fn is_plain_number(text: &str) -> bool {
+    text.parse::<i32>().is_ok_and(|number| number.to_string() == text)
 }
 
 /// `suffix` takes a unit in lower case, and gives the one that Kubernetes has for it.

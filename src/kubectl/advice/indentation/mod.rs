@@ -69,7 +69,7 @@ pub(crate) fn repair(api: &ApiServer, file: &str, line: usize) -> Option<Note> {
     if as_written.is_some_and(|fit| fit.errors() <= best.fit.errors()) || best.leaves_a_misfit() {
         return None;
     }
-    let document = Placed { outline, first_line, file_lines: file.lines().collect() };
+    let document = Placed { outline, first_line, file_lines: yaml::lines(file).collect() };
     match trials.iter().filter(|trial| trial.is_rival_of(best)).min_by_key(|trial| effort(&trial.shift)) {
         Some(rival) => document.either(&best.shift, &rival.shift),
         None => document.fix(&best.shift),

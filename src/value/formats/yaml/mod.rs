@@ -8,9 +8,9 @@ mod write;
 
 pub use read::{Mark, check_size};
 pub use source::decode_bytes;
-pub(crate) use source::{document_at, is_blank_or_comment, structural_lines};
-pub(crate) use suspects::does_not_fit;
+pub(crate) use source::{document_at, is_blank_or_comment, lines, structural_lines};
 pub use suspects::{Note, suspects};
+pub(crate) use suspects::{does_not_fit, half_width};
 pub use write::write;
 
 use crate::phrase::Phrase;

@@ -34,6 +34,11 @@ pub fn tidy(text: &str) -> String {
     tidied
 }
 
+/// Also those that a carriage return alone ends, as for the parser.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+}
+
 pub fn is_blank_or_comment(line: &str) -> bool {
     line.trim_ascii_start().bytes().next().is_none_or(|first| first == b'#')
 }
@@ -65,7 +70,7 @@ pub fn document_at(text: &str, line: usize) -> Option<(usize, String)> {
 /// The lines that are YAML's own syntax, numbered from 1: the contents of `|` and `>` blocks are left out.
 pub fn structural_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut block_under: Option<usize> = None;
-    (1..).zip(text.lines()).filter(move |(_, line)| {
+    (1..).zip(lines(text)).filter(move |(_, line)| {
         if block_under.is_some_and(|indent| indent_of(line) > indent || line.trim_ascii().is_empty()) {
             return false;
         }

@@ -1,6 +1,6 @@
 //! The marks that copying and pasting leave in YAML, and plain words for the parser's errors.
 
-use super::source::{structural_lines, tidy};
+use super::source::{self, structural_lines, tidy};
 use crate::phrase::Phrase;
 use crate::say;
 use crate::value::text::{indent_of, key_column};
@@ -39,14 +39,14 @@ impl Note {
             Some((_, text)) => text.as_deref(),
             None => Some(line),
         };
-        (1..).zip(file.lines()).filter_map(edit).flat_map(|line| [line, "\n"]).collect()
+        (1..).zip(source::lines(file)).filter_map(edit).flat_map(|line| [line, "\n"]).collect()
     }
 }
 
 /// Lines that are most likely not what their author meant, whether or not they parse.
 pub fn suspects(text: &str) -> Vec<Note> {
     let tidied = tidy(text);
-    let originals: Vec<&str> = text.lines().collect();
+    let originals: Vec<&str> = source::lines(text).collect();
     let lines: Vec<(usize, &str)> = structural_lines(&tidied).collect();
     let is_json = tidied.trim_start().starts_with('{');
     let notes = lines.iter().enumerate().filter_map(|(index, &(number, line))| {
@@ -93,6 +93,15 @@ fn has_lost_line_breaks(item: &str) -> bool {
     has_second && COMMON_KEYS.split(' ').any(|key| key == first)
 }
 
+/// With ASCII in place of the wide forms of it that a Chinese keyboard types.
+pub fn half_width(text: &str) -> String {
+    let narrow = |letter: char| match letter {
+        '！'..='～' => char::from(b'!' + (letter as u32 - '！' as u32) as u8),
+        other => other,
+    };
+    text.chars().map(narrow).collect()
+}
+
 fn suspect(number: usize, line: &str, original: &str) -> Option<Note> {
     let code = line.split(" #").next().unwrap_or(line).trim_ascii();
     let item = code.trim_start_matches(['-', ' ']);
@@ -109,6 +118,12 @@ fn suspect(number: usize, line: &str, original: &str) -> Option<Note> {
     if ["...", "…", "……", "[...]", "(...)"].contains(&code) || code == "- ..." {
         let advice = say!("This `...` marks lines left out of an excerpt. Put those lines in its place, or delete it.");
         return Some(note(advice).replacing_with(None));
+    }
+    if ["$ ", "kubectl ", "cat "].iter().any(|start| line.starts_with(start)) && value.is_empty() || line == "EOF" {
+        return Some(note(say!("This line is for the shell, and is not YAML. Delete it.")).replacing_with(None));
+    }
+    if key.strip_suffix("apiVersion").is_some_and(|before| before.trim().parse::<u32>().is_ok()) {
+        return Some(note(say!("This YAML was copied with its line numbers. Copy it again without them.")));
     }
     if code.contains("{{") && code.contains("}}") && !is_quoted(bare_value) && !code.starts_with("{\"") {
         return Some(note(say!(
@@ -150,6 +165,23 @@ fn suspect(number: usize, line: &str, original: &str) -> Option<Note> {
             original.replacen(['–', '—'], "-", 1),
         );
     }
+    if code.strip_prefix('-') == Some(item)
+        && key.trim_end_matches(':').bytes().all(|it| it.is_ascii_alphabetic())
+        && item.contains(':')
+    {
+        return replace(say!("Put a space after the dash."), original.replacen('-', "- ", 1));
+    }
+    // In Chinese prose they are meant, so only a word that would be all ASCII is suspected.
+    if !bare_value.is_ascii()
+        && half_width(bare_value).bytes().all(|it| it.is_ascii_graphic())
+        && !is_quoted(bare_value)
+    {
+        let advice = say!(
+            "This value has full-width characters, which are not the same as {plain}.",
+            plain = half_width(bare_value)
+        );
+        return replace(advice, original.replacen(bare_value, &half_width(bare_value), 1));
+    }
     code.contains('\u{fffd}').then(|| note(say!("This line has bytes that are not UTF-8. Save the file as UTF-8.")))
 }
 
@@ -162,6 +194,13 @@ pub fn explain(text: &str, problem: &str, line: usize) -> Note {
     let [above, here] = [2, 1].map(|back| lines.len().checked_sub(back).map_or((line, ""), |at| lines[at]));
     for (number, text) in [above, here] {
         let item = text.trim_start_matches([' ', '-']);
+        if let Some((key, value)) = text.split_once('=')
+            && key.trim().bytes().all(|byte| byte.is_ascii_alphabetic())
+        {
+            let fixed = format!("{}: {}", key.trim_end(), value.trim_start());
+            return Note::new(number, say!("YAML puts `: ` between a key and its value, not `=`."))
+                .replacing_with(Some(fixed));
+        }
         if let Some((key, value)) =
             item.split_once(':').filter(|_| !item.contains(": ") && !item.trim_end().ends_with(':'))
         {
