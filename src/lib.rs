@@ -16,6 +16,10 @@ pub mod apiserver;
 
 mod sh;
 
+mod args;
+
+mod node;
+
 pub mod runtime;
 
 pub mod controllers;

@@ -1,6 +1,7 @@
 //! Kubernetes' vocabulary: kinds, keys, selectors, times, and typed views over an object's tree.
 
 pub mod conditions;
+pub(crate) mod container;
 pub mod cron;
 mod definition;
 mod key;

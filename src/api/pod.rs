@@ -122,9 +122,13 @@ impl<'a> Pod<'a> {
         let inits = self.0.items_at("status.initContainerStatuses");
         let is_done = |status: &Value| status.at("state.terminated.exitCode").int() == Some(0);
         let specs = self.items_at("spec.initContainers").iter();
+        // A sidecar that has failed is shown as an init container, unless a main container has more to say.
+        let main_reason = self.0.items_at("status.containerStatuses").iter().find_map(reason);
+        let is_past_init = main_reason.is_some() && conditions::holds(self.0, "Initialized");
         if let Some(at) = specs
             .zip(inits)
             .position(|(spec, status)| !(is_done(status) || is_sidecar(spec) && status.bool_at("started")))
+            .filter(|_| !is_past_init)
         {
             return match reason(&inits[at]) {
                 None | Some("PodInitializing") => format!("Init:{at}/{}", inits.len()),
@@ -132,7 +136,7 @@ impl<'a> Pod<'a> {
             };
         }
         let is_gated = conditions::get(self.0, "PodScheduled").str_at("reason") == "SchedulingGated";
-        match self.0.items_at("status.containerStatuses").iter().find_map(reason) {
+        match main_reason {
             Some("Completed") if self.ready_containers().0 > 0 => "NotReady".into(),
             Some(reason) => reason.into(),
             None if is_gated => "SchedulingGated".into(),

@@ -1,11 +1,13 @@
 //! What a command of the terminal is given: the session, its arguments, its streams, and a way to wait.
 
-pub(crate) mod args;
+mod connections;
 pub(crate) mod download;
 pub(crate) mod io;
 mod state;
 pub(crate) mod wait;
 
+pub(crate) use crate::args;
+pub(crate) use connections::{Attachment, Forward, RunOptions};
 pub use state::{Editing, File, ShellState, is_manifest};
 
 use crate::sim::Sim;

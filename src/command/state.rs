@@ -1,5 +1,6 @@
 //! What the terminal keeps beside the cluster: files, variables and the current namespace. Back leaves these alone.
 
+use super::connections::Connections;
 use super::download::Download;
 use crate::map;
 use crate::value::{Text, Value, sorted, yaml};
@@ -44,6 +45,7 @@ pub struct ShellState {
     pub(crate) missed_download: Option<Download>,
     pub(crate) variables: Value,
     pub(crate) proxy_port: Option<i64>,
+    pub(crate) connections: Connections,
     /// The position up to which `sim scaling` has printed.
     pub(crate) scaling_mark: usize,
 }
@@ -61,6 +63,7 @@ impl Default for ShellState {
             missed_download: None,
             variables: Value::Null,
             proxy_port: None,
+            connections: Connections::default(),
             scaling_mark: 0,
         }
     }
@@ -73,12 +76,13 @@ fn tidy(path: &str) -> &str {
 impl ShellState {
     /// All that a command can depend on, apart from the cluster and the files.
     pub fn settings(&self) -> Value {
-        map! {"namespace": &self.namespace, "variables": &self.variables, "proxyPort": self.proxy_port}
+        map! {"namespace": &self.namespace, "variables": &self.variables, "proxyPort": self.proxy_port, "connections": self.connections.to_value()}
     }
 
     pub fn restore_settings(&mut self, settings: &Value) {
         self.namespace = settings.entry("namespace").map_or("default".into(), Value::text);
         (self.variables, self.proxy_port) = (settings.get("variables").clone(), settings.get("proxyPort").int());
+        self.connections = Connections::from_value(settings.get("connections"));
     }
 
     pub fn file(&self, path: &str) -> Option<&File> {
@@ -107,6 +111,17 @@ impl ShellState {
             );
         }
         sorted(found, &|a, b| a.name.cmp(&b.name))
+    }
+
+    /// The files in a folder and below it, each by the rest of its path, which starts with a slash.
+    pub(crate) fn files_below(&self, folder: &str) -> Vec<(String, Text)> {
+        let rest = |file: &File| {
+            file.name
+                .strip_prefix(tidy(folder).trim_end_matches('/'))
+                .filter(|it| it.starts_with('/'))
+                .map(String::from)
+        };
+        self.files.iter().filter_map(|file| Some((rest(file)?, file.text.clone()))).collect()
     }
 
     pub fn write(&mut self, path: &str, text: &str) {

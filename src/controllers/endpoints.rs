@@ -116,9 +116,15 @@ fn endpoint(service: &Object, pod: &Object) -> Value {
     map! {
         "addresses": Value::list(Pod(pod).address()),
         "conditions": map! {"ready": takes_traffic(service, pod), "serving": pod.is_ready(), "terminating": pod.is_deleting()},
+        "hostname": hostname(service, pod),
         "nodeName": Pod(pod).node(),
         "targetRef": target(pod),
     }
+}
+
+/// The pod's own name in DNS, which it has if it names the Service as its subdomain.
+fn hostname<'a>(service: &Object, pod: &'a Object) -> Option<&'a str> {
+    Pod(pod).spec().entry("hostname").filter(|_| Pod(pod).subdomain() == Some(service.name())).map(Value::str)
 }
 
 /// The pods' ports. One that the Service names by a word is looked up in the first pod.
@@ -135,9 +141,10 @@ fn legacy_content(service: &Object, pods: &[Object]) -> Value {
     let addresses = |ready: bool| {
         let listed =
             pods.iter().filter(|pod| !pod.is_deleting() && takes_traffic(service, pod) == ready).take(MOST_ENDPOINTS);
-        Value::list(
-            listed.map(|pod| map! {"ip": Pod(pod).address(), "nodeName": Pod(pod).node(), "targetRef": target(pod)}),
-        )
+        Value::list(listed.map(|pod| {
+            let (ip, node) = (Pod(pod).address(), Pod(pod).node());
+            map! {"hostname": hostname(service, pod), "ip": ip, "nodeName": node, "targetRef": target(pod)}
+        }))
         .nonzero()
     };
     let subset = map! {"addresses": addresses(true), "notReadyAddresses": addresses(false)};

@@ -10,10 +10,8 @@ use crate::command::read;
 use crate::map;
 use crate::schema::decode;
 use crate::value::text::hash;
-use crate::value::{NULL, Value, base64, json, patch};
+use crate::value::{NULL, Value, base64};
 
-pub const RUN_FLAGS: &str =
-    "image= port# env= labels,l= annotations= restart= command image-pull-policy= overrides= stdin,i tty,t rm";
 pub const EXPOSE_FLAGS: &str = "filename,f= port# target-port= name= type= protocol= selector= labels,l= cluster-ip=";
 
 impl Kubectl<'_> {
@@ -25,7 +23,7 @@ impl Kubectl<'_> {
     }
 
     /// Creates an object that a generator made.
-    fn create_generated(&mut self, kind: Kind, name: &str, mut object: Value, done: &str) -> Outcome {
+    pub(super) fn create_generated(&mut self, kind: Kind, name: &str, mut object: Value, done: &str) -> Outcome {
         object.set("apiVersion", kind.api_version());
         object.set("kind", kind.name());
         object.set("metadata.name", name);
@@ -205,31 +203,6 @@ pub(super) fn service(kubectl: &mut Kubectl) -> Outcome {
     let ports = Value::list(args.list("tcp").into_iter().map(port));
     let spec = map! {"type": kind.unwrap_or("ClusterIP"), "selector": &labels, "ports": ports, "clusterIP": args.get("clusterip")};
     kubectl.create_named(Kind::Service, map! {"metadata": map! {"labels": labels}, "spec": spec})
-}
-
-pub(super) fn pod(kubectl: &mut Kubectl) -> Outcome {
-    if ["stdin", "tty", "rm"].iter().any(|flag| kubectl.args.is(flag)) {
-        return Err(Failure::error("attaching to a pod is not simulated: no container really runs here"));
-    }
-    let (image, args) = (kubectl.require_flag("image")?, &kubectl.args);
-    let (name, words) = args.positional.split_first().ok_or_else(|| kubectl.usage("NAME is required for run"))?;
-    let variable = |pair: &str| pair.split_once('=').map(|(name, value)| map! {"name": name, "value": value});
-    let env: Option<Vec<Value>> = args.all("env").into_iter().map(variable).collect();
-    let container = map! {
-        "name": name.as_str(),
-        "image": image,
-        "imagePullPolicy": args.get("image-pull-policy"),
-        "env": env.ok_or_else(|| Failure::error(format!("invalid env: {}", args.text("env"))))?,
-        "ports": ports(args.int("port")),
-    };
-    let words = Value::list(words.iter().chain(&args.trailing).map(String::as_str));
-    let container = container.with(if args.is("command") { "command" } else { "args" }, words);
-    let labels = Some(pairs(args.list("labels"))?).filter(Value::is_map).unwrap_or(map! {"run": name.as_str()});
-    let spec = map! {"containers": vec![container], "dnsPolicy": "ClusterFirst", "restartPolicy": args.get("restart").unwrap_or("Always")};
-    let pod = map! {"metadata": map! {"labels": labels, "annotations": pairs(args.all("annotations"))?}, "spec": spec};
-    let overrides =
-        json::parse(args.get("overrides").unwrap_or("{}")).map_err(|_| Failure::error("Invalid JSON Patch"))?;
-    kubectl.create_generated(Kind::Pod, &name.clone(), patch::merge(&pod, &overrides), "created")
 }
 
 pub(super) fn expose(kubectl: &mut Kubectl) -> Outcome {

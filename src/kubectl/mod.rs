@@ -4,6 +4,7 @@ pub mod advice;
 mod apply;
 mod await_condition;
 mod change;
+pub(crate) mod containers;
 mod delete;
 mod drain;
 mod edit;
@@ -180,6 +181,9 @@ impl Kubectl<'_> {
     /// Confirms what was done to an object, or prints the object if `-o` asks for that.
     fn report(&mut self, key: &Key, object: &Value, done: &str) -> Outcome<()> {
         self.print_warnings();
+        if matches!(self.format, Format::Table { .. }) {
+            self.mention_assumed_images(key, object);
+        }
         match &self.format {
             Format::Table { .. } => self.io.line(&format!("{key} {done}{}", self.dry_run_note())),
             Format::Name => self.io.line(&key.to_string()),

@@ -1,6 +1,7 @@
 //! The REST paths, for kubectl's `--raw` and `curl`.
 
 use super::Kubectl;
+use super::containers::proxy;
 use super::info::{api_versions, version_info};
 use super::select::Query;
 use crate::api::{Key, Kind, Object, Selector};
@@ -36,7 +37,11 @@ fn success(deleted: &Object) -> Value {
 
 /// `--raw PATH`.
 pub(super) fn raw(kubectl: &mut Kubectl, method: &str) -> Outcome {
-    let answer = serve(kubectl.world, &Request { method, path: kubectl.args.text("raw"), content_type: "", body: "" })?;
+    let request = Request { method, path: kubectl.args.text("raw"), content_type: "", body: "" };
+    if let Some(response) = proxy::serve(kubectl.world, &request) {
+        return proxy::print(response?, kubectl.io);
+    }
+    let answer = serve(kubectl.world, &request)?;
     kubectl.io.line(&if answer.is_str() { answer.str().into() } else { json::compact(&answer) });
     Ok(Flow::Done)
 }

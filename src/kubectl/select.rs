@@ -203,7 +203,7 @@ impl Kubectl<'_> {
         Ok(query.run(&self.world.api)?)
     }
 
-    fn near_miss(&self, key: &Key) -> Option<Phrase> {
+    pub(super) fn near_miss(&self, key: &Key) -> Option<Phrase> {
         let others = self.world.store().list(key.kind, &key.namespace);
         if let Some(name) = closest(&key.name, &others.iter().map(Object::name).collect::<Vec<_>>()) {
             return Some(say!("Did you mean {name}?", name));

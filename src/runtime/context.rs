@@ -3,6 +3,7 @@
 use super::{Environment, LoopLine, Memory, Requeue, Rules, Story, Trigger};
 use crate::api::{Key, Kind, Object, Time};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Severity, Store};
+use crate::node::{ContainerRuntime, Nodes};
 use crate::phrase::Phrase;
 use crate::say;
 use crate::value::Value;
@@ -25,6 +26,7 @@ pub struct Context<'a> {
     pub memory: Memory,
     pub settings: Value,
     pub wake: &'a Trigger,
+    pub(crate) nodes: &'a mut Nodes,
 }
 
 /// A context that owns all that it needs, for an interpreter's callbacks, which cannot borrow.
@@ -52,6 +54,7 @@ impl Detached {
             memory: Memory::default(),
             settings: Value::Null,
             wake: &Trigger::Timer,
+            nodes: &mut Nodes::default(),
         };
         let result = work(&mut context);
         (self.writes_left, self.has_crashed, self.story) = (context.writes_left, context.has_crashed, context.story);
@@ -83,6 +86,11 @@ impl Context<'_> {
     /// The API server itself, for the rare read that must not be stale.
     pub fn live(&self) -> &ApiServer {
         self.api
+    }
+
+    pub(crate) fn runtime(&mut self) -> ContainerRuntime<'_> {
+        let ApiServer { store, now, .. } = &*self.api;
+        ContainerRuntime { nodes: self.nodes, store, silent_nodes: &self.environment.silent_nodes, now: *now }
     }
 
     pub fn get(&self, key: &Key) -> Option<Object> {

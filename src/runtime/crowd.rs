@@ -7,6 +7,9 @@ use crate::apiserver::Store;
 /// Nobody follows more pods than this one by one.
 const MOST_SINGLES: usize = 50;
 
+/// The rank of turns that nobody follows, such as a loop in a container going round. They always share a step.
+pub(crate) const BACKGROUND_RANK: i64 = -1;
+
 /// Which of the keys in a queue may share a step with the first.
 pub struct Crowd {
     rank: i64,
@@ -22,7 +25,8 @@ impl Crowd {
     pub fn at_head_of(queue: &WorkQueue, store: &Store, now: Time) -> Option<Crowd> {
         let first = queue.first().filter(|_| queue.len() > 1)?;
         let mut crowd = Crowd { rank: first.turn.0, now, is_mixed: false };
-        crowd.is_mixed = queue.len() > MOST_SINGLES && queue.iter().take(MOST_SINGLES + 1).all(|it| crowd.is_due(it));
+        crowd.is_mixed = crowd.rank == BACKGROUND_RANK
+            || queue.len() > MOST_SINGLES && queue.iter().take(MOST_SINGLES + 1).all(|it| crowd.is_due(it));
         crowd.admits(first, store).then_some(crowd)
     }
 

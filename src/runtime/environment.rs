@@ -13,19 +13,22 @@ pub enum ImageBehaviour {
     Unready,
     Crash,
     Forever,
+    /// It is killed for lack of memory a moment after each start.
+    Oom,
 }
 
 impl ImageBehaviour {
-    pub const ALL: [ImageBehaviour; 5] = [Self::Ok, Self::Missing, Self::Unready, Self::Crash, Self::Forever];
+    pub const ALL: [ImageBehaviour; 6] =
+        [Self::Ok, Self::Missing, Self::Unready, Self::Crash, Self::Forever, Self::Oom];
 
     pub fn name(self) -> &'static str {
-        ["ok", "missing", "unready", "crash", "forever"][self as usize]
+        ["ok", "missing", "unready", "crash", "forever", "oom"][self as usize]
     }
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Environment {
-    /// The images that do something other than run.
+    /// The images whose behaviour `sim image` has set.
     pub images: Vec<(Text, ImageBehaviour)>,
     /// Nodes that have stopped reporting, and since when.
     pub silent_nodes: Vec<(Text, Time)>,
@@ -42,7 +45,12 @@ impl Default for Environment {
 
 impl Environment {
     pub fn image(&self, image: &str) -> ImageBehaviour {
-        self.images.iter().find(|(each, _)| **each == *image).map_or(ImageBehaviour::Ok, |(_, behaviour)| *behaviour)
+        self.image_override(image).unwrap_or(ImageBehaviour::Ok)
+    }
+
+    /// `None` if the image does what it does by itself.
+    pub fn image_override(&self, image: &str) -> Option<ImageBehaviour> {
+        self.images.iter().find(|(each, _)| **each == *image).map(|(_, behaviour)| *behaviour)
     }
 
     pub fn silent_since(&self, node: &str) -> Option<Time> {

@@ -12,6 +12,7 @@ mod watch;
 mod worker;
 
 pub use context::{Context, Detached};
+pub(crate) use crowd::BACKGROUND_RANK;
 pub use environment::{Environment, ImageBehaviour};
 pub use memory::Memory;
 pub use queue::{Item, Trigger, Turn, Urgency, WorkQueue};

@@ -1,14 +1,15 @@
 //! What a controller may do when it hears of a change: queue keys, and tick off what it was expecting.
 
 use super::memory::Memories;
-use super::{Environment, Item, Memory, Trigger, Turn, Urgency, WorkQueue};
+use super::{Environment, Item, Memory, Rules, Trigger, Turn, Urgency, WorkQueue};
 use crate::api::{Duration, Key, Kind, Object, Time, Workload};
 use crate::apiserver::{Change, Store};
+use crate::node::{ContainerRuntime, Nodes};
 use crate::phrase::Phrase;
 use crate::say;
 use crate::value::Value;
 
-/// A turn that is due later than this waits on a timer, and holds up no one meanwhile.
+/// A turn that is due later than this is put down to a timer. Under the first rules, an earlier one holds up the line.
 const LONGEST_HOLD: Duration = Duration::from_seconds(2);
 
 pub struct Watch<'a> {
@@ -23,6 +24,8 @@ pub struct Watch<'a> {
     /// Numbers the wake-ups of all controllers, which run in that order.
     pub(super) sequence: &'a mut u64,
     pub(super) seen: Vec<&'static str>,
+    pub(crate) nodes: &'a mut Nodes,
+    pub(crate) rules: Rules,
     pub cache: &'a Store,
     pub environment: &'a Environment,
     pub now: Time,
@@ -63,8 +66,19 @@ impl Watch<'_> {
         let item = Item { turn, ..self.item(key, due, patience) };
         if due - self.now > LONGEST_HOLD {
             self.timers.insert((due.0, *self.sequence), Item { wake: Trigger::Timer, ..item });
+        } else if due > self.now && self.rules.runs_containers() {
+            self.timers.insert((due.0, *self.sequence), item);
         } else {
             self.queue.insert(turn, item);
+        }
+    }
+
+    pub(crate) fn runtime(&mut self) -> ContainerRuntime<'_> {
+        ContainerRuntime {
+            nodes: self.nodes,
+            store: self.cache,
+            silent_nodes: &self.environment.silent_nodes,
+            now: self.now,
         }
     }
 

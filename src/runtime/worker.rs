@@ -7,6 +7,7 @@ use super::queue::WorkQueue;
 use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Rules, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
 use crate::apiserver::{ApiError, ApiServer, Change};
+use crate::node::Nodes;
 use crate::phrase::Phrase;
 use crate::say;
 use crate::value::Value;
@@ -30,6 +31,8 @@ pub struct Worker {
     pub settings: Value,
     /// Those of its world.
     pub(crate) rules: Rules,
+    /// The containers that it runs, if it is the kubelet. They outlive a crash.
+    pub(crate) nodes: Nodes,
     pub queue: WorkQueue,
     pub timers: WorkQueue,
     memories: Memories,
@@ -58,6 +61,7 @@ impl Worker {
             is_doomed: false,
             settings: Value::Null,
             rules: Rules::default(),
+            nodes: Nodes::default(),
             queue,
             timers,
             memories,
@@ -112,6 +116,8 @@ impl Worker {
             memories: &mut self.memories,
             is_held: &mut self.is_held,
             settings: &self.settings,
+            nodes: &mut self.nodes,
+            rules: self.rules,
             change,
             reason: None,
             sequence,
@@ -203,6 +209,7 @@ impl Worker {
             is_paused,
             is_held,
             settings: self.settings.clone(),
+            nodes: std::mem::take(&mut self.nodes),
             ..Worker::new(self.controller).under(self.rules)
         };
         let everything: Vec<Change> =
@@ -226,7 +233,18 @@ impl Worker {
             }
             run.others = others;
         }
+        self.notice_stirred(api, environment, sequence);
         Some(run)
+    }
+
+    /// Runs its watch over the pods in which something has happened that was not written to the API.
+    pub(crate) fn notice_stirred(&mut self, api: &ApiServer, environment: &Environment, sequence: &mut u64) {
+        let pods = self.nodes.take_stirred().into_iter().filter_map(|key| api.store.get(&key).cloned());
+        let looks: Vec<Change> = pods.map(|pod| Change { before: None, after: Some(pod) }).collect();
+        if !looks.is_empty() {
+            let reason = Trigger::Outside(say!("what goes on inside the pod"));
+            self.notice(&looks, Some(&reason), api, environment, sequence);
+        }
     }
 
     fn reconcile(&mut self, item: Item, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Run {
@@ -243,6 +261,7 @@ impl Worker {
             memory: self.memory(key),
             settings: self.settings.clone(),
             wake: &item.wake,
+            nodes: &mut self.nodes,
         };
         let result = (self.controller.reconcile)(&mut context, key);
         let Context { story, mut memory, has_crashed, .. } = context;

@@ -23,8 +23,8 @@ pub const COMMANDS: [Usage; 17] = [
     ("wait DURATION", || say!("Run for that much simulated time, such as 30s.")),
     ("skip", || say!("Run to the next time that a CronJob is due.")),
     ("scaling", || say!("Print each change to the size of a Deployment's ReplicaSets since the last call.")),
-    ("image [IMAGE ok|missing|unready|crash|forever]", || {
-        say!("Set how an image behaves, or list those that do not just run.")
+    ("image [IMAGE ok|missing|unready|crash|oom|forever|default]", || {
+        say!("Override what an image does, take that back with `default`, or list the overrides.")
     }),
     ("nodes N", || say!("Add or remove nodes until there are N.")),
     ("node NAME down|up", || say!("Make a node stop or resume reporting.")),
@@ -79,6 +79,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
 
 fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> {
     match *words {
+        ["image", image, "default"] => world.override_image(image, None),
         ["image", image, how] => {
             let behaviour = ImageBehaviour::ALL.into_iter().find(|each| each.name() == how);
             world.set_image(image, behaviour.ok_or_else(|| usage("image"))?);

@@ -66,8 +66,15 @@ impl World {
     }
 
     pub fn set_image(&mut self, image: &str, behaviour: ImageBehaviour) {
+        // With no container running, an image that nothing is said of is `ok` already.
+        let is_news = behaviour != ImageBehaviour::Ok || self.rules().runs_containers();
+        self.override_image(image, is_news.then_some(behaviour));
+    }
+
+    /// With `None`, the image does what it does by itself.
+    pub fn override_image(&mut self, image: &str, behaviour: Option<ImageBehaviour>) {
         self.environment.images.retain(|(each, _)| **each != *image);
-        self.environment.images.extend((behaviour != ImageBehaviour::Ok).then(|| (image.into(), behaviour)));
+        self.environment.images.extend(behaviour.map(|behaviour| (image.into(), behaviour)));
         let mut users = self.store().list(Kind::Pod, "");
         users.retain(|user| pod::all_containers(Pod(user).spec()).any(|container| container.str_at("image") == image));
         self.prompt("kubelet", users, say!("a change in how {image} behaves", image));

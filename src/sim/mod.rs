@@ -1,6 +1,7 @@
 //! The simulation: a world that takes one step at a time, and a history to move about in.
 
 mod census;
+mod containers;
 mod explain;
 mod faults;
 mod fingerprint;

@@ -3,7 +3,7 @@
 use super::World;
 use crate::api::{Key, Kind, Object};
 use crate::apiserver::{DeleteOptions, Group};
-use crate::controllers::kubelet::node_status;
+use crate::controllers::kubelet::{node_status, with_addresses};
 use crate::runtime::Rules;
 use crate::value::sorted;
 use crate::{map, say};
@@ -20,12 +20,13 @@ impl World {
             _ = self.api.delete(surplus.key(), DeleteOptions::default());
         }
         let (mut missing, status) = (count.saturating_sub(nodes.len()), node_status(self.now()));
-        for name in (1..).map(|number| format!("node-{number}")) {
+        for (number, name) in (1..).map(|number| (number, format!("node-{number}"))) {
             if missing == 0 {
                 break;
             }
             let labels = map! {"kubernetes.io/hostname": name.as_str(), "kubernetes.io/os": "linux", "kubernetes.io/arch": "amd64"};
-            let node = map! {"metadata": map! {"name": name, "labels": labels}, "spec": map! {}, "status": &status};
+            let status = with_addresses(&status, &name, number);
+            let node = map! {"metadata": map! {"name": name, "labels": labels}, "spec": map! {}, "status": status};
             match self.api.create(Kind::Node, node) {
                 Ok(node) => {
                     missing -= 1;

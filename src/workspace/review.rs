@@ -44,11 +44,11 @@ pub struct Review {
 }
 
 /// Valid fields that have no effect here, by the end of their path.
-const NOT_SIMULATED: &str = "livenessProbe postStart securityContext ].command ].args workingDir resources.limits resizePolicy \
-    restartPolicyRules readinessGates runtimeClassName priorityClassName preemptionPolicy dnsPolicy dnsConfig hostAliases hostNetwork \
-    hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets resourceClaims template.spec.activeDeadlineSeconds \
+const NOT_SIMULATED: &str = "capabilities privileged seccompProfile seLinuxOptions appArmorProfile sysctls grpc resources.limits resizePolicy \
+    restartPolicyRules readinessGates runtimeClassName priorityClassName preemptionPolicy dnsPolicy dnsConfig hostNetwork \
+    hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets resourceClaims \
     podFailurePolicy successPolicy backoffLimitPerIndex maxFailedIndexes managedBy timeZone .policies selectPolicy tolerance \
-    x-kubernetes-validations scopes scopeSelector sessionAffinity externalTrafficPolicy internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
+    x-kubernetes-validations scopes scopeSelector externalTrafficPolicy internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
 
 impl Review {
     pub fn first_error(&self) -> Option<&Finding> {
@@ -167,5 +167,6 @@ pub fn describe(behaviour: ImageBehaviour) -> Phrase {
         ImageBehaviour::Unready => say!("never turns ready"),
         ImageBehaviour::Crash => say!("crashes"),
         ImageBehaviour::Forever => say!("never exits"),
+        ImageBehaviour::Oom => say!("runs out of memory"),
     }
 }

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 17] = [
     "phrase",
     "value",
     "schema",
     "api",
     "apiserver",
     "sh",
+    "args",
+    "node",
     "runtime",
     "controllers",
     "operator",

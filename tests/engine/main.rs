@@ -6,6 +6,7 @@ mod browser;
 mod chinese;
 mod command_line;
 mod comparison;
+mod containers;
 mod controllers;
 mod diff;
 mod downloads;

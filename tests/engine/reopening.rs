@@ -24,6 +24,10 @@ const LINES: &[&str] = &[
     "kubectl get replicasets",
     "kubectl get deployment web -o yaml > copy.yaml",
     "kubectl create configmap files --from-file=web.yaml --dry-run=client -o yaml | kubectl apply -f -",
+    "kubectl run ticker --image=busybox -- sh -c 'while true; do echo $RANDOM; sleep 3; done'",
+    "kubectl exec deployment/web -- sh -c 'sleep 2; hostname > /tmp/name; curl -s web'",
+    "kubectl logs -f ticker",
+    "kubectl run once --image=busybox --restart=Never -i --rm -- wget -qO- web",
     // Moves along the timeline.
     "sim step 3",
     "sim step 20; kubectl label node node-1 stepped=yes --overwrite",

@@ -28,13 +28,11 @@ fn the_shell_reads_what_tutorials_write() {
 fn what_is_not_simulated_says_so() {
     let mut session = session(WEB);
     for line in [
-        "k logs deploy/web",
-        "k exec web -- ls",
         "k get deploy web -o yaml | k apply --server-side -f -",
         "k get po --kubeconfig=a",
         "k get po -o jsonpath-file=a",
         "k create role a",
-        "k run a --image=a -it",
+        "k debug web -it --image=a",
     ] {
         let reply = session.exec(line);
         assert!(reply.status == 1 && reply.output.contains("not simulated"), "{line}: {}", reply.output);

@@ -52,3 +52,8 @@ fn other_workloads_match_the_real_cluster() {
 fn nodes_and_policies_match_the_real_cluster() {
     replay_all("cluster");
 }
+
+#[test]
+fn containers_match_the_real_node() {
+    replay_all("containers");
+}

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 
 const CATALOGUE: &str = include_str!("../../static/zh.txt");
 
-fn all(pattern: &str, text: &str) -> BTreeSet<String> {
-    Regex::new(pattern).unwrap().captures_iter(text).map(|found| found.unwrap()[1].to_string()).collect()
+fn finder(pattern: &str) -> impl Fn(&str) -> BTreeSet<String> {
+    let regex = Regex::new(pattern).unwrap();
+    move |text| regex.captures_iter(text).map(|found| found.unwrap()[1].to_string()).collect()
 }
 
 fn scripts(path: &Path) -> Vec<PathBuf> {
@@ -29,7 +30,8 @@ fn templates() -> BTreeSet<String> {
         lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n")
     });
     let continuation = Regex::new(r"\\\n\s*").unwrap();
-    let literals = code.flat_map(|code| all(r#"(?s)\b(?:say!|tr)\(\s*"((?:[^"\\]|\\.)*)""#, &code));
+    let said = finder(r#"(?s)\b(?:say!|tr)\(\s*"((?:[^"\\]|\\.)*)""#);
+    let literals = code.flat_map(|code| said(&code));
     literals.map(|it| continuation.replace_all(&it, "").replace("\\\"", "\"").replace("\\n", "\n")).collect()
 }
 
@@ -37,7 +39,8 @@ fn templates() -> BTreeSet<String> {
 fn every_sentence_is_translated_and_none_is_left_over() {
     let (templates, entries) = (templates(), entries(CATALOGUE));
     let translated: BTreeSet<String> = entries.iter().map(|(english, _)| english.clone()).collect();
-    let has_words = |template: &&String| !all(r"(?<![{\w])(\w+)", template).is_empty();
+    let words = finder(r"(?<![{\w])(\w+)");
+    let has_words = |template: &&String| !words(template).is_empty();
     assert_eq!(templates.difference(&translated).filter(has_words).collect::<Vec<_>>(), [""; 0]);
     assert_eq!(translated.difference(&templates).collect::<Vec<_>>(), [""; 0]);
     assert_eq!(translated.len(), entries.len(), "an entry is repeated");
@@ -45,9 +48,10 @@ fn every_sentence_is_translated_and_none_is_left_over() {
 
 #[test]
 fn a_translation_keeps_the_values_and_the_code() {
+    let [plain_values, values, code] = [r"\{(\w+)\}", r"\{(\w+)[:}]", "`([^`]*)`"].map(finder);
     for (english, chinese) in entries(CATALOGUE) {
-        assert_eq!(all(r"\{(\w+)\}", &chinese), all(r"\{(\w+)[:}]", &english), "{english}");
-        assert_eq!(all("`([^`]*)`", &chinese), all("`([^`]*)`", &english), "{english}");
+        assert_eq!(plain_values(&chinese), values(&english), "{english}");
+        assert_eq!(code(&chinese), code(&english), "{english}");
     }
 }
 

@@ -1,26 +1,31 @@
-//! What happens to a pod next, and when. It follows from the pod's status, so a kubelet needs almost no memory.
+//! What happens to a pod next, and when.
 
-use super::needs;
-use crate::api::pod::{is_image_name, is_sidecar};
+use super::admission::{self, Rejection};
+use super::transitions::{self, Transition};
+use super::{assumed, needs, stops};
+use crate::api::container::{Container, Role};
 use crate::api::{Duration, Kind, Pod, Time};
 use crate::apiserver::Store;
-use crate::runtime::{Environment, ImageBehaviour, Urgency};
-use crate::value::{NULL, Value};
+use crate::node::{Instance, Nodes, Purpose, Sandbox, Stage, Task};
+use crate::runtime::{BACKGROUND_RANK, Environment, Rules, Urgency};
+use crate::value::Value;
 
-const START_TIME: Duration = Duration::from_seconds(2);
-const STOP_TIME: Duration = Duration::from_seconds(1);
-/// How long a container that is meant to finish runs.
-const WORK_TIME: Duration = Duration::from_seconds(2);
-const MOMENT: Duration = Duration::from_seconds(1);
-const FIRST_BACKOFF: Duration = Duration::from_seconds(10);
-const LONGEST_BACKOFF: Duration = Duration::from_seconds(300);
-pub const MOUNT_RETRY: Duration = Duration::from_seconds(122);
+/// From a pod's arrival to the start of its first container.
+pub const START_TIME: Duration = Duration::from_seconds(2);
+/// How long the kubelet takes to notice that a container has ended, and to act on that.
+pub const MOMENT: Duration = Duration::from_seconds(1);
+const MOUNT_RETRY: Duration = Duration::from_seconds(122);
+/// A script that ends this soon after its start is part of that start. Play goes on to one that ends within the second.
+const BRIEF_SCRIPT: Duration = Duration::from_seconds(5);
+const WATCHABLE_SCRIPT: Duration = Duration::from_seconds(600);
 /// The rank of moves that take no time.
 pub const FIRST: i64 = 0;
 
 pub struct Surroundings<'a> {
     pub store: &'a Store,
     pub environment: &'a Environment,
+    pub nodes: &'a Nodes,
+    pub rules: Rules,
     /// `pulls`, the failed attempts at its images, and `tried`, the time of the last failure to pull or mount.
     pub notes: &'a Value,
     pub now: Time,
@@ -29,228 +34,211 @@ pub struct Surroundings<'a> {
 pub struct Plan {
     pub next: Move,
     pub due: Time,
-    pub patience: Urgency,
+    /// That of the most urgent move in sight, which may come after this one.
+    pub urgency: Urgency,
 }
 
 pub enum Move {
+    /// Its processes go on, which the kubelet has no part in.
+    Run,
     Accept,
+    Reject(Rejection),
     FailToMount(String),
-    /// Each is the name of a container, and what happens to it.
-    Containers(Vec<(Value, Transition)>),
+    RefreshVolumes,
+    /// Each is the index of a container, and what happens to it.
+    Containers(Vec<(usize, Transition)>),
     /// The pod was marked as not ready while its node was silent.
     Reassure,
+    /// Its `activeDeadlineSeconds` have passed, and no container is running.
+    Expire,
     Stop,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Transition {
-    /// It cannot be created, for this reason and with this message.
-    Block(&'static str, String),
-    FailToPull,
-    BackOffPull,
-    Start {
-        is_ready: bool,
-    },
-    PassProbe,
-    Exit(i64),
-    BackOffRestart(Duration),
+/// Keeps the earliest of the moves that it is offered.
+pub struct Planner {
+    now: Time,
+    best: Option<Plan>,
 }
 
-impl Plan {
+impl Move {
     /// Stopping pods go first, then starting ones, then finishing ones.
     pub fn rank(&self) -> i64 {
-        match &self.next {
-            Move::Accept | Move::Reassure => FIRST,
-            Move::Stop => 1,
-            Move::Containers(changes) if changes.iter().all(|(_, change)| matches!(change, Transition::Exit(_))) => 3,
+        let all = |changes: &[(usize, Transition)], is: fn(&Transition) -> bool| changes.iter().all(|(_, it)| is(it));
+        match self {
+            Move::Run => BACKGROUND_RANK,
+            Move::Containers(changes) if all(changes, Transition::is_routine) => BACKGROUND_RANK,
+            Move::Accept | Move::Reject(_) | Move::Reassure | Move::RefreshVolumes => FIRST,
+            Move::Stop | Move::Expire => 1,
+            Move::Containers(changes) if all(changes, Transition::is_part_of_a_stop) => 1,
+            Move::Containers(changes) if all(changes, Transition::is_exit) => 3,
             Move::Containers(_) | Move::FailToMount(_) => 2,
         }
     }
 }
 
+impl Planner {
+    /// Of moves that are due together, the one that was offered first goes first. Containers change together.
+    pub fn offer(&mut self, next: Move, due: Time, urgency: Urgency) {
+        let due = due.max(self.now);
+        let Some(best) = &mut self.best else { return self.best = Some(Plan { next, due, urgency }) };
+        if urgency < best.urgency {
+            best.urgency = urgency;
+        }
+        match (&mut best.next, next) {
+            (Move::Containers(changes), Move::Containers(more)) if due == best.due => changes.extend(more),
+            (_, next) if due < best.due => *best = Plan { next, due, urgency: best.urgency },
+            _ => {}
+        }
+    }
+
+    pub fn change(&mut self, container: Container, change: Transition, due: Time, urgency: Urgency) {
+        self.offer(Move::Containers(vec![(container.index, change)]), due, urgency);
+    }
+}
+
+impl Surroundings<'_> {
+    /// The container's present life, unless the pod's status has its end already.
+    pub fn current(&self, container: Container) -> Option<&Instance> {
+        self.nodes.instance(container.into()).filter(|instance| instance.stage != Stage::Reported)
+    }
+
+    /// When the pod's `activeDeadlineSeconds` end.
+    pub fn deadline(&self, pod: Pod) -> Option<Time> {
+        let deadline = pod.active_deadline().filter(|_| self.rules.runs_containers())?;
+        Some(pod.accepted_at()? + deadline)
+    }
+
+    pub fn is_overdue(&self, pod: Pod) -> bool {
+        self.deadline(pod).is_some_and(|deadline| deadline <= self.now)
+    }
+}
+
 pub fn next(pod: Pod, around: &Surroundings) -> Option<Plan> {
-    let plan = |next, due| Some(Plan { next, due, patience: Urgency::Soon });
     if pod.node().is_empty() || around.environment.silent_since(pod.node()).is_some() {
         return None;
     }
-    around.store.find(Kind::Node, "", pod.node())?;
-    if let Some(since) = pod.stopping_since() {
-        let grace = Duration::from_seconds(pod.int_at("metadata.deletionGracePeriodSeconds"));
-        return if grace > Duration::ZERO {
-            plan(Move::Stop, since + (pre_stop_sleep(pod) + STOP_TIME).min(grace))
-        } else {
-            None
-        };
-    }
-    if pod.is_finished() {
-        return None;
-    }
-    let Some(accepted) = Time::of(pod.at("status.startTime")) else { return plan(Move::Accept, around.now) };
-    if let Some(why) = (pod.phase() == "Pending").then(|| needs::unmountable_volume(around.store, pod)).flatten() {
-        return match around.notes.get("tried").int() {
-            Some(tried) => {
-                Some(Plan { next: Move::FailToMount(why), due: Time(tried) + MOUNT_RETRY, patience: Urgency::Endless })
+    let node = around.store.find(Kind::Node, "", pod.node())?;
+    let mut planner = Planner { now: around.now, best: None };
+    match (pod.stopping_since(), pod.accepted_at()) {
+        (Some(since), _) if pod.deletion_grace() > Duration::ZERO => plan_deletion(&mut planner, pod, since, around),
+        (Some(_), _) => {}
+        _ if pod.is_finished() => {}
+        (None, Some(accepted)) => plan_life(&mut planner, pod, accepted, around),
+        (None, None) => match admission::rejection(around, pod, node) {
+            Some(rejection) => {
+                planner.offer(Move::Reject(rejection), pod.created() + MOMENT, admission::urgency(around, pod))
             }
-            None => plan(Move::FailToMount(why), accepted + START_TIME),
-        };
+            None => planner.offer(Move::Accept, around.now, Urgency::Soon),
+        },
     }
-    let (mut changes, mut first) = (Vec::new(), None);
-    for container in current_containers(pod) {
-        let Some((change, due, patience)) = container.next(pod, accepted, around) else { continue };
-        let due = due.max(around.now);
-        if first.is_none_or(|(earliest, _)| due < earliest) {
-            (changes, first) = (Vec::new(), Some((due, patience)));
+    planner.best
+}
+
+fn plan_life(planner: &mut Planner, pod: Pod, accepted: Time, around: &Surroundings) {
+    let sandbox = around.nodes.sandbox(&pod);
+    if let Some(sandbox) = sandbox {
+        plan_processes(planner, pod, sandbox, around);
+    }
+    let has_current = || pod.containers().any(|container| around.current(container).is_some());
+    match around.deadline(pod) {
+        Some(deadline) if deadline > around.now || !has_current() => {
+            planner.offer(Move::Expire, deadline, Urgency::Later)
         }
-        if first.is_some_and(|(earliest, _)| due == earliest) {
-            changes.push((container.spec.get("name").clone(), change));
-        }
+        _ => {}
+    }
+    if let Some(why) = (pod.phase() == "Pending").then(|| needs::unmountable_volume(around.store, pod)).flatten()
+        && (sandbox.is_none() || !around.rules.runs_containers())
+    {
+        return match around.notes.get("tried").int() {
+            Some(tried) => planner.offer(Move::FailToMount(why), Time(tried) + MOUNT_RETRY, Urgency::Endless),
+            None => planner.offer(Move::FailToMount(why), accepted + START_TIME, Urgency::Soon),
+        };
     }
     let are_all_ready = |(ready, all): (usize, usize)| ready == all;
-    match first {
-        _ if !pod.is_ready() && are_all_ready(pod.ready_containers()) => plan(Move::Reassure, around.now),
-        Some((due, patience)) => Some(Plan { next: Move::Containers(changes), due, patience }),
-        None => None,
+    if !pod.is_ready() && are_all_ready(pod.ready_containers()) {
+        planner.offer(Move::Reassure, around.now, Urgency::Soon);
+    }
+    if let Some(due) = sandbox.and_then(|sandbox| sandbox.refresh_at) {
+        planner.offer(Move::RefreshVolumes, due, Urgency::Later);
+    }
+    for container in pod.containers().take(reach(pod)) {
+        match around.current(container) {
+            Some(instance) => transitions::plan_running(planner, container, instance, around),
+            None if around.is_overdue(pod) || stops::is_work_done(container, around) => {}
+            None => transitions::plan_start(planner, container, accepted, around),
+        }
     }
 }
 
-/// How long the pod's `preStop` hooks sleep, with the `sleep` action or the `sleep` command.
-pub fn pre_stop_sleep(pod: Pod) -> Duration {
-    let of = |container: &Value| {
-        let hook = container.at("lifecycle.preStop");
-        let mut words = hook.items_at("exec.command").iter().flat_map(|part| part.str().split([' ', ';']));
-        let slept =
-            words.find(|word| word.ends_with("sleep")).and_then(|_| words.next()?.trim_end_matches('s').parse().ok());
-        slept.unwrap_or(hook.int_at("sleep.seconds"))
+/// How many containers' turn has come: init containers one at a time, then all the others.
+fn reach(pod: Pod) -> usize {
+    let holds_back = |container: &Container| match container.role {
+        Role::Init => container.status().exit_code() != Some(0),
+        // A sidecar that fails later does not hold back what has started since.
+        Role::Sidecar => {
+            !container.status().is_started()
+                && !pod.containers().skip(container.index + 1).any(|it| it.status().has_ever_run())
+        }
+        Role::Main => false,
     };
-    let running = pod.items_at("spec.containers").iter().filter(|_| pod.phase() == "Running");
-    Duration::from_seconds(running.map(of).max().unwrap_or(0).max(0))
+    pod.containers().find(holds_back).map_or(usize::MAX, |container| container.index + 1)
 }
 
-pub struct Container<'a> {
-    pub spec: &'a Value,
-    pub status: &'a Value,
-    /// An init container that must finish before the next may start.
-    pub is_blocking: bool,
+fn plan_deletion(planner: &mut Planner, pod: Pod, since: Time, around: &Surroundings) {
+    let current = || pod.containers().filter_map(|container| Some((container, around.current(container)?)));
+    if current().any(|(container, instance)| stops::takes_steps(container, instance, around)) {
+        if let Some(sandbox) = around.nodes.sandbox(&pod) {
+            plan_processes(planner, pod, sandbox, around);
+        }
+        let simulated = current().filter(|(container, instance)| !assumed::is_assumed(*container, instance, around));
+        return simulated
+            .for_each(|(container, instance)| transitions::plan_running(planner, container, instance, around));
+    }
+    let ends = current().map(|(container, instance)| match &instance.exit {
+        Some(exit) => exit.time,
+        None => since + assumed::pre_stop_sleep(container),
+    });
+    let last_end = ends.fold(since, Time::max);
+    planner.offer(Move::Stop, (last_end + MOMENT).min(since + pod.deletion_grace()), Urgency::Soon);
 }
 
-impl Container<'_> {
-    fn has_done_its_part(&self) -> bool {
-        if self.is_blocking {
-            self.status.at("state.terminated.exitCode").int() == Some(0)
-        } else {
-            self.status.bool_at("started")
+/// Processes are woken on whole seconds at most, and then live through every moment that they asked for.
+fn plan_processes(planner: &mut Planner, pod: Pod, sandbox: &Sandbox, around: &Surroundings) {
+    for (container, instance) in pod.containers().filter_map(|container| Some((container, around.current(container)?)))
+    {
+        for task in instance.tasks() {
+            let Some(due) = task.due(sandbox.version, around.now) else { continue };
+            let due = if due > around.now { whole_second(due) } else { due };
+            planner.offer(
+                Move::Run,
+                due,
+                process_urgency(container, instance, task, due <= sandbox.attended_until, due),
+            );
         }
     }
 }
 
-fn containers<'a>(
-    pod: Pod<'a>,
-    specs: &str,
-    statuses: &str,
-    is_init: bool,
-) -> impl Iterator<Item = Container<'a>> + use<'a> {
-    let statuses = pod.0.items_at(statuses);
-    pod.0.items_at(specs).iter().enumerate().map(move |(index, spec)| Container {
-        spec,
-        status: statuses.get(index).unwrap_or(NULL),
-        is_blocking: is_init && !is_sidecar(spec),
-    })
+pub fn whole_second(time: Time) -> Time {
+    time + Duration((-time.0).rem_euclid(MOMENT.0))
 }
 
-/// The containers whose turn has come: init containers one at a time, then all the others.
-fn current_containers(pod: Pod<'_>) -> Vec<Container<'_>> {
-    let mut current = Vec::new();
-    for container in containers(pod, "spec.initContainers", "status.initContainerStatuses", true) {
-        let is_done = container.has_done_its_part();
-        current.push(container);
-        if !is_done {
-            return current;
-        }
+/// Whether it has restarted so seldom that what it does next is still news.
+pub fn is_fresh(container: Container) -> bool {
+    container.status().restarts() < 2
+}
+
+/// A loop may go on for ever, so `sim settle` follows one only for a while, and only if the pod is waiting for it.
+fn process_urgency(container: Container, instance: &Instance, task: &Task, is_attended: bool, due: Time) -> Urgency {
+    let is_looping = task.is_throttled || task.process().is_some_and(|process| process.is_looping());
+    let is_awaited = container.is_meant_to_finish() || !container.status().is_ready();
+    let (age, is_fresh) = (due - instance.started, is_fresh(container));
+    if matches!(task.purpose, Purpose::Session(_)) {
+        Urgency::Endless
+    } else if is_fresh && (is_attended && is_awaited || !is_looping && age <= BRIEF_SCRIPT) {
+        Urgency::Soon
+    } else if !is_looping && age <= WATCHABLE_SCRIPT && (is_fresh || container.is_meant_to_finish()) {
+        Urgency::Later
+    } else {
+        Urgency::Endless
     }
-    current.extend(containers(pod, "spec.containers", "status.containerStatuses", false));
-    current
-}
-
-/// How long after its start a container passes its probes. With no probe, it is ready at once.
-pub fn probe_delay(container: &Value) -> Duration {
-    let delay = |probe: &Value| {
-        let repeats = (probe.int_at("successThreshold") - 1) * probe.int_at("periodSeconds");
-        if probe.is_null() { 0 } else { (probe.int_at("initialDelaySeconds") + repeats).max(1) }
-    };
-    Duration::from_seconds(delay(container.get("readinessProbe")).max(delay(container.get("startupProbe"))))
-}
-
-impl Container<'_> {
-    fn next(&self, pod: Pod, accepted: Time, around: &Surroundings) -> Option<(Transition, Time, Urgency)> {
-        let soon = |change, due| Some((change, due, Urgency::Soon));
-        let (state, image) = (self.status.get("state"), self.spec.str_at("image"));
-        let (behaviour, policy) = (around.environment.image(image), pod.str_at("spec.restartPolicy"));
-        let is_meant_to_finish = self.is_blocking || policy != "Always" && !is_sidecar(self.spec);
-        let can_be_ready = !self.is_blocking && behaviour != ImageBehaviour::Unready;
-
-        if let Some(started) = Time::of(state.at("running.startedAt")) {
-            return match behaviour {
-                _ if self.status.str_at("image") != image => soon(Transition::Exit(0), around.now),
-                ImageBehaviour::Crash => soon(Transition::Exit(1), started + MOMENT),
-                ImageBehaviour::Ok | ImageBehaviour::Unready if is_meant_to_finish => {
-                    soon(Transition::Exit(0), started + if self.is_blocking { MOMENT } else { WORK_TIME })
-                }
-                _ if can_be_ready && !self.status.bool_at("ready") => {
-                    soon(Transition::PassProbe, started + probe_delay(self.spec))
-                }
-                _ => None,
-            };
-        }
-        let restarts = self.status.int_at("restartCount");
-        let backoff = Duration::backoff(FIRST_BACKOFF, restarts - 1, LONGEST_BACKOFF);
-        let mut due = accepted + START_TIME;
-        if let Some(finished) = Time::of(state.at("terminated.finishedAt")) {
-            let has_failed = state.int_at("terminated.exitCode") != 0;
-            if is_meant_to_finish && (!has_failed || policy == "Never") {
-                return None;
-            }
-            due = finished + MOMENT;
-            if restarts > 0 && has_failed {
-                return soon(Transition::BackOffRestart(backoff), due);
-            }
-        }
-
-        let reason = state.str_at("waiting.reason");
-        let block = |new_reason, message| {
-            if reason == new_reason { None } else { soon(Transition::Block(new_reason, message), due) }
-        };
-        if !is_image_name(image) {
-            let why = format!("couldn't parse image name \"{image}\": invalid reference format");
-            return block("InvalidImageName", format!("Failed to apply default image tag \"{image}\": {why}"));
-        }
-        if behaviour == ImageBehaviour::Missing {
-            let tried = Time(around.notes.int_at("tried"));
-            return match reason {
-                _ if self.spec.str_at("imagePullPolicy") == "Never" => block(
-                    "ErrImageNeverPull",
-                    format!("Container image \"{image}\" is not present with pull policy of Never"),
-                ),
-                "ErrImagePull" => soon(Transition::BackOffPull, tried + MOMENT),
-                "ImagePullBackOff" => {
-                    Some((Transition::FailToPull, tried + pull_backoff(around.notes), Urgency::Endless))
-                }
-                _ => soon(Transition::FailToPull, due),
-            };
-        }
-        if let Some(why) = needs::unset_variable(around.store, pod, self.spec) {
-            return block("CreateContainerConfigError", why);
-        }
-        let will_crash = behaviour == ImageBehaviour::Crash;
-        let is_ready = can_be_ready && probe_delay(self.spec) == Duration::ZERO && (!will_crash || policy == "Never");
-        if reason == "CrashLoopBackOff" && will_crash {
-            let crashed = Time::of(self.status.at("lastState.terminated.finishedAt")).unwrap_or(accepted);
-            let patience = if policy == "Always" { Urgency::Endless } else { Urgency::Later };
-            return Some((Transition::Start { is_ready }, crashed + backoff, patience));
-        }
-        soon(Transition::Start { is_ready }, due)
-    }
-}
-
-pub fn pull_backoff(notes: &Value) -> Duration {
-    Duration::backoff(FIRST_BACKOFF, notes.int_at("pulls") - 1, LONGEST_BACKOFF)
 }

@@ -1,59 +1,242 @@
-//! A pod's phase and conditions, and writing them.
+//! A pod's status as its kubelet writes it: each container's state, and the phase and conditions that follow.
 
+use super::stops::DEADLINE_MESSAGE;
+use crate::api::container::{Container, ContainerStatus, Role};
 use crate::api::{Pod, Time, conditions};
 use crate::apiserver::ApiResult;
-use crate::runtime::Context;
+use crate::map;
+use crate::node::images::Reference;
+use crate::node::{Exit, ExitReason, hex_id};
+use crate::runtime::{Context, Rules};
 use crate::value::Value;
-use crate::value::text::join;
+use crate::value::text::{hash, join};
+use std::net::Ipv4Addr;
 
-/// Derives the pod's phase and conditions from its containers.
-pub(super) fn summarise(pod: &mut Value, now: Time) {
-    let (inits, mains) = (pod.at("status.initContainerStatuses").clone(), pod.at("status.containerStatuses").clone());
-    let code = |status: &Value| status.at("state.terminated.exitCode").int();
-    let has_run = |status: &Value| !status.has("state.waiting") || status.has("lastState.terminated");
-    let policy = pod.str_at("spec.restartPolicy");
-    let has_failed = |list: &Value| {
-        policy == "Never" && list.items().iter().any(|status| code(status).is_some_and(|code| code != 0))
-    };
-    let phase = match () {
-        () if has_failed(&inits) || has_failed(&mains) && mains.items().iter().all(|status| code(status).is_some()) => {
-            "Failed"
-        }
-        () if policy != "Always" && mains.items().iter().all(|status| code(status) == Some(0)) => "Succeeded",
-        () if mains.items().iter().all(has_run) => "Running",
-        () => "Pending",
-    };
-    let is_initialised = inits.items().iter().all(|status| status.bool_at("ready"));
-    let unready = mains.items().iter().filter(|status| !status.bool_at("ready")).map(|status| status.str_at("name"));
-    let unready = join(unready, " ");
-    let (reason, message) = match phase {
-        _ if unready.is_empty() => ("", String::new()),
-        "Succeeded" => ("PodCompleted", String::new()),
-        "Failed" => ("PodFailed", String::new()),
-        _ => ("ContainersNotReady", format!("containers with unready status: [{unready}]")),
-    };
-    pod.set("status.phase", phase);
-    let (scheduled, has_address) = (conditions::get(pod, "PodScheduled").clone(), pod.has("status.podIP"));
-    let list = pod.slot_at("status.conditions").items_mut();
-    list.retain(|each| each.str_at("type") != "PodScheduled");
-    for (name, holds) in [("PodReadyToStartContainers", has_address), ("Initialized", is_initialised)] {
-        conditions::set_in(list, conditions::new(name, conditions::truth(holds), "", "", now));
-    }
-    for name in ["Ready", "ContainersReady"] {
-        conditions::set_in(list, conditions::new(name, conditions::truth(unready.is_empty()), reason, &message, now));
-    }
-    list.push(if scheduled.is_null() { conditions::new("PodScheduled", "True", "", "", now) } else { scheduled });
+/// The next version of a pod.
+pub struct Draft<'a> {
+    pod: Pod<'a>,
+    value: Value,
 }
 
-/// Pods that move together report the same but for their addresses, so they keep one copy of it.
-pub(super) fn report(cx: &mut Context, pod: Pod, mut changed: Value) -> ApiResult<()> {
-    for path in ["status.conditions", "status.containerStatuses"] {
-        if changed.has(path) {
-            changed.slot_at(path).share();
+/// Pods that move together have much the same status, so they keep one copy of each part.
+fn shared(mut value: Value) -> Value {
+    value.share();
+    value
+}
+
+impl<'a> Draft<'a> {
+    pub fn of(pod: Pod<'a>) -> Draft<'a> {
+        Draft { pod, value: pod.value().clone() }
+    }
+
+    fn status(&self, container: Container) -> ContainerStatus<'_> {
+        ContainerStatus(self.value.at(container.status_list()).find("name", container.name()))
+    }
+
+    fn change(&mut self, container: Container, change: impl FnOnce(&mut Value)) {
+        let mut statuses = self.value.each_at(container.status_list()).iter_mut();
+        statuses.find(|status| status.str_at("name") == container.name()).into_iter().next().map(change);
+    }
+
+    pub fn accept(&mut self, host: Option<Ipv4Addr>, now: Time) {
+        let pod = self.pod;
+        let reason =
+            if pod.containers().all(|it| it.role == Role::Main) { "ContainerCreating" } else { "PodInitializing" };
+        for container in pod.containers() {
+            self.value.slot_at(container.status_list()).items_mut().push(map! {
+                "name": container.spec().get("name"),
+                "image": container.spec().get("image"),
+                "imageID": "",
+                "ready": false,
+                "started": false,
+                "restartCount": 0,
+                "state": map! {"waiting": map! {"reason": reason}},
+                "lastState": map! {},
+            });
+        }
+        // The kubelet lists init containers in their order, and the others by name.
+        let statuses = self.value.slot_at("status.containerStatuses");
+        statuses.items_mut().sort_by(|a, b| a.str_at("name").cmp(b.str_at("name")));
+        statuses.share();
+        self.value.set("status.startTime", now);
+        if let Some(host) = host {
+            self.set_address("status.hostIP", host);
         }
     }
-    if !changed.has("status.podIP") {
-        changed.slot("status").share();
+
+    pub fn reject(&mut self, reason: &str, message: &str, now: Time) {
+        let class = self.value.at("status.qosClass").clone();
+        self.value.set(
+            "status",
+            map! {"phase": "Failed", "reason": reason, "message": message, "qosClass": class, "startTime": now},
+        );
     }
-    cx.update_status(&pod, &changed).map(drop)
+
+    pub fn assign_address(&mut self, address: Ipv4Addr) {
+        if self.pod.address().is_none() {
+            self.set_address("status.podIP", address);
+        }
+    }
+
+    /// Each address is there twice: alone, and in a list for dual-stack clusters.
+    fn set_address(&mut self, path: &str, address: Ipv4Addr) {
+        let address = Value::from(address.to_string());
+        self.value.set(&format!("{path}s"), vec![map! {"ip": &address}]);
+        self.value.set(path, address);
+    }
+
+    fn set_state(&mut self, container: Container, state: Value) {
+        self.change(container, |status| {
+            if status.has("state.terminated") {
+                status.set("lastState", status.get("state").clone());
+            }
+            status.set("state", state);
+        });
+    }
+
+    pub fn wait(&mut self, container: Container, reason: &str, message: &str) {
+        self.set_state(container, map! {"waiting": map! {"reason": reason, "message": Value::from(message).nonzero()}});
+    }
+
+    /// Notes a new instance of the container.
+    pub fn create(&mut self, container: Container) {
+        let (reference, old) = (Reference::parse(container.image()), container.status());
+        let restarts = old.restarts() + i64::from(old.has_ever_run());
+        let id = hex_id(hash(&[self.pod.uid(), container.name()]).wrapping_add(restarts as u64));
+        let digest = format!("{}@sha256:{}", reference.repository(), hex_id(hash(&[container.image()])));
+        self.change(container, |status| {
+            status.set("restartCount", restarts);
+            status.set("containerID", format!("containerd://{id}"));
+            status.set("image", reference.to_string().as_str());
+            status.set("imageID", shared(digest.into()));
+        });
+    }
+
+    pub fn run(&mut self, container: Container, started: Time) {
+        self.set_state(container, shared(map! {"running": map! {"startedAt": started}}));
+    }
+
+    pub fn set_started(&mut self, container: Container, is_started: bool) {
+        self.change(container, |status| status.set("started", is_started));
+    }
+
+    pub fn set_ready(&mut self, container: Container, is_ready: bool) {
+        self.change(container, |status| status.set("ready", is_ready));
+    }
+
+    pub fn terminate(&mut self, container: Container, started: Time, exit: &Exit) {
+        let (reason, started) = match exit.reason {
+            ExitReason::StartError => ("StartError", Time::default()),
+            ExitReason::OutOfMemory => ("OOMKilled", started),
+            ExitReason::Ended | ExitReason::Overridden => (if exit.code == 0 { "Completed" } else { "Error" }, started),
+        };
+        let ending = map! {
+            "containerID": self.status(container).0.get("containerID"),
+            "exitCode": exit.code,
+            "reason": reason,
+            "message": Value::from(exit.message.as_str()).nonzero(),
+            "startedAt": started,
+            "finishedAt": exit.time,
+        };
+        self.set_state(container, map! {"terminated": ending});
+        self.set_started(container, false);
+        self.set_ready(container, container.role == Role::Init && exit.code == 0);
+    }
+
+    /// The kubelet removes the earlier lives of a container that has ended for good.
+    pub fn forget_earlier_lives(&mut self, container: Container) {
+        self.change(container, |status| status.set("lastState", map! {}));
+    }
+
+    /// Gives a deleted pod its last phase.
+    pub fn conclude(&mut self, now: Time) {
+        if !self.pod.is_finished() {
+            let mut mains = self.pod.containers().filter(|container| container.role == Role::Main);
+            let has_succeeded = mains.all(|container| self.status(container).exit_code() == Some(0));
+            self.value.set("status.phase", if has_succeeded { "Succeeded" } else { "Failed" });
+            conditions::set(&mut self.value, conditions::new("Ready", "False", "PodCompleted", "", now));
+        }
+    }
+
+    /// Derives the pod's phase and conditions from its containers.
+    pub fn summarise(&mut self, rules: Rules, now: Time) {
+        let phase = self.phase(rules, now);
+        let counts = |container: &Container| {
+            container.role == Role::Main || container.role == Role::Sidecar && rules.runs_containers()
+        };
+        let unready = self.names(|container, status| counts(&container) && !status.is_ready());
+        let has_begun = self.pod.containers().any(|it| it.role == Role::Main && self.status(it).has_ever_run());
+        let incomplete = self.names(|container, status| match container.role {
+            Role::Init => !has_begun && !status.is_ready(),
+            Role::Sidecar => !has_begun && !status.is_started(),
+            Role::Main => false,
+        });
+        let (readiness, initialisation) = (self.readiness(phase, &unready), initialisation(phase, &incomplete));
+        let has_sandbox = self.value.has("status.podIP") && matches!(phase, "Pending" | "Running");
+        self.value.set("status.phase", phase);
+        let scheduled = conditions::get(&self.value, "PodScheduled").clone();
+        let list = self.value.slot_at("status.conditions").items_mut();
+        list.retain(|each| each.str_at("type") != "PodScheduled");
+        let mut set = |name, holds, (reason, message): &(&str, String)| {
+            conditions::set_in(list, conditions::new(name, conditions::truth(holds), reason, message, now));
+        };
+        set("PodReadyToStartContainers", has_sandbox, &Default::default());
+        set("Initialized", incomplete.is_empty(), &initialisation);
+        set("Ready", unready.is_empty(), &readiness);
+        set("ContainersReady", unready.is_empty(), &readiness);
+        list.push(if scheduled.is_null() { conditions::new("PodScheduled", "True", "", "", now) } else { scheduled });
+    }
+
+    fn names(&self, is_wanted: impl Fn(Container, ContainerStatus) -> bool) -> String {
+        join(self.pod.containers().filter(|it| is_wanted(*it, self.status(*it))).map(Container::name), " ")
+    }
+
+    fn readiness(&self, phase: &str, unready: &str) -> (&'static str, String) {
+        match phase {
+            _ if unready.is_empty() => Default::default(),
+            "Succeeded" => ("PodCompleted", String::new()),
+            "Failed" => ("PodFailed", String::new()),
+            _ => ("ContainersNotReady", format!("containers with unready status: [{unready}]")),
+        }
+    }
+
+    fn phase(&mut self, rules: Rules, now: Time) -> &'static str {
+        let pod = self.pod;
+        let all = || pod.containers().map(|container| (container, self.status(container)));
+        let mains = || all().filter(|(container, _)| container.role == Role::Main);
+        let last_code = |(container, status): (Container, ContainerStatus)| {
+            status.exit_code().filter(|code| !container.restarts_after(*code))
+        };
+        let is_running = |(container, status): (Container, ContainerStatus)| {
+            status.running_since().is_some() && (container.role != Role::Sidecar || rules.runs_containers())
+        };
+        let has_failed = all().any(|it| last_code(it).is_some_and(|code| code != 0));
+        let is_over =
+            mains().all(|it| last_code(it).is_some()) || has_failed && !mains().any(|(_, it)| it.has_ever_run());
+        let deadline = pod.active_deadline().zip(pod.accepted_at()).filter(|_| rules.runs_containers());
+        let is_overdue = deadline.is_some_and(|(allowed, accepted)| accepted + allowed <= now);
+        if (is_over || is_overdue) && !all().any(is_running) {
+            if is_overdue {
+                self.value.set("status.reason", "DeadlineExceeded");
+                self.value.set("status.message", DEADLINE_MESSAGE);
+            }
+            return if has_failed || is_overdue { "Failed" } else { "Succeeded" };
+        }
+        if mains().all(|(_, status)| status.has_ever_run()) { "Running" } else { "Pending" }
+    }
+}
+
+fn initialisation(phase: &str, incomplete: &str) -> (&'static str, String) {
+    match phase {
+        "Succeeded" => ("PodCompleted", String::new()),
+        _ if incomplete.is_empty() => Default::default(),
+        _ => ("ContainersNotInitialized", format!("containers with incomplete status: [{incomplete}]")),
+    }
+}
+
+pub fn report(cx: &mut Context, Draft { pod, mut value }: Draft) -> ApiResult<()> {
+    if value.has("status.conditions") {
+        value.slot_at("status.conditions").share();
+    }
+    cx.update_status(&pod, &value).map(drop)
 }

@@ -1,7 +1,9 @@
 //! The cells of `kubectl get` that are worked out from several fields.
 
 use super::{each, labels, or, or_none, plain, selector, since};
+use crate::api::container::{Container, Role};
 use crate::api::{Kind, Object, Pod, Time, conditions};
+use crate::node::network::node_address;
 use crate::value::Value;
 use crate::value::text::join;
 
@@ -16,14 +18,16 @@ pub fn computed(object: &Object, header: &str, now: Time) -> String {
         ("READY", _) => format!("{}/{}", object.int_at("status.readyReplicas"), object.replicas()),
         ("STATUS", _) => status(object),
         ("RESTARTS", _) => {
-            let last = Pod(object)
-                .container_statuses()
-                .filter_map(|it| Time::of(it.at("lastState.terminated.finishedAt")))
-                .max();
-            let restarts = Pod(object).restarts();
+            // Once a pod is past its init containers, their restarts no longer show.
+            let is_initialised = conditions::holds(object, "Initialized");
+            let counts = |container: &Container| container.role != Role::Init || !is_initialised;
+            let statuses = || Pod(object).containers().filter(counts).map(Container::status);
+            let last = statuses().filter_map(|it| Time::of(it.0.at("lastState.terminated.finishedAt"))).max();
+            let restarts = statuses().map(|status| status.restarts()).fold(0, i64::saturating_add);
             last.filter(|_| restarts > 0)
                 .map_or(restarts.to_string(), |last| format!("{restarts} ({} ago)", (now - last).age()))
         }
+        ("INTERNAL-IP", _) => or_none(node_address(object).map(|address| address.to_string()).unwrap_or_default()),
         ("CONTAINERS", _) => each(containers, "name"),
         ("IMAGES", _) => each(containers, "image"),
         ("SELECTOR", Kind::Service | Kind::ReplicationController) => labels(spec.get("selector")),

@@ -26,7 +26,7 @@ fn layout(object: &Object) -> &'static str {
         Ingress => "NAME,CLASS=?spec.ingressClassName,HOSTS,ADDRESS=-,PORTS,AGE",
         NetworkPolicy => "NAME,POD-SELECTOR,AGE",
         Node => {
-            "NAME,STATUS,ROLES,AGE,VERSION=status.nodeInfo.kubeletVersion|INTERNAL-IP=?-,EXTERNAL-IP=?-,OS-IMAGE,KERNEL-VERSION,CONTAINER-RUNTIME"
+            "NAME,STATUS,ROLES,AGE,VERSION=status.nodeInfo.kubeletVersion|INTERNAL-IP,EXTERNAL-IP=?-,OS-IMAGE,KERNEL-VERSION,CONTAINER-RUNTIME"
         }
         Namespace => "NAME,STATUS,AGE",
         ConfigMap => "NAME,DATA,AGE",

@@ -22,8 +22,8 @@ pub struct Verb {
 }
 
 const GLOBAL: &str = "namespace,n= help,h";
-const NEED_CONTAINERS: [&str; 7] = ["logs", "exec", "port-forward", "attach", "cp", "debug", "top"];
-const NOT_SIMULATED: [&str; 7] = ["auth", "certificate", "completion", "kustomize", "plugin", "options", "alpha"];
+const NOT_SIMULATED: [&str; 9] =
+    ["debug", "top", "auth", "certificate", "completion", "kustomize", "plugin", "options", "alpha"];
 
 /// Flags that the real kubectl has somewhere, and this one has not everywhere.
 const REAL_FLAGS: &str = "allow-missing-template-keys annotation append-hash as as-group as-uid attach cache-dir \
@@ -90,7 +90,7 @@ pub fn next_words(prefix: &str) -> Vec<&'static str> {
 pub fn split_name(words: &[String]) -> (String, Vec<String>) {
     let (mut name, mut rest, mut is_complete) = (String::new(), Vec::<String>::new(), false);
     for word in words {
-        let is_value = rest.last().is_some_and(|flag| ["-n", "--namespace", "-f", "-o"].contains(&flag.as_str()));
+        let is_value = rest.last().is_some_and(|flag| ["-n", "--namespace", "-f", "-o", "-c"].contains(&flag.as_str()));
         let long = match (name.as_str(), word.as_str()) {
             ("create ", "cm") => "configmap",
             ("create ", "cj") => "cronjob",
@@ -134,10 +134,6 @@ pub(super) fn find(words: &[String], io: &mut Io) -> Outcome<Option<(&'static Ve
         ));
         return Ok(None);
     };
-    if NEED_CONTAINERS.contains(&word) {
-        let failure = Failure::error(format!("kubectl {word} is not simulated: no container really runs here"));
-        return Err(failure.hint(say!("`kubectl describe pod` shows a pod's state and events.")));
-    }
     let known = next_words(&name);
     if NOT_SIMULATED.contains(&word) || !name.is_empty() && closest(word, &known).is_none() {
         let failure = Failure::error(format!("kubectl {name}{word} is not simulated"));

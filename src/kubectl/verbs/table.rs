@@ -2,6 +2,7 @@
 
 use super::Verb;
 use crate::command::io::Outcome;
+use crate::kubectl::containers::{attach, copy, exec, forward, logs, run};
 use crate::kubectl::{
     Kubectl, apply, await_condition, change, delete, drain, edit, events, explain, generate, get, info, nodes, rollout,
     rollout_status, set,
@@ -100,7 +101,12 @@ pub const VERBS: &[Verb] = &[
         generate::service,
     ),
     verb("create serviceaccount", "NAME: Create a ServiceAccount.", &[NEW], generate::service_account),
-    verb("run", "NAME --image=IMAGE: Create a pod.", &[NEW, RECORD, generate::RUN_FLAGS], generate::pod),
+    verb("run", "NAME --image=IMAGE: Create a pod.", &[NEW, RECORD, run::FLAGS], run::run),
+    verb("logs", "POD: Print what a container has printed.", &[logs::FLAGS], logs::logs),
+    verb("exec", "POD -- COMMAND...: Run a command in a container.", &[exec::FLAGS], exec::exec),
+    verb("attach", "POD: Follow a container's own process, or type to it.", &[exec::FLAGS], attach::attach),
+    verb("cp", "FILE POD:PATH, or POD:PATH FILE: Copy files into or out of a container.", &[copy::FLAGS], copy::copy),
+    verb("port-forward", "POD LOCAL:REMOTE...: Open a pod's port to curl.", &[forward::FLAGS], forward::forward),
     verb(
         "expose",
         "KIND/NAME --port=PORT: Create a Service for a workload.",

@@ -1,63 +1,144 @@
-//! `curl`, to the port of `kubectl proxy` and nowhere else. No request leaves the simulator.
+//! `curl` and `wget` in the terminal, which is a machine beside the nodes. No request leaves the simulator.
 
-use super::{Call, read};
-use crate::command::io::Outcome;
-use crate::kubectl::rest::{self, Request};
+use crate::api::Kind;
+use crate::apiserver::ApiResult;
+use crate::command::Session;
+use crate::command::io::{Failure, Flow, Io, Outcome, Stream};
+use crate::kubectl::containers::proxy;
+use crate::kubectl::rest;
+use crate::node::network::{ConnectError, Origin, Request, Response, dns, node_address};
+use crate::node::programs::{Client, Ending, curl, wget};
+use crate::phrase::Phrase;
+use crate::sh::FileError;
+use crate::sim::World;
 use crate::value::json::Style;
+use crate::value::{Text, Value};
 use crate::{map, say};
+use std::net::{Ipv4Addr, SocketAddrV4};
 
-pub const FLAGS: &str = "request,X= header,H= data,d= data-binary= silent,s show-error,S fail,f location,L insecure,k";
+struct Terminal<'a> {
+    session: &'a mut Session,
+    io: &'a mut Io,
+    title: &'a str,
+    hints: Vec<Phrase>,
+}
 
-pub fn run(call: &mut Call) -> Outcome<()> {
-    let args = call.args.clone();
-    let [url] = args.words()[..] else { return Err(call.fail("give one URL").status(2)) };
-    let address = url.split_once("://").map_or(url, |(_, address)| address);
-    let (authority, path) = address.split_at(address.find('/').unwrap_or(address.len()));
-    let (host, port) = authority.split_once(':').unwrap_or((authority, "80"));
-    if !["localhost", "127.0.0.1"].contains(&host) {
-        let hint = say!(
-            "There is no network, and no container answers. Only the API can be reached, after `kubectl proxy &`."
-        );
-        return Err(call.fail(&format!("(6) Could not resolve host: {host}")).hint(hint).status(6));
+/// `words` start with the program's name. A connection that hangs fails at once here, and takes no simulated time.
+pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
+    let program = if words[0] == "wget" { wget::run } else { curl::run };
+    let mut terminal = Terminal { session, io, title, hints: Vec::new() };
+    let status = match program(&words[1..], &mut terminal) {
+        Ending::Exit(code) => code,
+        Ending::Later { stream, text, code, .. } => {
+            terminal.print(stream, &text);
+            code
+        }
+        Ending::Serve(_) | Ending::Detach(_) => 0,
+    };
+    terminal.hints.iter().for_each(|advice| terminal.io.hint(advice));
+    if status == 0 { Ok(Flow::Done) } else { Err(Failure::silent().status(status)) }
+}
+
+impl Terminal<'_> {
+    fn in_cluster(
+        &mut self,
+        origin: Origin,
+        address: SocketAddrV4,
+        request: &Request,
+    ) -> Result<Response, ConnectError> {
+        self.session.sim.act(self.title, |world| world.operate(|runtime| runtime.send(origin, address, request)))
     }
-    if call.session.desk.proxy_port.is_none_or(|open| open.to_string() != port) {
-        let failure = call.fail(&format!("(7) Failed to connect to {host} port {port}: Connection refused"));
-        return Err(failure.hint(say!("Start the proxy first: `kubectl proxy &` listens on port 8001.")).status(7));
+
+    fn on_localhost(&mut self, port: u16, request: &Request) -> Result<Response, ConnectError> {
+        if self.session.desk.proxy_port == Some(port.into()) {
+            return Ok(self.session.sim.act(self.title, |world| call_api(world, request)));
+        }
+        let Some(forward) = self.session.desk.connections.forwards.iter().find(|it| it.local == port).cloned() else {
+            self.hint(say!(
+                "Nothing listens on that port of this terminal. `kubectl port-forward` and `kubectl proxy` open one."
+            ));
+            return Err(ConnectError::Refused);
+        };
+        let (pod, port) = (forward.pod, i64::from(forward.remote));
+        self.in_cluster(Origin::Pod(forward.born), SocketAddrV4::new(Ipv4Addr::LOCALHOST, forward.remote), request)
+            .map_err(|error| {
+                self.hint(match error {
+                    ConnectError::Unreachable => say!(
+                        "The port leads to pod {pod}, which is gone. A port-forward never moves to another pod.",
+                        pod
+                    ),
+                    _ => say!("The port leads to port {port} of pod {pod}, where nothing answers.", port, pod),
+                });
+                if error == ConnectError::Unreachable { ConnectError::Refused } else { ConnectError::NoAnswer }
+            })
     }
-    let body = match args.get("data").or(args.get("data-binary")) {
-        Some("@-") => call.io.stdin.take(),
-        Some(data) => {
-            Some(data.strip_prefix('@').map_or(Ok(data.into()), |path| read(&call.session.desk, "curl", path))?)
+}
+
+impl Client for Terminal<'_> {
+    fn resolve(&mut self, host: &str) -> Option<Ipv4Addr> {
+        let store = self.session.sim.world().store();
+        let local = (host == "localhost").then_some(Ipv4Addr::LOCALHOST);
+        let address = local.or(host.parse().ok()).or_else(|| node_address(store.find(Kind::Node, "", host)?));
+        if address.is_none() {
+            self.hint(match dns::is_outside(store, host) {
+                true => say!("This cluster has no way out to the internet, so {name} cannot be found.", name = host),
+                false => say!(
+                    "A Service's name works only inside pods. From here, use its address or `kubectl port-forward`."
+                ),
+            });
         }
-        None => None,
-    };
-    let is_content_type = |(name, _): &(&str, &str)| name.eq_ignore_ascii_case("content-type");
-    let content_type = args.all("header").into_iter().filter_map(|header| header.split_once(':')).find(is_content_type);
-    let request = Request {
-        method: args.get("request").unwrap_or(if body.is_some() { "POST" } else { "GET" }),
-        path,
-        content_type: content_type.map_or("", |(_, value)| value.trim()),
-        body: body.as_deref().unwrap_or_default(),
-    };
-    let answer = match call.session.sim.act(call.title, |world| rest::serve(world, &request)) {
-        Err(error) if args.is("fail") => {
-            return Err(call
-                .fail(&format!("(22) The requested URL returned error: {}", error.status_code()))
-                .status(22));
+        address
+    }
+
+    fn send(&mut self, address: SocketAddrV4, request: &Request) -> Result<Response, ConnectError> {
+        match address.ip().is_loopback() {
+            true => self.on_localhost(address.port(), request),
+            false => self.in_cluster(Origin::Outside, address, request),
         }
-        Err(error) => {
-            let status = map! {"kind": "Status", "apiVersion": "v1", "metadata": map! {}, "status": "Failure"};
-            status
-                .with("message", error.message.as_str())
-                .with("reason", format!("{:?}", error.reason))
-                .with("code", error.status_code())
-        }
-        Ok(answer) => answer,
+    }
+
+    fn read_file(&mut self, path: &str) -> Result<Text, FileError> {
+        self.session.desk.read(path).ok_or(FileError::NotFound)
+    }
+
+    fn write_file(&mut self, path: &str, text: &str) -> Result<(), FileError> {
+        self.session.desk.write(path, text);
+        Ok(())
+    }
+
+    fn take_input(&mut self) -> String {
+        self.io.stdin.take().unwrap_or_default()
+    }
+
+    fn print(&mut self, stream: Stream, text: &str) {
+        self.io.push(stream, text);
+    }
+
+    fn hint(&mut self, advice: Phrase) {
+        self.hints.push(advice);
+    }
+}
+
+fn call_api(world: &mut World, request: &Request) -> Response {
+    let Request { method, path, body, .. } = request;
+    let request = rest::Request { method, path, content_type: request.header("Content-Type"), body };
+    let as_json = |status, body: &Value| {
+        Response::new(status, "application/json", Style { indent: 2, escape_markup: true }.write(body) + "\n")
     };
-    call.io.line(&if answer.is_str() {
-        answer.str().into()
-    } else {
-        Style { indent: 2, escape_markup: true }.write(&answer)
+    let answer: ApiResult<Response> = proxy::serve(world, &request).unwrap_or_else(|| {
+        let answer = rest::serve(world, &request)?;
+        let status = if method == "POST" { 201 } else { 200 };
+        Ok(if answer.is_str() {
+            Response::text(status, format!("{}\n", answer.str()))
+        } else {
+            as_json(status, &answer)
+        })
     });
-    Ok(())
+    answer.unwrap_or_else(|error| {
+        let status = map! {"kind": "Status", "apiVersion": "v1", "metadata": map! {}, "status": "Failure"}
+            .with("message", error.message.as_str())
+            .with("reason", format!("{:?}", error.reason))
+            .with("code", error.status_code());
+        as_json(error.status_code() as u16, &status)
+    })
 }

@@ -29,7 +29,6 @@ pub struct Call<'a> {
     session: &'a mut Session,
     args: Args,
     io: &'a mut Io,
-    title: &'a str,
 }
 
 const fn tool(name: &'static str, flags: &'static str, run: fn(&mut Call) -> Outcome<()>) -> Tool {
@@ -41,7 +40,6 @@ pub const TOOLS: &[Tool] = &[
     tool("cat", "", |call| call.input(0).map(|text| call.io.print(&text))),
     tool("clear", "", files::clear),
     tool("cp", "", |call| files::copy(call, false)),
-    tool("curl", curl::FLAGS, curl::run),
     tool("cut", "delimiter,d= fields,f=", text::cut),
     tool("etcdctl", etcd::FLAGS, etcd::run),
     tool("export", "", |_| Ok(())),
@@ -62,7 +60,7 @@ pub const TOOLS: &[Tool] = &[
 ];
 
 /// The commands that read their own arguments.
-pub const OTHERS: [&str; 4] = ["kubectl", "sim", "echo", "sleep"];
+pub const OTHERS: [&str; 6] = ["kubectl", "sim", "curl", "wget", "echo", "sleep"];
 
 pub fn is_assignment(word: &str) -> bool {
     let is_name = |name: &str| {
@@ -78,6 +76,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
     };
     match name.as_str() {
         "kubectl" | "k" => return kubectl::run(session, rest, title, io),
+        "curl" | "wget" => return curl::run(session, &words[words.len() - rest.len() - 1..], title, io),
         "sim" => return simulation::run(session, rest, title, io),
         "alias" if rest == ["k=kubectl"] => {}
         "echo" if rest.first().is_some_and(|first| first == "-n") => io.print(&rest[1..].join(" ")),
@@ -113,7 +112,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
                 Failure::plain(format!("{name}: {error}")).hint(hint).status(2)
             })?;
             args.positional.append(&mut args.trailing);
-            (tool.run)(&mut Call { name: tool.name, session, args, io, title })?;
+            (tool.run)(&mut Call { name: tool.name, session, args, io })?;
         }
     }
     Ok(Flow::Done)

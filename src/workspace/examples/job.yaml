@@ -12,3 +12,4 @@ spec:
       containers:
       - name: work
         image: busybox:1.36
+        command: [sh, -c, "echo resizing; sleep 2; echo done"]

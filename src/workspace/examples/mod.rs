@@ -125,6 +125,41 @@ pub const EXAMPLES: &[Example] = &[
         then: &[Edit("1.27", "1.91"), APPLY],
     },
     Example {
+        id: "wrong-probe",
+        group: TROUBLE,
+        title: || say!("A wrong readiness probe"),
+        blurb: || {
+            say!(
+                "The new pods are asked for /healthz, which nginx does not have. They never turn ready, so the old ones go on serving."
+            )
+        },
+        file: WEB,
+        variation: &[WITH_SERVICE],
+        then: &[
+            Edit(
+                "        ports:",
+                "        readinessProbe:\n          httpGet:\n            path: /healthz\n            port: 80\n        ports:",
+            ),
+            APPLY,
+        ],
+    },
+    Example {
+        id: "crash-loop",
+        group: TROUBLE,
+        title: || say!("A crash loop"),
+        blurb: || {
+            say!(
+                "The command exits with 1, and the kubelet waits longer before each restart. Click the pod to read its log."
+            )
+        },
+        file: WEB,
+        variation: &[
+            ("replicas: 3", "replicas: 1"),
+            ("ports:", "command: [sh, -c, \"echo no database; sleep 2; exit 1\"]\n        ports:"),
+        ],
+        then: &[],
+    },
+    Example {
         id: "scale-mid-rollout",
         group: TROUBLE,
         title: || say!("Scaling in mid-rollout"),

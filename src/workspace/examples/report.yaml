@@ -14,3 +14,4 @@ spec:
           containers:
           - name: report
             image: busybox:1.36
+            command: [sh, -c, "date; sleep 2; echo sent"]

@@ -1,5 +1,6 @@
 //! One object up close: its owner, why it exists, its events and its YAML.
 
+use super::containers::ContainerView;
 use super::dock::{EventView, ImageView};
 use super::{ControlView, Link, actor};
 use crate::api::{Key, Kind, Object, Pod, pod};
@@ -30,6 +31,7 @@ pub struct Details {
     pub owner: Option<Link>,
     /// For a pod with no node, what the scheduler makes of each.
     pub verdicts: Option<Vec<Phrase>>,
+    pub containers: Vec<ContainerView>,
     pub images: Option<Vec<ImageView>>,
     pub events: Vec<EventView>,
     pub yaml: Text,
@@ -66,6 +68,7 @@ impl Details {
             origin,
             owner: owner(world, object),
             verdicts: pod.filter(|pod| pod.node().is_empty()).map(|_| verdicts(world, object)),
+            containers: pod.map(|pod| ContainerView::all_of(world, pod)).unwrap_or_default(),
             images,
             events: events.into_iter().map(|event| EventView::of(event, world.now())).collect(),
             yaml: yaml::write(object).into(),

@@ -5,6 +5,7 @@
 
 pub mod chart;
 pub mod comparison;
+pub mod containers;
 pub mod dialogs;
 pub mod dock;
 pub mod editor;

@@ -4,7 +4,7 @@ use super::Page;
 use crate::api::{Time, conditions};
 use crate::kubectl::print::{or, or_none, plain};
 use crate::value::text::{capitalised, join};
-use crate::value::{NULL, Value, sorted};
+use crate::value::{Value, sorted};
 
 /// `pod` is null for a template, whose heading and names are indented differently.
 pub(super) fn all(page: &mut Page, spec: &Value, pod: &Value) {
@@ -24,11 +24,11 @@ pub(super) fn all(page: &mut Page, spec: &Value, pod: &Value) {
 
 fn container(page: &mut Page, container: &Value, status: &Value, pod: &Value) {
     if status.is_map() {
-        page.value("    Container ID", NULL);
+        page.value("    Container ID", status.get("containerID"));
     }
     page.value("    Image", container.get("image"));
     if status.is_map() {
-        page.value("    Image ID", NULL);
+        page.value("    Image ID", status.get("imageID"));
     }
     let ports = container.items_at("ports");
     for (label, field) in [("Port", "containerPort"), ("Host Port", "hostPort")] {
@@ -87,7 +87,10 @@ fn container(page: &mut Page, container: &Value, status: &Value, pod: &Value) {
 fn state(page: &mut Page, label: &str, state: &Value) {
     let Some((name, details)) = state.entries().first() else { return };
     page.row(&format!("    {label}"), &capitalised(name));
-    page.fields(details, "      Reason=?reason,      Exit Code=?exitCode");
+    page.fields(details, "      Reason=?reason");
+    if &**name == "terminated" {
+        page.fields(details, "      Message=?message,      Exit Code=?exitCode");
+    }
     for (label, field) in [("Started", "startedAt"), ("Finished", "finishedAt")] {
         Time::of(details.get(field)).into_iter().for_each(|time| page.row(&format!("      {label}"), &time.long()));
     }

@@ -9,7 +9,12 @@ use crate::value::{NULL, Value, sorted};
 pub(super) fn pod(page: &mut Page, pod: &Object, now: Time) {
     let spec = pod.get("spec");
     page.fields(spec, "Priority=priority,Priority Class Name=?priorityClassName,Service Account=serviceAccountName");
-    page.row("Node", &or_none(spec.entry("nodeName").map(|node| format!("{node}/")).unwrap_or_default()));
+    page.row(
+        "Node",
+        &or_none(
+            spec.entry("nodeName").map(|node| format!("{node}/{}", pod.str_at("status.hostIP"))).unwrap_or_default(),
+        ),
+    );
     page.time("Start Time", pod.at("status.startTime"));
     page.metadata(pod);
     match Time::of(pod.at("metadata.deletionTimestamp")).filter(|_| !pod.is_finished()) {
@@ -25,6 +30,7 @@ pub(super) fn pod(page: &mut Page, pod: &Object, now: Time) {
         }
         None => page.value("Status", pod.at("status.phase")),
     }
+    page.fields(pod.get("status"), "Reason=?reason,Message=?message");
     page.value("IP", pod.at("status.podIP"));
     page.line(
         &pod.get("status").entry("podIP").map_or("IPs:\t<none>".into(), |address| format!("IPs:\n  IP:\t{address}")),

@@ -1,0 +1,31 @@
+//! Saying, when an image first enters the cluster, that kubestep only assumes what it does.
+
+use crate::api::{Key, pod};
+use crate::kubectl::Kubectl;
+use crate::node::images::{Image, Reference};
+use crate::say;
+use crate::value::Value;
+
+/// A file with many such images is not answered with a page of hints.
+const MOST_HINTS: usize = 3;
+
+impl Kubectl<'_> {
+    pub(in crate::kubectl) fn mention_assumed_images(&mut self, key: &Key, object: &Value) {
+        let Some(path) = key.kind.pod_spec_path().filter(|_| self.world.rules().runs_containers()) else { return };
+        for image in pod::all_containers(object.at(&path)).map(|container| container.str_at("image")) {
+            let reference = Reference::parse(image);
+            let is_accounted_for = Image::of(&reference).is_known()
+                || Image::is_missing(&reference)
+                || self.world.environment.image_override(image).is_some()
+                || self.world.nodes().has_pulled_anywhere(image);
+            if is_accounted_for || self.afterthoughts.len() >= MOST_HINTS {
+                continue;
+            }
+            let hint =
+                say!("kubestep does not know {image}, and assumes that it works. `sim image` can make it fail.", image);
+            if !self.afterthoughts.contains(&hint) {
+                self.afterthoughts.push(hint);
+            }
+        }
+    }
+}
