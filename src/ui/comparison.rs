@@ -1,77 +1,85 @@
 //! Two strategies side by side.
 
-use super::widgets::{Element, button, choice, field, tag};
-use super::{Page, chart, picture};
+use super::Props;
+use super::chart::Chart;
+use super::picture::{obstacle, rows};
+use super::store::{Store, use_store};
+use super::widgets::{Select, TextField, button, each, plain, span, words};
 use crate::phrase::tr;
 use crate::say;
-use crate::workspace::chart::{Chart, chart};
-use crate::workspace::comparison::Comparison;
+use crate::value::Text;
+use crate::workspace::page::{Action, CompareAction};
+use crate::workspace::view::comparison::{ComparisonView, Latest, SideView};
+use yew::prelude::*;
 
-fn set(side: usize, name: &'static str) -> impl Fn(&mut Page, String) {
-    move |page, text| page.comparison.iter_mut().for_each(|comparison| comparison.set(side, name, &text))
+#[function_component]
+pub(super) fn Comparison(Props { view }: &Props<ComparisonView>) -> Html {
+    let store = &use_store();
+    let on_change = store.callback(|image| Action::Compare(CompareAction::SetImage(image)));
+    html! {
+        <section class="comparison" role="region" aria-label={tr("Compare")}>
+            <div class="head">
+                <h2>{ words(&view.title) }</h2>
+                <TextField label={tr("Both roll out")} value={view.image.clone()} {on_change} />
+                { button(store, tr("Stop comparing"), Action::Compare(CompareAction::Toggle)) }
+            </div>
+            { each(&view.sides, &|view| side(store, view)) }
+        </section>
+    }
 }
 
-pub fn view(comparison: &Comparison) -> Element {
-    let workload = comparison.workload.key();
-    let mut charts = comparison.sides.each_ref().map(|side| {
-        chart(&side.playground.session.sim, Some(workload)).filter(|chart| chart.now().workload == *workload)
-    });
-    // Both are drawn to one scale.
-    let (top, slots) =
-        charts.iter().flatten().fold((0, 0), |(top, slots), it| (it.top.max(top), it.slots().max(slots)));
-    charts.iter_mut().flatten().for_each(|chart| chart.top = top);
-    let image = field(&tr("Both roll out"), &comparison.image, |page, image| {
-        if let Some(comparison) = &mut page.comparison {
-            comparison.image = image;
-            comparison.restart();
-        }
-    });
-    let title = say!("Two futures of {kind} {name}", kind = workload.kind, name = workload.name);
-    let head = tag("div.head")
-        .child(tag("h2").phrase(&title))
-        .child(image)
-        .child(button(&tr("Stop comparing")).on_click(|page| page.comparison = None));
-    let sides = charts.iter().enumerate().map(|(index, chart)| side(comparison, index, chart.as_ref(), slots));
-    tag("section.comparison").region(&tr("Compare")).child(head).children(sides)
+fn side(store: &Store, view: &SideView) -> Html {
+    let card = view.card.as_ref();
+    html! {
+        <article class="card">
+            { strategy(store, view) }
+            { latest(view) }
+            <div class="revisions">
+                { card.and_then(|card| card.obstacle.as_ref()).map(obstacle) }
+                <div class="rows" inert=true>{ card.map(|card| rows(&card.rows)) }</div>
+            </div>
+            <div class="figures">{ each(&view.figures, &span) }</div>
+            if let Some(view) = view.chart.clone() {
+                <Chart {view} />
+            }
+        </article>
+    }
 }
 
-fn side(comparison: &Comparison, index: usize, drawn: Option<&Chart>, slots: usize) -> Element {
-    let (side, types, letter) = (&comparison.sides[index], comparison.types(), ["A", "B"][index]);
-    let playground = &side.playground;
-    let chosen = types.iter().position(|name| *name == side.strategy.str_at("type")).unwrap_or(0);
-    let label = say!("Strategy of {letter}", letter).to_string();
-    let kind = choice(&label, types.map(String::from).into(), chosen, move |page, at| {
-        set(index, "type")(page, types[at].into())
-    });
-    let setting =
-        |name: &&'static str| field(name, &side.strategy.get("rollingUpdate").get(name).to_string(), set(index, name));
-    let keep = button(&say!("Go on with {letter}", letter).to_string()).flag("disabled", playground.notice.is_some());
-    let keep =
-        keep.on_click(move |page| page.comparison.take().iter().for_each(|it| it.keep(index, &mut page.playground)));
-    let strategy = tag("div.actions")
-        .child(tag("h3").text(letter))
-        .child(kind)
-        .children(comparison.fields(index).iter().map(setting))
-        .child(keep);
-    let latest = match (&playground.notice, playground.session.sim.trace()) {
-        (Some(refusal), _) => tag("p.latest.error").attribute("role", "alert").phrase(refusal),
-        (_, Some(trace)) if playground.session.sim.position() > playground.opening => {
-            let words = tag("p.latest").attribute("aria-live", if comparison.is_playing { "off" } else { "polite" });
-            words.child(tag("strong").phrase(&trace.actor())).text(" ").phrase(&trace.headline())
-        }
-        _ => tag("p.latest.muted").phrase(&say!("Press Step or Play. Both copies run on one clock.")),
+fn strategy(store: &Store, view: &SideView) -> Html {
+    let SideView { index: side, letter, types, .. } = *view;
+    let set = |field| store.callback(move |text| Action::Compare(CompareAction::Set { side, field, text }));
+    let setting = |(name, value): &(&'static str, Text)| {
+        html! { <TextField label={*name} value={value.clone()} on_change={set(name)} /> }
     };
-    let figures = comparison.outcome(index).map(|outcome| {
-        [
-            say!("most pods {count}", count = outcome.most_pods),
-            say!("fewest available {count}", count = outcome.fewest_available),
-            say!("time taken {time}", time = outcome.time),
-        ]
-    });
-    tag("article.card")
-        .child(strategy)
-        .child(latest)
-        .child(picture::revisions_of(playground, comparison.workload.key()))
-        .child(tag("div.figures").children(figures.iter().flatten().map(|figure| tag("span").phrase(figure))))
-        .maybe(drawn.map(|drawn| chart::view(drawn, slots, false)))
+    let keep = store.on_click(Action::Compare(CompareAction::Keep(side)));
+    html! {
+        <div class="actions">
+            <h3>{ letter }</h3>
+            <Select
+                label={plain(&say!("Strategy of {letter}", letter))}
+                options={Vec::from(types.map(Text::from))}
+                chosen={view.chosen_type}
+                on_choose={set("type").reform(move |index: usize| types[index].to_string())}
+            />
+            { each(&view.settings, &setting) }
+            <button disabled={matches!(view.latest, Latest::Refusal(_))} onclick={keep}>
+                { plain(&say!("Go on with {letter}", letter)) }
+            </button>
+        </div>
+    }
+}
+
+fn latest(view: &SideView) -> Html {
+    match &view.latest {
+        Latest::Refusal(refusal) => html! { <p class="latest error" role="alert">{ words(refusal) }</p> },
+        Latest::Step { actor, headline } => html! {
+            <p class="latest" aria-live={if view.is_playing { "off" } else { "polite" }}>
+                <strong>{ words(actor) }</strong>{ " " }{ words(headline) }
+            </p>
+        },
+        Latest::Nothing => {
+            html! { <p class="latest muted">{ tr("Press Step or Play. Both copies run on one clock.") }</p> }
+        }
+    }
 }

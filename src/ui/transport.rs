@@ -1,121 +1,111 @@
 //! Reset, Back, Step and Play, and the timeline.
 
-use super::widgets::{Element, choice, icon, tag};
-use super::{Page, driver};
+use super::Props;
+use super::store::use_store;
+use super::widgets::{Select, Slider, each, flag, icon};
 use crate::phrase::tr;
-use crate::runtime::Controller;
-use crate::sim::{Sim, Weight};
-use crate::workspace::Prompt;
-use crate::workspace::panels::Panel;
-use std::fmt::Write;
+use crate::sim::Weight;
+use crate::value::Text;
+use crate::workspace::page::{Action, Speed, TransportAction};
+use crate::workspace::view::transport::{ControlsView, LANE_HEIGHT, Lane, TimelineView, TransportView, WIDTH};
+use yew::prelude::*;
 
-/// Each name, with its pause between steps in milliseconds.
-const SPEEDS: [(&str, u32); 5] = [("0.5×", 2000), ("1×", 1000), ("2×", 500), ("5×", 200), ("", 0)];
 const FOLDS: [Weight; 3] = [Weight::Quiet, Weight::Bookkeeping, Weight::Key];
-/// The width of the timeline's drawing, which is also the most marks that a lane can have.
-const WIDTH: usize = 1000;
-const MOST_LANES: usize = 6;
 
-pub struct Speed(usize);
-
-impl Default for Speed {
-    fn default() -> Speed {
-        Speed(1)
+#[function_component]
+pub(super) fn Transport(Props { view }: &Props<TransportView>) -> Html {
+    use_store();
+    let is_empty = view.controls.is_none() && view.timeline.is_none();
+    html! {
+        <section class="transport" role="region" aria-label={tr("Controls")} hidden={is_empty}>
+            if let Some(view) = view.controls.clone() {
+                <Controls {view} />
+            }
+            if let Some(view) = view.timeline.clone() {
+                <Timeline {view} />
+            }
+            if let Some(clock) = &view.clock {
+                <div class="clock">
+                    <b>{ &clock.time }</b>
+                    <span>{ format!("{} / {}", clock.position, clock.end) }</span>
+                </div>
+            }
+        </section>
     }
 }
 
-impl Speed {
-    pub fn pause(&self) -> u32 {
-        SPEEDS[self.0].1
-    }
-}
-
-pub fn view(page: &Page) -> Element {
-    let (playground, sim) = (&page.playground, &page.playground.session.sim);
-    let (can_go_back, can_step) = match &page.comparison {
-        Some(comparison) => (comparison.can_go_back(), comparison.can_step()),
-        None => (sim.position() > sim.start(), playground.can_step()),
+#[function_component]
+fn Controls(Props { view }: &Props<ControlsView>) -> Html {
+    let store = use_store();
+    let control = |action: TransportAction, symbol, name: Text, keys: Text, is_possible: bool| {
+        let is_step = action == TransportAction::Step;
+        html! {
+            <button
+                title={keys}
+                data-primary={flag(is_step && view.is_step_next)}
+                data-inviting={flag(is_step && view.is_inviting)}
+                disabled={!is_possible}
+                onclick={store.on_click(Action::Transport(action))}
+            >
+                { icon(symbol) }<span>{ name }</span>
+            </button>
+        }
     };
-    let control = |symbol: &str, name: &str, key: &str, action: fn(&mut Page)| {
-        tag("button").attribute("title", key).child(icon(symbol)).child(tag("span").text(name)).on_click(action)
-    };
-    let (symbol, name) = if page.is_playing() { ("pause", tr("Pause")) } else { ("play", tr("Play")) };
-    let play = control(symbol, &name, &tr("Space"), driver::toggle_play);
-    let step = control("step", &tr("Step"), &tr("Right arrow or Page Down"), driver::step)
-        .flag("data-primary", page.comparison.is_some() || playground.prompt() == Prompt::Step)
-        .flag("data-inviting", sim.end() == playground.opening && playground.study.is_none());
-    let buttons = tag("div.buttons")
-        .child(control("reset", &tr("Reset"), &tr("Start again"), driver::reset))
-        .child(control("back", &tr("Back"), &tr("Left arrow or Page Up"), driver::back).flag("disabled", !can_go_back))
-        .child(step.flag("disabled", !can_step))
-        .child(play.flag("disabled", !can_step && !page.is_playing()));
-    let speed = choice(
-        &tr("Speed"),
-        SPEEDS.map(|(name, pause)| if pause == 0 { tr("Max").to_string() } else { name.into() }).into(),
-        page.speed.0,
-        |page, index| page.speed = Speed(index),
-    );
-    let folds = [tr("Every step"), tr("Every write"), tr("Key steps")].map(|name| name.to_string());
-    let fold = choice(&tr("Which steps to stop at"), folds.into(), playground.fold as usize, |page, index| {
-        page.playground.fold = FOLDS[index]
-    });
-    let clock = tag("div.clock")
-        .child(tag("b").text(&sim.world().now().stopwatch()))
-        .child(tag("span").text(&format!("{} / {}", sim.position(), sim.end())));
-    let (has_controls, has_timeline) = (page.shows(Panel::Controls), page.shows(Panel::Timeline));
-    let is_single = page.comparison.is_none();
-    tag("section.transport")
-        .region(&tr("Controls"))
-        .flag("hidden", !has_controls && !has_timeline)
-        .maybe(has_controls.then_some(buttons))
-        .maybe(has_controls.then(|| tag("div.choices").child(speed).maybe(is_single.then_some(fold))))
-        .maybe(has_timeline.then(|| timeline(sim)))
-        .maybe(is_single.then_some(clock))
+    let (play_symbol, play_name) = if view.is_playing { ("pause", tr("Pause")) } else { ("play", tr("Play")) };
+    let can_play = view.can_step || view.is_playing;
+    html! {
+        <>
+            <div class="buttons">
+                { control(TransportAction::Reset, "reset", tr("Reset"), tr("Start again"), true) }
+                { control(TransportAction::Back, "back", tr("Back"), tr("Left arrow or Page Up"), view.can_go_back) }
+                { control(TransportAction::Step, "step", tr("Step"), tr("Right arrow or Page Down"), view.can_step) }
+                { control(TransportAction::TogglePlay, play_symbol, play_name, tr("Space"), can_play) }
+            </div>
+            <div class="choices">
+                <Select
+                    label={tr("Speed")}
+                    options={Vec::from(Speed::ALL.map(speed_name))}
+                    chosen={view.speed as usize}
+                    on_choose={store.callback(|index: usize| Action::Transport(TransportAction::SetSpeed(Speed::ALL[index])))}
+                />
+                if let Some(fold) = view.fold {
+                    <Select
+                        label={tr("Which steps to stop at")}
+                        options={vec![tr("Every step"), tr("Every write"), tr("Key steps")]}
+                        chosen={fold as usize}
+                        on_choose={store.callback(|index: usize| Action::Transport(TransportAction::SetFold(FOLDS[index])))}
+                    />
+                }
+            </div>
+        </>
+    }
 }
 
-/// A lane for each controller that has run, with a mark for each of its steps.
-fn timeline(sim: &Sim) -> Element {
-    struct Lane {
-        controller: Option<&'static Controller>,
-        /// The outlines of its minor and its key steps, each with the place of its last mark.
-        marks: [(String, usize); 2],
+fn speed_name(speed: Speed) -> Text {
+    match speed {
+        Speed::Half => "0.5×".into(),
+        Speed::Normal => "1×".into(),
+        Speed::Double => "2×".into(),
+        Speed::Fivefold => "5×".into(),
+        Speed::Max => tr("Max"),
     }
-    let (start, length) = (sim.start(), (sim.end() - sim.start()).max(1));
-    let stride = (length / (WIDTH * 10)) | 1;
-    let mut lanes: Vec<Lane> = Vec::new();
-    for (position, summary) in sim.summaries() {
-        // In a long history many steps share a mark, so a sample of them will do. Commands are rare, and all count.
-        if position % stride != 0 && summary.controller.is_some() {
-            continue;
-        }
-        let is_key = summary.weight == Weight::Key;
-        let known = lanes.iter().position(|lane| lane.controller == summary.controller);
-        if known.is_none() && (!is_key || lanes.len() == MOST_LANES) {
-            continue;
-        }
-        lanes.extend(known.is_none().then(|| Lane { controller: summary.controller, marks: Default::default() }));
-        let (index, x) = (known.unwrap_or(lanes.len() - 1), (position - start) * WIDTH / length);
-        let (outline, last) = &mut lanes[index].marks[usize::from(is_key)];
-        if std::mem::replace(last, x) != x {
-            _ = write!(outline, "M{x} {}v6", index * 10 + 2);
-        }
+}
+
+#[function_component]
+fn Timeline(Props { view }: &Props<TimelineView>) -> Html {
+    let on_move = use_store().callback(|position| Action::Transport(TransportAction::Seek(position)));
+    let name = |lane: &Lane| html! { <span>{ lane.controller.map_or(tr("you"), Text::from) }</span> };
+    let marks = |lane: &Lane| {
+        html! { <><path class="minor" d={lane.minor_outline.clone()} /><path d={lane.key_outline.clone()} /></> }
+    };
+    let view_box = format!("0 0 {WIDTH} {}", view.lanes.len().max(1) * LANE_HEIGHT);
+    html! {
+        <div class="timeline">
+            <div class="lanes" aria-hidden="true">{ each(&view.lanes, &name) }</div>
+            <div class="track">
+                <svg viewBox={view_box} preserveAspectRatio="none" aria-hidden="true">{ each(&view.lanes, &marks) }</svg>
+                <Slider label={tr("Timeline")} min={view.start} max={view.end} value={view.position} {on_move} />
+            </div>
+        </div>
     }
-    let name = |lane: &Lane| tag("span").text(&lane.controller.map_or(tr("you"), |controller| controller.name.into()));
-    let paths = lanes.iter().flat_map(|lane| {
-        [tag("path.minor").attribute("d", &lane.marks[0].0), tag("path").attribute("d", &lane.marks[1].0)]
-    });
-    let drawing = tag("svg")
-        .attribute("viewBox", &format!("0 0 {WIDTH} {}", lanes.len().max(1) * 10))
-        .attribute("preserveAspectRatio", "none");
-    let slider = tag("input")
-        .attribute("type", "range")
-        .attribute("aria-label", &tr("Timeline"))
-        .attribute("min", &start.to_string())
-        .attribute("max", &sim.end().to_string())
-        .attribute("data-value", &sim.position().to_string())
-        .on_input(|page, position| page.playground.seek(position.parse().unwrap_or(0)));
-    let track = tag("div.track").child(drawing.attribute("aria-hidden", "true").children(paths)).child(slider);
-    tag("div.timeline")
-        .child(tag("div.lanes").attribute("aria-hidden", "true").children(lanes.iter().map(name)))
-        .child(track)
 }

@@ -2,13 +2,11 @@
 
 import init from "kubestep:glue";
 import { startOptions } from "../page/bridge.js";
-import { listen } from "../page/controls.js";
 import { watchForTraps } from "./crash.js";
-import { loadEditorWhenShown } from "../editor/editing.js";
 import { awaitElement, serve } from "../embed/frame.js";
 import { browserLanguage, language, languageOf, useLanguage } from "./language.js";
 import { isLink, unpack } from "../storage/links.js";
-import { events, notify, page } from "../page/page.js";
+import { events, page } from "../page/page.js";
 import { preferences, setLanguage, setTheme } from "../storage/preferences.js";
 import { keepUp, openSaved, openUnsaved } from "../storage/autosave.js";
 import { slotToResume } from "../storage/slots.js";
@@ -33,27 +31,21 @@ async function open({ link, problem, ...request }) {
     if (problem) throw new Error(problem);
     return await openUnsaved({ ...request, work: link === undefined ? undefined : await unpack(link) });
   } catch (error) {
-    notify(/** @type {Error} */ (error).message);
+    page.notify(/** @type {Error} */ (error).message);
     return false;
   }
 }
 
 /** Opens the first that can be opened: what was asked for, the saved work, or an example. @param {import("../embed/embed.js").Opening | undefined} request @param {string | undefined} slot */
 async function openFirst(request, slot) {
-  const isEmpty = () => JSON.parse(page.snapshot()).serial === 0;
+  const isEmpty = () => page.snapshot().serial === 0;
   if (request) await open({ ...request, isFirst: true });
   if (slot && isEmpty()) await openSaved(slot, true);
   if (!isEmbedded && isEmpty()) await open({ example: "rolling-update", isFirst: true });
 }
 
-/** @type {Promise<unknown>} */
-let previous = Promise.resolve();
-
 /** Commands run in the order of the calls, also when nobody awaits them. @param {unknown} line */
-function exec(line) {
-  const run = async () => JSON.parse(await page.exec(String(line)));
-  return (previous = previous.then(run));
-}
+const exec = async (line) => page.exec(String(line));
 
 async function start() {
   const chosen = isEmbedded ? {} : preferences();
@@ -78,16 +70,14 @@ async function start() {
   const connected = new Promise((resolve) => events.addEventListener("connect", resolve));
   await init({ module_or_path: module });
   await connected;
-  listen();
   if (request || slot) await openFirst(request, slot);
   document.documentElement.removeAttribute("data-opening");
 
   keepUp(!isEmbedded && !isBlank);
   addEventListener("hashchange", () => isLink(location.hash) && open({ link: location.hash }));
-  if (query.has("autoplay") && !matchMedia("(prefers-reduced-motion: reduce)").matches) page.press("autoplay");
+  if (query.has("autoplay") && !matchMedia("(prefers-reduced-motion: reduce)").matches) page.autoplay();
   Object.assign(window, { kubestep: { exec } });
   if (port) serve(port, exec);
-  loadEditorWhenShown();
   if (catalogue === undefined) void setLanguage(wanted);
   if (!isEmbedded && !isBlank) void keepForOfflineUse();
 }

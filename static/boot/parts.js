@@ -1,6 +1,6 @@
 // The parts that the page fetches once it is up. A failure is never remembered: each call tries anew.
 
-import { notify, withdraw } from "../page/page.js";
+import { page } from "../page/page.js";
 import { asset, fetchText } from "./assets.js";
 import { language, tr } from "./language.js";
 import { hasReleaseGone } from "./release.js";
@@ -23,13 +23,13 @@ export async function loadPart(name, load) {
   try {
     const part = await load();
     const notice = notices.get(name);
-    if (notice) withdraw(notice);
+    if (notice) page.withdraw(notice);
     notices.delete(name);
     return part;
   } catch (error) {
     const notice = await explain(name, error);
     notices.set(name, notice);
-    notify(notice);
+    page.notify(notice);
     return undefined;
   }
 }

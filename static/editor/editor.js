@@ -1,7 +1,7 @@
 // The YAML editor: CodeMirror, with the page's findings, fixes and completions.
 
 import { acceptCompletion, autocompletion } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
@@ -18,13 +18,13 @@ import { tags } from "@lezer/highlight";
 import { StyleModule } from "style-mod";
 
 /**
- * @typedef {{ line: number, text?: string }} LineEdit Without a text, the line is deleted.
+ * @typedef {[line: number, text?: string]} LineEdit Without a text, the line is deleted.
  * @typedef {{ line: number, severity: "error" | "warning" | "hint", advice: string, message: string, fix: LineEdit[] }} Finding
- * @typedef {{ findings: Finding[], first?: number, last?: number }} Marks With the lines that a lesson points at.
+ * @typedef {{ work: number, name: string, text: string, findings: Finding[], pointed?: [number, number] }} OpenFile It mirrors `EditorFile`.
  * @typedef {ReturnType<typeof createEditor>} Editor
  * @typedef {object} Hooks
- * @property {(name: string, read: () => string) => void} edit It reads the text later, outside the editor's update.
- * @property {(before: string, after: string) => Promise<import("@codemirror/autocomplete").Completion[]>} suggest
+ * @property {(name: string, text: string) => void} edit
+ * @property {(before: string, after: string) => import("@codemirror/autocomplete").Completion[]} suggest
  * @property {() => void} apply
  * @property {() => { file: string, fix: string }} words
  */
@@ -78,7 +78,7 @@ const lineOf = ({ state: { doc } }, number) => doc.line(Math.min(Math.max(number
 
 /** @param {EditorView} view @param {LineEdit[]} edits */
 function applyEdits(view, edits) {
-  const changes = edits.map(({ line, text }) => {
+  const changes = edits.map(([line, text]) => {
     const { from, to } = lineOf(view, line);
     return text === undefined ? { from, to: Math.min(to + 1, view.state.doc.length) } : { from, to, insert: text };
   });
@@ -113,23 +113,38 @@ function toDiagnostic(view, fixLabel, { line, severity, advice, message, fix }) 
 
 /** @param {HTMLElement} parent @param {Hooks} hooks */
 export function createEditor(parent, hooks) {
-  /** Each tab keeps its own undo history. @type {Map<string, EditorState>} */
+  /** Each tab of each piece of work keeps its own undo history. @type {Map<string, EditorState>} */
   const states = new Map();
-  let openName = "";
+  let open = { key: "", name: "" };
   /** @type {Finding[]} */
   let findings = [];
   let isShowing = false;
   let pointed = "";
 
   /** @type {import("@codemirror/autocomplete").CompletionSource} */
-  const complete = async (context) => {
+  const complete = (context) => {
     const word = context.matchBefore(/[\w/]*/);
     if (!word || (word.from === word.to && !context.explicit)) return null;
-    const options = await hooks.suggest(context.state.sliceDoc(0, word.from), context.state.sliceDoc(word.to));
+    const options = hooks.suggest(context.state.sliceDoc(0, word.from), context.state.sliceDoc(word.to));
     return { from: word.from, options, validFor: /^[\w/]*$/ };
   };
   const apply = () => (hooks.apply(), true);
+  // Someone who only passes through with Tab must not change the file, or be held here.
+  let isEditing = false;
+  /** @type {import("@codemirror/view").KeyBinding} */
+  const indentWhileEditing = {
+    key: "Tab",
+    run: (view) => isEditing && indentMore(view),
+    shift: (view) => isEditing && indentLess(view),
+  };
+  const followEditing = EditorView.domEventObservers({
+    mousedown: () => void (isEditing = true),
+    beforeinput: () => void (isEditing = true),
+    keydown: ({ key }) => void (isEditing ||= !["Tab", "Shift", "Escape"].includes(key)),
+    blur: () => void (isEditing = false),
+  });
   const extensions = [
+    followEditing,
     [
       lineNumbers(),
       lintGutter(),
@@ -138,41 +153,41 @@ export function createEditor(parent, hooks) {
       highlightSpecialChars({ addSpecialChars: /\u00a0/ }),
     ],
     syntaxHighlighting(colours),
-    keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Tab", run: acceptCompletion }, indentWithTab]),
+    keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Tab", run: acceptCompletion }, indentWhileEditing]),
     keymap.of([...defaultKeymap, ...historyKeymap]),
     pointedLines,
     EditorView.domEventHandlers({ beforeinput: replaceSelection }),
     EditorView.contentAttributes.of(() => ({ "aria-label": hooks.words().file, tabindex: "0" })),
     EditorView.updateListener.of(({ docChanged, view }) => {
-      const name = openName;
-      const read = () => (name === openName ? view.state : (states.get(name) ?? view.state)).doc.toString();
-      if (docChanged && !isShowing) hooks.edit(name, read);
+      if (docChanged && !isShowing) hooks.edit(open.name, view.state.doc.toString());
     }),
   ];
   const forYaml = [yaml(), autocompletion({ override: [complete], icons: false })];
   const view = new EditorView({ parent, extensions: [extensions, forYaml] });
 
   return {
-    /** @param {string} name @param {string} text @param {Marks} marks */
-    show(name, text, { findings: found, first = 0, last = 0 }) {
+    /** @param {OpenFile} file */
+    show({ work, name, text, findings: found, pointed: [first, last] = [0, 0] }) {
+      const key = `${work} ${name}`;
       isShowing = true;
-      if (name !== openName) {
-        states.set(openName, view.state);
+      if (key !== open.key) {
+        states.set(open.key, view.state);
         const language = name.endsWith(".rhai") ? [rhai, EditorView.lineWrapping] : forYaml;
-        view.setState(states.get(name) ?? EditorState.create({ doc: text, extensions: [extensions, language] }));
+        view.setState(states.get(key) ?? EditorState.create({ doc: text, extensions: [extensions, language] }));
       }
       if (!view.state.doc.eq(view.state.toText(text))) {
         view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
       }
-      [openName, findings, isShowing] = [name, found, false];
+      [open, findings, isShowing] = [{ key, name }, found, false];
       view.dispatch(setDiagnostics(view.state, found.map(toDiagnostic.bind(null, view, hooks.words().fix))));
-      if (pointed !== (pointed = `${name} ${first} ${last}`)) markLines(view, first, last);
+      if (pointed !== (pointed = `${key} ${first} ${last}`)) markLines(view, first, last);
     },
     text: () => view.state.doc.toString(),
     /** @param {number} number */
     goToLine(number) {
       view.dispatch({ selection: { anchor: lineOf(view, number).to }, scrollIntoView: true });
       view.focus();
+      isEditing = true;
     },
     /** @param {number} index */
     applyFix: (index) => applyEdits(view, findings[index]?.fix ?? []),

@@ -52,9 +52,9 @@ export function serve(port, exec) {
   events.addEventListener("crash", () => port.postMessage({ type: "failed", why: "kubestep has crashed" }));
   port.onmessage = async ({ data }) => {
     if (data.type === "exec") port.postMessage({ type: "reply", id: data.id, reply: await exec(data.line) });
-    if (data.type === "visible") page.press(data.value ? "on-screen" : "off-screen");
+    if (data.type === "visible") page.setOnScreen(data.value);
     if (data.type === "theme") setTheme(data.value);
-    if (data.type === "panels") page.configure(data.value);
+    if (data.type === "panels") page.choosePanels(data.value);
     if (data.type === "lang" && languageOf(data.value) !== language.code) void setLanguage(languageOf(data.value));
   };
   port.postMessage({ type: "ready" });

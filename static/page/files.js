@@ -1,26 +1,38 @@
 // Files in and out, and the clipboard.
 
-import { tr } from "../boot/language.js";
-import { page } from "./page.js";
-
 /** More than any file that can be opened, in any encoding, so that a larger one is refused by name. */
 const MOST_BYTES_READ = 64 * 1024 * 1024 + 8;
 /** @type {Record<string, string>} */
 const TYPES = { json: "application/json", svg: "image/svg+xml" };
 
-/** @param {FileList | null | undefined} files @param {string} purpose "lesson", "work", or "" to go by the file. */
-export async function openFiles(files, purpose = "") {
+/** @typedef {(name: string, bytes: Uint8Array) => void} Receiver */
+
+/** @param {FileList | null} files @param {Receiver} receive */
+async function readFiles(files, receive) {
   for (const file of Array.from(files ?? [])) {
-    const bytes = new Uint8Array(await file.slice(0, MOST_BYTES_READ).arrayBuffer());
-    page.openFile(file.name, bytes, purpose);
+    receive(file.name, new Uint8Array(await file.slice(0, MOST_BYTES_READ).arrayBuffer()));
   }
 }
 
-/** @param {string} purpose */
-export function chooseFiles(purpose) {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: !purpose });
-  input.addEventListener("change", () => openFiles(input.files, purpose));
+/** @param {boolean} multiple @param {Receiver} receive */
+export function chooseFiles(multiple, receive) {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple });
+  input.addEventListener("change", () => readFiles(input.files, receive));
   input.click();
+}
+
+/** @param {Receiver} receive */
+export function receiveDroppedFiles(receive) {
+  /** @param {DragEvent} event */
+  const take = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    // The editor would paste the file into the open one.
+    event.stopPropagation();
+    if (event.type === "drop") void readFiles(event.dataTransfer.files, receive);
+  };
+  addEventListener("dragover", take, true);
+  addEventListener("drop", take, true);
 }
 
 /** @param {string} name @param {string} text */
@@ -30,15 +42,12 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Copies a field's text, and says so beside it. @param {string} id */
-export async function copy(id) {
-  const field = /** @type {HTMLTextAreaElement} */ (document.getElementById(id));
-  const status = /** @type {HTMLElement} */ (field.parentElement?.querySelector("[role=status]"));
+/** Resolves to whether the browser allowed it. @param {string} text */
+export async function copy(text) {
   try {
-    await navigator.clipboard.writeText(field.value);
-    status.textContent = tr("Copied");
+    await navigator.clipboard.writeText(text);
+    return true;
   } catch {
-    field.select();
-    status.textContent = tr("Press Ctrl+C");
+    return false;
   }
 }

@@ -14,37 +14,35 @@
  */
 
 /**
+ * It mirrors `src/ui/exports.rs`.
  * @typedef {object} Page
- * @property {(action: string) => void} press
+ * @property {(line: string) => Promise<import("../embed/kube-step.js").Reply>} exec
+ * @property {(request: Request) => Promise<boolean>} open Resolves to whether all of it opened.
+ * @property {() => Snapshot} snapshot
  * @property {(text: string) => void} notify
- * @property {(text: string) => void} withdraw
- * @property {(panels: string) => void} configure
- * @property {(catalogue: string) => void} speak
- * @property {(key: string, text: string) => string} type Handles a key at the prompt, and returns its new text.
- * @property {(name: string, text: string) => void} edit
- * @property {(before: string, after: string) => string} suggest Answers with JSON.
- * @property {() => string} snapshot Answers with a `Snapshot` as JSON.
- * @property {(line: string) => Promise<string>} exec Answers with JSON.
- * @property {(request: string) => Promise<boolean>} open Takes a `Request` as JSON, and tells whether all of it opened.
- * @property {(name: string, bytes: Uint8Array, purpose: string) => void} openFile
+ * @property {(text: string) => void} withdraw Removes the notice, if it is still this one.
+ * @property {(catalogue: string) => void} setLanguage
+ * @property {(names: string) => void} choosePanels
+ * @property {(isOnScreen: boolean) => void} setOnScreen
+ * @property {() => void} autoplay
+ * @property {(isSaved: boolean) => void} setSaved
+ * @property {() => void} savedChanged
+ * @property {() => void} closeDialog
+ * @property {(name: string, text: string) => void} write
+ * @property {() => void} apply
+ * @property {(before: string, after: string) => import("@codemirror/autocomplete").Completion[]} suggest
  */
 
 /** @typedef {{ serial: number, title: string, position: number, hasOwnWork: boolean, work: string }} Snapshot */
 
-export const page = /** @type {Page} */ ({});
+/** It is there once `connect` has fired. @type {Page} */
+export let page;
 
-/** Fires `connect` once the page has registered its callbacks, `draw` after each draw, `step` and `crash`. */
+/** Fires `connect`, `draw` after each draw, `step` and `crash`. */
 export const events = new EventTarget();
 
-/** @param {string} name @param {Function} callback */
-export const register = (name, callback) => void Object.assign(page, { [name]: callback });
-
-/** @param {string} name @param {string} [detail] JSON */
-export const emit = (name, detail = "null") =>
-  queueMicrotask(() => events.dispatchEvent(new CustomEvent(name, { detail: JSON.parse(detail) })));
-
-/** Shows a notice. It waits its turn, because the Wasm must not be entered while it is calling out. @param {string} text */
-export const notify = (text) => queueMicrotask(() => page.notify(text));
-
-/** Removes the notice, if it is still this one. @param {string} text */
-export const withdraw = (text) => queueMicrotask(() => page.withdraw(text));
+/** @param {Page} exported */
+export function connect(exported) {
+  page = exported;
+  events.dispatchEvent(new Event("connect"));
+}

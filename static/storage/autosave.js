@@ -1,7 +1,7 @@
 // Saves the work as it changes. Opening writes nothing, and no tab writes over what another has stored.
 
 import { tr } from "../boot/language.js";
-import { events, notify, page } from "../page/page.js";
+import { events, page } from "../page/page.js";
 import { newSlot, resumeLater } from "./slots.js";
 import { read, readText, writeText } from "./storage.js";
 import { announce, hasOtherTab } from "./tabs.js";
@@ -76,7 +76,7 @@ export function save() {
   clearTimeout(timer);
   timer = undefined;
   const earlier = latest?.serial;
-  const snapshot = /** @type {import("../page/page.js").Snapshot} */ (JSON.parse(page.snapshot()));
+  const snapshot = page.snapshot();
   latest = snapshot;
   if (!isSaving) return;
   const claim = presentClaim();
@@ -98,7 +98,7 @@ export function checkSlot() {
     if (stored === undefined || (stored !== claim.stored && claim.hasWritten)) claim.work = undefined;
   }
   save();
-  page.press("saved-changed");
+  page.savedChanged();
 }
 
 /** Otherwise a browser may clear the storage on its own. Some ask the user, so it waits for work that is worth it. */
@@ -126,7 +126,7 @@ async function openWork(request, tie) {
   save();
   isSaving = false;
   const before = latest?.serial;
-  const isWhole = await page.open(JSON.stringify(request));
+  const isWhole = await page.open(request);
   save();
   if (latest && latest.serial !== before) tie(latest, isWhole);
   isSaving = wasSaving;
@@ -147,8 +147,8 @@ export async function openSaved(slot, isFirst = false) {
   const stored = readText(slot);
   const work = read(slot)?.work;
   if (typeof work !== "string") {
-    page.press("close-dialog");
-    notify(tr("The saved work is damaged, or from a newer kubestep. It is kept as it is: see Saved."));
+    page.closeDialog();
+    page.notify(tr("The saved work is damaged, or from a newer kubestep. It is kept as it is: see Saved."));
     return false;
   }
   const isTaken = await hasOtherTab(slot, "writer");

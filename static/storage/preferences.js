@@ -3,7 +3,7 @@
 import { asset, fetchText } from "../boot/assets.js";
 import { language, useLanguage } from "../boot/language.js";
 import { hasReleaseGone } from "../boot/release.js";
-import { notify, page, withdraw } from "../page/page.js";
+import { page } from "../page/page.js";
 import { read, writeText } from "./storage.js";
 
 // The catalogue cannot translate the news of its own absence.
@@ -40,12 +40,12 @@ export async function setLanguage(code) {
   const file = `${code}.txt`;
   const catalogue = code === "en" ? "" : await fetchText(file).catch(() => undefined);
   if (catalogue === undefined) {
-    notify((await hasReleaseGone(asset(file))) ? RELEASE_GONE : NO_CATALOGUE);
+    page.notify((await hasReleaseGone(asset(file))) ? RELEASE_GONE : NO_CATALOGUE);
     return false;
   }
   useLanguage(code, catalogue);
-  page.speak(catalogue);
-  withdraw(NO_CATALOGUE);
+  page.setLanguage(catalogue);
+  page.withdraw(NO_CATALOGUE);
   return true;
 }
 

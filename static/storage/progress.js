@@ -1,6 +1,6 @@
 // How far the user has come in each lesson.
 
-import { read, writeText } from "./storage.js";
+import { read, remove, writeText } from "./storage.js";
 
 /** Answers with JSON. @param {string} lesson */
 export const readProgress = (lesson) => JSON.stringify(read(`progress.${lesson}`) ?? null);
@@ -15,3 +15,6 @@ export function writeProgress(lesson, text) {
   const done = [...new Set([...progress.done, ...doneElsewhere])].filter((part) => part < progress.parts);
   writeText(`progress.${lesson}`, JSON.stringify({ ...progress, done }));
 }
+
+/** @param {string} lesson */
+export const clearProgress = (lesson) => remove(`progress.${lesson}`);

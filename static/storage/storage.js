@@ -33,7 +33,14 @@ export function writeText(key, text) {
   }
 }
 
-export const remove = (/** @type {string} */ key) => localStorage.removeItem(PREFIX + key);
+/** @param {string} key */
+export function remove(key) {
+  try {
+    localStorage.removeItem(PREFIX + key);
+  } catch {
+    // Blocked storage holds nothing.
+  }
+}
 
 /** @param {string} start */
 export function keysFrom(start) {

@@ -1,7 +1,7 @@
 // Tells the user while the work is not being saved.
 
 import { tr } from "../boot/language.js";
-import { notify, page, withdraw } from "../page/page.js";
+import { page } from "../page/page.js";
 
 /** @type {import("./storage.js").Outcome} */
 let lastOutcome = "done";
@@ -25,8 +25,8 @@ function sentenceFor(failure) {
 export function report(outcome) {
   if (outcome === lastOutcome) return;
   lastOutcome = outcome;
-  page.press(outcome === "done" ? "saved" : "unsaved");
-  if (outcome === "done") return withdraw(notice);
+  page.setSaved(outcome === "done");
+  if (outcome === "done") return page.withdraw(notice);
   notice = sentenceFor(outcome);
-  notify(notice);
+  page.notify(notice);
 }

@@ -4,9 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { DIST, serve } from "../../tools/site.js";
-import { fixture, onPage, site, userOf } from "./support.js";
+import { PODS, fixture, onPage, site, userOf } from "./support.js";
 
-const PODS = "kubectl get pods --no-headers -o custom-columns=N:.metadata.name,I:.spec.containers[0].image";
 const stored = (page) => page.evaluate(() => ({ ...localStorage }));
 
 /** A tab whose storage has been prepared before the page starts. */

@@ -1,11 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { fixture, site, userOf } from "./support.js";
+import { PODS, fixture, site, userOf } from "./support.js";
 
+const DIFFERS = "does not go as it did";
 const FIXTURE_KEY = "kubestep.work.fixture";
 const entries = (page) =>
   page.evaluate(() => Object.entries(localStorage).filter(([key]) => key.startsWith("kubestep.work.")));
 const otherRow = (page) => page.locator(".saved li", { hasNotText: "in this tab" });
+
+/** Puts work in the storage, and returns the text of its entry. */
+async function store(page, work) {
+  const text = JSON.stringify({ version: 1, savedAt: 1, title: "Stored", position: 0, work });
+  await page.evaluate(([key, value]) => (localStorage[key] = value), [FIXTURE_KEY, text]);
+  return text;
+}
 
 /** As over plain HTTP. Loopback counts as secure, so they have to be taken away. */
 function removeSecureFeatures() {
@@ -181,12 +189,36 @@ const LONG_LOG = [{ run: "kubectl create cronjob tick --image=a --schedule='* * 
 
 inBrowser("work whose replay was stopped keeps its entry, and changes go to a new one", async (user) => {
   const { page, button, exec, saved } = user;
-  const work = JSON.stringify({ kubestep: "work", version: 1, log: LONG_LOG });
-  const text = JSON.stringify({ version: 1, savedAt: 1, title: "Long", position: 0, work });
-  await page.evaluate(([key, value]) => (localStorage[key] = value), [FIXTURE_KEY, text]);
+  const text = await store(page, JSON.stringify({ kubestep: "work", version: 1, log: LONG_LOG }));
   await page.reload();
   await button("Stop").click();
   await exec("echo changed > note.txt");
   await saved("echo changed");
   assert.equal(await page.evaluate((key) => localStorage[key], FIXTURE_KEY), text);
+});
+
+inBrowser("a link of version 2 replays in the page as it did natively, and Share writes that version", async (user) => {
+  const { page, button, sees, exec } = await user.newTab(
+    `${site.url}#${fixture("link-2.txt").trim().split("#").at(-1)}`,
+  );
+  await sees(".tab[data-open]", "笔记.yaml");
+  assert.equal(await page.locator(".notice", { hasText: DIFFERS }).count(), 0);
+  assert.equal(await exec(PODS), fixture("work-2.pods.txt"));
+  await button("Share").click();
+  assert.match(await page.locator("#link").inputValue(), /#v2\./);
+});
+
+inBrowser("work whose replay differs keeps its entry for good, and changes go to a new one", async (user) => {
+  const { page, sees, exec, saved } = user;
+  const text = await store(page, fixture("work-2.kubestep.json").replace(/("cluster":\s*")\w+/, "$1deadbeef"));
+  await page.reload();
+  await sees(".notice", DIFFERS);
+  for (const word of ["one", "two"]) {
+    await exec(`echo ${word} > note.txt`);
+    await saved(`echo ${word}`);
+    await page.reload();
+    assert.equal(await exec("cat note.txt"), `${word}\n`);
+  }
+  assert.equal(await page.evaluate((key) => localStorage[key], FIXTURE_KEY), text);
+  assert.equal((await entries(page)).length, 2);
 });

@@ -6,6 +6,9 @@ import { startSite } from "../../tools/site.js";
 export const site = await startSite();
 after(() => site.stop());
 
+/** Prints what `work-1.pods.txt` and `work-2.pods.txt` hold. */
+export const PODS = "kubectl get pods --no-headers -o custom-columns=N:.metadata.name,I:.spec.containers[0].image";
+
 export const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
 
 /** What a user can do on a page, or in the frame of an embed. */

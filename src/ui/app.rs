@@ -1,0 +1,102 @@
+//! The root component. It alone reads the state, and hands each part of the page its view model.
+
+use super::chart::Chart;
+use super::comparison::Comparison;
+use super::dialogs::Modal;
+use super::editor::Editor;
+use super::explanation::Explanation;
+use super::exports::Page;
+use super::header::{EmbedHeader, Header};
+use super::inspector::Inspector;
+use super::keys::use_shortcuts;
+use super::lesson::Lesson;
+use super::notices::Notices;
+use super::picture::Picture;
+use super::store::{PageContext, Store};
+use super::transport::Transport;
+use super::{browser, dock, effects};
+use crate::phrase::tr;
+use crate::workspace::page::State;
+use crate::workspace::panels::Panel;
+use crate::workspace::view::chart::ChartView;
+use crate::workspace::view::comparison::ComparisonView;
+use crate::workspace::view::dialogs::DialogView;
+use crate::workspace::view::editor::EditorView;
+use crate::workspace::view::explanation::{ExplanationView, announcement};
+use crate::workspace::view::header::{EmbedHeaderView, HeaderView, NoticesView};
+use crate::workspace::view::inspector::InspectorView;
+use crate::workspace::view::lesson::LessonView;
+use crate::workspace::view::picture::PictureView;
+use crate::workspace::view::transport::TransportView;
+use std::rc::Rc;
+use yew::prelude::*;
+
+#[derive(Properties, PartialEq)]
+pub(super) struct AppProps {
+    pub(super) store: Store,
+}
+
+#[function_component]
+pub(super) fn App(AppProps { store }: &AppProps) -> Html {
+    let redraw = use_force_update();
+    use_effect_with(store.clone(), move |store| {
+        store.attach(Callback::from(move |()| redraw.force_update()));
+        browser::receive_dropped_files(effects::file_receiver(store, None));
+        browser::connect(Page::of(store).into());
+    });
+    use_effect(browser::report_draw);
+    use_shortcuts(store.clone());
+
+    let state = store.state();
+    let context = PageContext { store: store.clone(), language_changes: state.language_changes };
+    let announcement = announcement(&state).map(|words| words.to_string()).unwrap_or_default();
+    html! {
+        <ContextProvider<PageContext> {context}>
+            <div class="frame" data-highlight={state.highlight().unwrap_or_default()}>
+                if state.layout.is_embedded {
+                    <EmbedHeader view={Rc::new(EmbedHeaderView::of(&state))} />
+                } else {
+                    <Header view={Rc::new(HeaderView::of(&state))} />
+                }
+                { main(&state) }
+                <Transport view={Rc::new(TransportView::of(&state))} />
+                <div class="lower">
+                    { dock::with_panels(&state) }
+                </div>
+                <Notices view={Rc::new(NoticesView::of(&state))} />
+                <Modal view={Rc::new(DialogView::of(&state))} />
+                // It is always there, since a live region that has just appeared is not read.
+                <p class="unseen announcement" role="status">{ announcement }</p>
+            </div>
+        </ContextProvider<PageContext>>
+    }
+}
+
+fn main(state: &State) -> Html {
+    html! {
+        <main>
+            if let Some(view) = LessonView::of(state) {
+                <Lesson view={Rc::new(view)} />
+            }
+            <Editor view={Rc::new(EditorView::of(state))} />
+            if state.shows(Panel::Picture) || state.shows(Panel::Chart) {
+                <section class="stage" role="region" aria-label={tr("Cluster")}>
+                    if state.shows(Panel::Picture) {
+                        <Picture view={Rc::new(PictureView::of(&state.playground))} />
+                    }
+                    if let Some(view) = ChartView::of(state) {
+                        <Chart view={Rc::new(view)} />
+                    }
+                </section>
+            }
+            if let Some(view) = ComparisonView::of(state) {
+                <Comparison view={Rc::new(view)} />
+            }
+            if let Some(view) = InspectorView::of(state) {
+                <Inspector view={Rc::new(view)} />
+            } else if state.shows(Panel::Explanation) {
+                <Explanation view={Rc::new(ExplanationView::of(state))} />
+            }
+        </main>
+    }
+}
