@@ -1,6 +1,7 @@
 //! One object up close: its owner, why it exists, its events and its YAML.
 
 use super::Props;
+use super::containers::containers;
 use super::dock::behaviours;
 use super::store::{Store, use_store};
 use super::widgets::{bullets, control_button, each, icon_button, link, plain, remark, section, span, words};
@@ -43,6 +44,9 @@ fn details(store: &Store, kind: Kind, view: &Details) -> Html {
             <div class="actions">{ control_button(store, plain(&delete), None, &view.delete) }</div>
             if let Some(why) = &view.trouble {
                 <p class="obstacle">{ span(why) }</p>
+            }
+            if !view.containers.is_empty() {
+                { section(tr("Containers"), containers(&view.containers)) }
             }
             { section(tr("Why it exists"), origin(store, view.origin.as_ref())) }
             { section(tr("Owner"), owner) }

@@ -4,6 +4,7 @@ mod app;
 mod browser;
 mod chart;
 mod comparison;
+mod containers;
 mod dialogs;
 mod dock;
 mod editor;

@@ -162,7 +162,7 @@ fn mark_limits(world: &World, manifest: &Manifest, review: &mut Review) {
 
 pub fn describe(behaviour: ImageBehaviour) -> Phrase {
     match behaviour {
-        ImageBehaviour::Ok => say!("runs"),
+        ImageBehaviour::Ok => say!("always works"),
         ImageBehaviour::Missing => say!("is missing"),
         ImageBehaviour::Unready => say!("never turns ready"),
         ImageBehaviour::Crash => say!("crashes"),

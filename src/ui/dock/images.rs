@@ -13,7 +13,9 @@ use yew::prelude::*;
 #[function_component]
 pub(super) fn Images(Props { view }: &Props<ImagesView>) -> Html {
     let store = &use_store();
-    let about = say!("No container really runs. Any image works, unless it is set otherwise here or with `sim image`.");
+    let about = say!(
+        "A well-known image runs its command, and any other is assumed to work. You can override either, here or with `sim image`."
+    );
     html! { <div>{ remark(&about) }{ behaviours(store, &view.images) }</div> }
 }
 
@@ -21,18 +23,23 @@ pub(in crate::ui) fn behaviours(store: &Store, images: &[ImageView]) -> Html {
     html! { <div class="behaviours">{ each(images, &|image| behaviour(store, image)) }</div> }
 }
 
-fn behaviour(store: &Store, ImageView { image, behaviour }: &ImageView) -> Html {
-    let options = Vec::from(ImageBehaviour::ALL.map(|behaviour| plain(&describe(behaviour))));
+fn behaviour(store: &Store, ImageView { image, nature, behaviour }: &ImageView) -> Html {
+    let options =
+        std::iter::once(plain(nature)).chain(ImageBehaviour::ALL.map(|it| plain(&describe(it)))).collect::<Vec<_>>();
+    let chosen = behaviour.map_or(0, |behaviour| behaviour as usize + 1);
     let on_choose = {
         let image = image.clone();
         store.callback(move |index: usize| {
-            Action::Control(Control::SetImageBehaviour(image.clone(), ImageBehaviour::ALL[index]))
+            Action::Control(Control::SetImageBehaviour(
+                image.clone(),
+                index.checked_sub(1).map(|index| ImageBehaviour::ALL[index]),
+            ))
         })
     };
     html! {
         <div class="behaviour">
             <code>{ image.clone() }</code>
-            <Select label={plain(&say!("What {image} does", image))} {options} chosen={*behaviour as usize} {on_choose} />
+            <Select label={plain(&say!("What {image} does", image))} {options} {chosen} {on_choose} />
         </div>
     }
 }

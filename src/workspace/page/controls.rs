@@ -25,7 +25,7 @@ pub enum Control {
     /// In millicores.
     SetLoad(Key, i64),
     Delete(Key),
-    SetImageBehaviour(Text, ImageBehaviour),
+    SetImageBehaviour(Text, Option<ImageBehaviour>),
 
     AddNode,
     ToggleCordon(Key),
@@ -84,7 +84,9 @@ impl Control {
             Control::SetLoad(key, load) => format!("sim load {} {load}m", target(key)),
             Control::Delete(key) if store.get(key).is_some_and(Object::is_deleting) => return None,
             Control::Delete(key) => format!("kubectl delete {} --wait=false", target(key)),
-            Control::SetImageBehaviour(image, behaviour) => format!("sim image {} {}", quote(image), behaviour.name()),
+            Control::SetImageBehaviour(image, behaviour) => {
+                format!("sim image {} {}", quote(image), behaviour.map_or("default", ImageBehaviour::name))
+            }
 
             Control::AddNode => format!("sim nodes {}", store.each(Kind::Node, "").count() + 1),
             Control::ToggleCordon(node) => format!("kubectl {} {}", switch("cordon", "uncordon"), node.name),
