@@ -73,6 +73,16 @@ pub(crate) fn is_named_or_any(pod_spec: &Value, node: &Object) -> bool {
     pod_spec.entry("nodeName").is_none_or(|name| name.str() == node.name())
 }
 
+/// The only node that the pod's affinity can allow, if it names one as a DaemonSet does.
+pub(crate) fn pinned_to(pod_spec: &Value) -> Option<&str> {
+    let [term] = pod_spec.at("affinity.nodeAffinity").get(REQUIRED).items_at("nodeSelectorTerms") else { return None };
+    let field = term.get("matchFields").find("key", "metadata.name");
+    match (field.str_at("operator"), field.items_at("values")) {
+        ("In", [name]) => Some(name.str()),
+        _ => None,
+    }
+}
+
 /// Whether the pod's `nodeSelector` and required node affinity allow this node.
 pub fn is_selected(pod_spec: &Value, node: &Object) -> bool {
     let terms = pod_spec.at("affinity.nodeAffinity").get(REQUIRED).items_at("nodeSelectorTerms");

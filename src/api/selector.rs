@@ -78,6 +78,14 @@ impl Selector {
         &self.0
     }
 
+    /// The labels for which it allows just one value.
+    pub(crate) fn fixed_labels(&self) -> impl Iterator<Item = (&Text, &Text)> {
+        self.0.iter().filter_map(|requirement| match (requirement.operator, &requirement.values[..]) {
+            (Operator::Equals | Operator::In, [value]) => Some((&requirement.key, value)),
+            _ => None,
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

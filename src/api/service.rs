@@ -2,7 +2,7 @@
 
 use super::view::view;
 use super::{Object, Selector};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 view! {
     pub(crate) Service(Object) {
@@ -19,7 +19,8 @@ impl Service<'_> {
     }
 
     pub fn selects(self, labels: &Value) -> bool {
-        self.selector().is_some_and(|selector| selector.matches(labels))
+        let is_there = |(key, value): &(Text, Value)| labels.entry(key).is_some_and(|own| own.str() == value.str());
+        self.selected_labels().is_some_and(|wanted| wanted.entries().iter().all(is_there))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{ApiError, ApiResult, Change};
 use crate::api::{Key, Kind, Object};
 use crate::value::tree::Tree;
-use crate::value::{NULL, Value};
+use crate::value::{NULL, Text, Value};
 
 const MOST_OBJECTS: usize = 300_000;
 const MOST_BYTES: u64 = 256 << 20;
@@ -25,10 +25,31 @@ fn is_weighed(object: &Object) -> bool {
     object.kind() != Kind::Pod || object.built_in_controller().is_none_or(|owner| owner.kind.workload().is_none())
 }
 
-/// The size of those fields of `object` that `other` does not have as they are.
-fn size_apart_from(object: &Value, other: &Value) -> u64 {
-    let own = object.entries().iter().filter(|(field, value)| other.entry(field) != Some(value));
-    own.map(|(field, value)| field.len() as u64 + value.size()).sum()
+/// How much larger `after` is than `before`. It does not go into the parts that they share.
+fn growth(before: &Value, after: &Value) -> i64 {
+    let size = |value: &Value| value.size() as i64;
+    match (before, after) {
+        _ if before.is_same(after) => 0,
+        (Value::Map(old), Value::Map(new)) => {
+            let whole = |(field, value): &(Text, Value)| field.len() as i64 + size(value);
+            let gained = new.iter().map(|it| before.entry(&it.0).map_or_else(|| whole(it), |was| growth(was, &it.1)));
+            gained.sum::<i64>() - old.iter().filter(|it| after.entry(&it.0).is_none()).map(whole).sum::<i64>()
+        }
+        (Value::List(old), Value::List(new)) => {
+            let (mut old, mut new, mut sum) = (&old[..], &new[..], 0);
+            while let ([was, older @ ..], [is, newer @ ..]) = (old, new) {
+                // Stepping over one item that came or went keeps the rest of a long list in line.
+                (sum, old, new) = match () {
+                    () if was.is_same(is) => (sum, older, newer),
+                    () if older.first().is_some_and(|next| next.is_same(is)) => (sum - size(was), older, new),
+                    () if newer.first().is_some_and(|next| next.is_same(was)) => (sum + size(is), old, newer),
+                    () => (sum + growth(was, is), older, newer),
+                };
+            }
+            sum + new.iter().map(size).sum::<i64>() - old.iter().map(size).sum::<i64>()
+        }
+        _ => size(after) - size(before),
+    }
 }
 
 /// What the stored objects use.
@@ -50,7 +71,7 @@ impl Usage {
         }
         let [before, after] = [&change.before, &change.after]
             .map(|side| side.as_ref().filter(|it| is_weighed(it)).map_or(NULL, Object::value));
-        self.bytes = self.bytes + size_apart_from(after, before) - size_apart_from(before, after);
+        self.bytes = self.bytes.saturating_add_signed(growth(before, after));
     }
 
     /// Whether there is room for one more object.
@@ -72,5 +93,27 @@ impl Usage {
 
     fn require_free_bytes(&self, key: &Key) -> ApiResult<()> {
         if self.bytes >= MOST_BYTES { Err(ApiError::over_limit(key, "256 MiB of objects")) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::growth;
+    use crate::map;
+    use crate::value::Value;
+    use crate::value::text::scramble;
+
+    #[test]
+    fn growth_is_the_difference_in_size_whatever_is_shared() {
+        let parts: Vec<Value> =
+            (0..12).map(|n| map! {"name": "x".repeat(n), "more": (n % 3 == 0).then_some(n)}).collect();
+        let version = |seed: u64| {
+            let kept = parts.iter().enumerate().filter(|(at, _)| scramble(seed) >> at & 3 != 0).map(|(_, part)| part);
+            let odd = if seed.is_multiple_of(3) { Value::Null } else { parts[scramble(!seed) as usize % 12].clone() };
+            map! {"list": Value::list(kept), "odd": odd, "number": seed as i64}
+        };
+        for (before, after) in (0..300).map(|seed| (version(seed), version(seed + 1))) {
+            assert_eq!(growth(&before, &after), after.size() as i64 - before.size() as i64);
+        }
     }
 }

@@ -65,6 +65,8 @@ impl Probe<GroupKey> for Group<'_> {
 #[derive(Clone, Default, PartialEq)]
 struct Roster {
     births: Tree<u64, ()>,
+    /// In an owner's group, those of the births that are not of pods.
+    beside_pods: Tree<u64, ()>,
     tally: Tally,
     /// In an owner's group, the first pod that joined, and how many pods are not like that one.
     model: Option<Object>,
@@ -89,9 +91,10 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    /// In order.
-    pub fn births(&self, group: Group) -> impl Iterator<Item = &u64> + use<'_> {
-        self.rosters.get(&group).into_iter().flat_map(|roster| roster.births.iter()).map(|(born, ())| born)
+    /// In order. Only an owner's group can leave out its pods.
+    pub fn births(&self, group: Group, with_pods: bool) -> impl Iterator<Item = &u64> + use<'_> {
+        let births = self.rosters.get(&group).map(|it| if with_pods { &it.births } else { &it.beside_pods });
+        births.into_iter().flat_map(Tree::iter).map(|(born, ())| born)
     }
 
     /// The group's totals and, if its pods have one owner and are all alike, one of them.
@@ -136,8 +139,16 @@ impl Groups {
         before.inspect(|object| roster.count(group, object, -1));
         after.inspect(|object| roster.count(group, object, 1));
         match (before, after) {
-            (None, Some(joined)) => _ = roster.births.insert(joined.born(), ()),
-            (Some(left), None) => _ = roster.births.remove(&left.born()),
+            (None, Some(joined)) => {
+                roster.births.insert(joined.born(), ());
+                if matches!(group, Group::OwnedBy(_)) && joined.kind() != Kind::Pod {
+                    roster.beside_pods.insert(joined.born(), ());
+                }
+            }
+            (Some(left), None) => {
+                roster.births.remove(&left.born());
+                roster.beside_pods.remove(&left.born());
+            }
             _ => {}
         }
         if roster.births.is_empty() {

@@ -10,6 +10,7 @@ mod error;
 mod events;
 pub mod formats;
 mod groups;
+pub(crate) mod index;
 pub mod names;
 pub mod quota;
 mod requests;

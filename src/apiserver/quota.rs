@@ -1,10 +1,13 @@
 //! ResourceQuota: what each object is charged, and the refusal when a namespace has no more.
 
+use super::index::{Class, Query, Scope, Term};
 use super::{ApiError, ApiResult, Store};
 use crate::api::{Key, Kind, Object, pod};
 use crate::value::quantity::Quantity;
 use crate::value::text::join;
 use crate::value::{Value, sorted};
+
+const CHARGE: &str = "charge";
 
 /// The side and the resource that a quota's line sums over pods: `requests.cpu`, `limits.memory`, or a bare `cpu`.
 fn pod_resource(line: &str) -> Option<(&str, &str)> {
@@ -32,9 +35,16 @@ fn charge(line: &str, object: &Value) -> Quantity {
 }
 
 pub fn used(store: &Store, namespace: &str, line: &str) -> Quantity {
-    let objects = charged_kind(line).map(|kind| store.list(kind, namespace)).unwrap_or_default();
-    let counts = |object: &&Object| !object.is_finished() || line.starts_with("count/");
-    objects.iter().filter(counts).fold(Quantity::default(), |sum, object| sum.plus(charge(line, object)))
+    let Some(kind) = charged_kind(line) else { return Quantity::default() };
+    let file = |object: &Object| {
+        let counts = !object.is_finished() || line.starts_with("count/");
+        Vec::from_iter(counts.then(|| Class::of(CHARGE, &*charge(line, object).to_string()).at(&object.key().name)))
+    };
+    let index = store.index(Scope::All(kind, namespace), Query::new("quota", &[&line.into()]), &file);
+    let alike = index.classes(Term::Word(CHARGE)).filter_map(|it| Some((index.members(it).next()?, index.size(it))));
+    // A sum is written in the notation of its first term.
+    let alike = sorted(alike.collect(), &|(a, _), (b, _)| a.key().cmp(b.key()));
+    alike.into_iter().fold(Quantity::default(), |sum, (first, count)| sum.plus(charge(line, first).times(count)))
 }
 
 pub fn admit(store: &Store, key: &Key, object: &Value) -> ApiResult<()> {

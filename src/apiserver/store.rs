@@ -1,6 +1,7 @@
 //! Every object, with the indexes that controllers read by. Its maps are persistent, so a copy is a snapshot.
 
 use super::groups::Groups;
+use super::index::Indexes;
 use super::{Change, Group, Tally};
 use crate::api::{Definition, Key, KeyMap, KeyRef, Kind, Object, split_api_version};
 use crate::value::tree::Tree;
@@ -10,11 +11,12 @@ use std::rc::Rc;
 pub struct Store {
     /// By birth. Pods that move together were born together, so a step changes few of this tree's nodes, and the
     /// indexes below, which hold births, need no change at all.
-    objects: Tree<u64, Object>,
+    pub(super) objects: Tree<u64, Object>,
     births: KeyMap<u64>,
     /// The same, in the order in which objects are listed.
     by_key: Tree<Key, u64>,
     groups: Groups,
+    pub(super) indexes: Indexes,
     /// By name, so that the scheduler can start anywhere among them.
     nodes: Rc<Vec<Object>>,
 }
@@ -71,12 +73,19 @@ impl Store {
     /// Oldest first.
     pub fn members(&self, group: Group) -> impl Iterator<Item = &Object> + use<'_> {
         let mut objects = self.objects.iter();
-        self.groups.births(group).filter_map(move |born| objects.skip_to(born))
+        self.groups.births(group, true).filter_map(move |born| objects.skip_to(born))
     }
 
     /// The objects of a kind that `owner` owns, oldest first.
     pub fn owned(&self, owner: &Object, kind: Kind) -> Vec<Object> {
-        self.members(Group::OwnedBy(owner.uid())).filter(|object| object.kind() == kind).cloned().collect()
+        self.owned_by(owner.uid(), kind).cloned().collect()
+    }
+
+    /// [`Store::owned`], for an owner that may be gone. It does not go through the pods to find what is beside them.
+    pub(crate) fn owned_by(&self, uid: &str, kind: Kind) -> impl Iterator<Item = &Object> + use<'_> {
+        let mut objects = self.objects.iter();
+        let births = self.groups.births(Group::OwnedBy(uid), kind == Kind::Pod);
+        births.filter_map(move |born| objects.skip_to(born)).filter(move |object| object.kind() == kind)
     }
 
     pub fn tally(&self, group: Group) -> Tally {
@@ -114,6 +123,7 @@ impl Store {
             }
         }
         self.groups.apply(change);
+        self.indexes.apply(change);
         if key.kind == Kind::Node {
             self.place_node(key, change.after.clone());
         }

@@ -2,7 +2,7 @@
 
 use crate::api::{Key, Kind, conditions};
 use crate::apiserver::ApiResult;
-use crate::apiserver::budget::{Budget, covers};
+use crate::apiserver::budget::Budget;
 use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::say;
 
@@ -14,8 +14,7 @@ pub const CONTROLLER: Controller = Controller {
     watch: |watch, change| {
         watch.own(change, Kind::PodDisruptionBudget);
         if change.kind() == Kind::Pod {
-            let budgets = watch.cache.each(Kind::PodDisruptionBudget, change.object().namespace());
-            budgets.filter(|budget| change.sides().any(|pod| covers(budget, pod))).for_each(|it| watch.wake(it.key()));
+            watch.selecting(change, Kind::PodDisruptionBudget);
         }
     },
     reconcile,

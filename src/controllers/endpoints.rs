@@ -1,13 +1,21 @@
 //! The EndpointSlice controller lists the pods behind each Service. It also writes the older Endpoints object.
 
 use crate::api::{EndpointSlice, Key, Kind, Object, Pod, Service, ServicePort};
-use crate::apiserver::{ApiResult, Change};
+use crate::apiserver::index::{Class, Index, Query};
+use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
-use crate::value::{Value, sorted};
+use crate::value::Value;
 use crate::{map, say};
 
 const SLICE_SIZE: usize = 100;
 const MOST_ENDPOINTS: usize = 1000;
+
+/// Each with its entry in a slice.
+const LISTED: Class = Class::named("listed");
+const TAKING_TRAFFIC: Class = Class::named("taking traffic");
+/// Each with its entry in the Endpoints object.
+const ADDRESSES: Class = Class::named("addresses");
+const NOT_READY_ADDRESSES: Class = Class::named("notReadyAddresses");
 
 pub const CONTROLLER: Controller = Controller {
     name: "endpointslice",
@@ -32,10 +40,7 @@ fn watch(watch: &mut Watch, change: &Change) {
             change.object().controller_key(Kind::Service).iter().for_each(|it| watch.wake(it))
         }
         Kind::Pod if change.before.as_ref().and_then(standing) != change.after.as_ref().and_then(standing) => {
-            let services = watch.cache.each(Kind::Service, change.object().namespace());
-            services
-                .filter(|service| change.sides().any(|pod| Service(service).selects(pod.labels())))
-                .for_each(|it| watch.wake(it.key()));
+            watch.selecting(change, Kind::Service)
         }
         _ => {}
     }
@@ -47,22 +52,22 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         legacy.iter().try_for_each(|endpoints| cx.delete(endpoints).map(drop))?;
         return cx.gone(key);
     };
-    let selector = Service(&service).selector();
-    let mut pods = cx.cache().list(Kind::Pod, &key.namespace);
-    pods.retain(|pod| selector.as_ref().is_some_and(|it| it.matches(pod.labels())) && standing(pod).is_some());
-    let pods = sorted(pods, &|a, b| a.born().cmp(&b.born()));
+    let store = cx.cache().clone();
+    let pods = pods_behind(&store, &service);
     let slices = cx.cache().owned(&service, Kind::EndpointSlice);
     let was_ready = slices.iter().flat_map(|slice| EndpointSlice(slice).endpoints()).filter(|it| it.is_ready()).count();
-    let (name, ready) = (service.name(), pods.iter().filter(|pod| takes_traffic(&service, pod)).count());
-    let selector = selector.unwrap_or_default().to_string();
+    let (name, ready) = (service.name(), pods.size(&TAKING_TRAFFIC));
+    let selector = Service(&service).selector().unwrap_or_default().to_string();
     cx.actual(say!("{was_ready:ready endpoint} listed", was_ready));
     cx.desired(say!("{ready:ready pod} with {selector}", ready, selector));
     cx.reason(say!("Only a pod that is ready and not terminating gets traffic."));
 
-    let chunks: Vec<&[Object]> = if pods.is_empty() { vec![&[]] } else { pods.chunks(SLICE_SIZE).collect() };
+    let listed: Vec<&Value> = pods.notes(&LISTED).collect();
+    let chunks: Vec<&[&Value]> = if listed.is_empty() { vec![&[]] } else { listed.chunks(SLICE_SIZE).collect() };
     for (index, chunk) in chunks.iter().enumerate() {
-        let endpoints = Value::list(chunk.iter().map(|pod| endpoint(&service, pod))).nonzero();
-        let content = map! {"addressType": "IPv4", "endpoints": endpoints, "ports": ports(&service, chunk)};
+        let first = chunk.first().and_then(|it| store.find(Kind::Pod, &key.namespace, it.str_at("targetRef.name")));
+        let endpoints = Value::list(chunk.iter().copied()).nonzero();
+        let content = map! {"addressType": "IPv4", "endpoints": endpoints, "ports": ports(&service, first)};
         write(
             cx,
             slices.get(index),
@@ -82,6 +87,29 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         _ => cx.remark(say!("Service {name} sends traffic to {ready:pod}.", name, ready)),
     }
     Ok(Requeue::Done)
+}
+
+/// The pods that the Service selects and that have an address, oldest first.
+fn pods_behind<'a>(store: &'a Store, service: &Object) -> Index<'a> {
+    let (selector, view) = (Service(service).selector().unwrap_or_default(), Service(service));
+    let file = |pod: &Object| {
+        if standing(pod).is_none() || !view.selects(pod.labels()) {
+            return Vec::new();
+        }
+        let (endpoint, is_ready) = (endpoint(service, pod), takes_traffic(service, pod));
+        let mut entries = Vec::from_iter(is_ready.then(|| TAKING_TRAFFIC.entry()));
+        if !pod.is_deleting() {
+            let address = map! {"hostname": endpoint.get("hostname"), "ip": Pod(pod).address(), "nodeName": endpoint.get("nodeName"), "targetRef": endpoint.get("targetRef")};
+            entries.push(if is_ready { ADDRESSES } else { NOT_READY_ADDRESSES }.entry().noting(address));
+        }
+        entries.push(LISTED.entry().noting(endpoint));
+        entries
+    };
+    let query = Query::new(
+        "endpoints",
+        &[&view.selected_labels().into(), &view.publishes_unready().into(), service.at("metadata.name")],
+    );
+    store.index(store.scope_around(service.namespace(), &selector), query, &file)
 }
 
 fn write(
@@ -108,17 +136,13 @@ fn slice_metadata(service: &Object) -> Value {
     map! {"generateName": format!("{}-", service.name()), "namespace": service.namespace(), "labels": labels, "ownerReferences": owners}
 }
 
-fn target(pod: &Object) -> Value {
-    pod.reference().with("apiVersion", Value::Null)
-}
-
 fn endpoint(service: &Object, pod: &Object) -> Value {
     map! {
         "addresses": Value::list(Pod(pod).address()),
         "conditions": map! {"ready": takes_traffic(service, pod), "serving": pod.is_ready(), "terminating": pod.is_deleting()},
         "hostname": hostname(service, pod),
         "nodeName": Pod(pod).node(),
-        "targetRef": target(pod),
+        "targetRef": pod.reference().with("apiVersion", Value::Null),
     }
 }
 
@@ -128,27 +152,19 @@ fn hostname<'a>(service: &Object, pod: &'a Object) -> Option<&'a str> {
 }
 
 /// The pods' ports. One that the Service names by a word is looked up in the first pod.
-fn ports(service: &Object, pods: &[Object]) -> Value {
+fn ports(service: &Object, first_pod: Option<&Object>) -> Value {
     let resolve = |port: ServicePort| {
-        let mut declared = Pod(pods.first()?).declared_ports();
+        let mut declared = Pod(first_pod?).declared_ports();
         let number = port.target().int().or_else(|| declared.find(|it| it.name() == port.target())?.number())?;
         Some(map! {"name": port.name(), "port": number, "protocol": port.protocol()})
     };
     Value::list(Service(service).ports().into_iter().filter_map(resolve)).nonzero()
 }
 
-fn legacy_content(service: &Object, pods: &[Object]) -> Value {
-    let addresses = |ready: bool| {
-        let listed =
-            pods.iter().filter(|pod| !pod.is_deleting() && takes_traffic(service, pod) == ready).take(MOST_ENDPOINTS);
-        Value::list(listed.map(|pod| {
-            let (ip, node) = (Pod(pod).address(), Pod(pod).node());
-            map! {"hostname": hostname(service, pod), "ip": ip, "nodeName": node, "targetRef": target(pod)}
-        }))
-        .nonzero()
-    };
-    let subset = map! {"addresses": addresses(true), "notReadyAddresses": addresses(false)};
-    let named = ports(service, pods);
+fn legacy_content(service: &Object, pods: &Index) -> Value {
+    let addresses = |class: &Class| Value::list(pods.notes(class).take(MOST_ENDPOINTS)).nonzero();
+    let subset = map! {"addresses": addresses(&ADDRESSES), "notReadyAddresses": addresses(&NOT_READY_ADDRESSES)};
+    let named = ports(service, pods.members(&LISTED).next());
     let named = Value::list(
         named.items().iter().map(|port| port.with("name", Value::from(ServicePort(port).name()).nonzero())),
     );

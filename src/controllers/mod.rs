@@ -11,6 +11,7 @@ mod eviction;
 mod garbage;
 mod job;
 pub mod kubelet;
+mod muster;
 mod namespace;
 mod node;
 mod ownership;

@@ -1,18 +1,25 @@
 //! Adoption and release: an owner's children are whatever its selector matches, not what it once created.
 
-use crate::api::{Kind, Object, Workload};
-use crate::apiserver::{ApiError, ApiResult, Group};
+use crate::api::{Kind, Object, Selector, Workload};
+use crate::apiserver::index::{Class, Filing, Index, Query, Scope};
+use crate::apiserver::{ApiError, ApiResult, Change, Group, Store};
 use crate::runtime::Context;
 use crate::say;
-use crate::value::Value;
+use crate::value::{Value, sorted};
+
+const STRAYS: Class = Class::named("strays");
+
+fn is_held_by(owner: &Object, child: &Object) -> bool {
+    child.is_controlled_by(owner) && child.namespace() == owner.namespace()
+}
 
 /// The owner's children of one kind, oldest first, after adopting matching orphans and releasing strays.
 pub fn claim(cx: &mut Context, owner: &Object, kind: Kind) -> ApiResult<Vec<Object>> {
     let selector = Workload(owner).selector();
     let mut children = cx.cache().owned(owner, kind);
-    let (uid, mut known_match, mut strays) = (owner.uid(), None, Vec::new());
+    let (mut known_match, mut strays) = (None, Vec::new());
     children.retain(|child| {
-        if !child.is_controlled_by(owner) || child.namespace() != owner.namespace() {
+        if !is_held_by(owner, child) {
             return false;
         }
         // Siblings share their labels, so this is nearly always one comparison of pointers.
@@ -25,8 +32,61 @@ pub fn claim(cx: &mut Context, owner: &Object, kind: Kind) -> ApiResult<Vec<Obje
         }
         true
     });
+    let adoptions = release_and_adopt(cx, owner, kind, &selector, &strays)?;
+    children.extend(adoptions.into_iter().filter_map(|adoption| adoption.after));
+    Ok(children)
+}
+
+/// The pods that [`claim`] would return, to be read through an index and not one by one.
+pub(crate) struct ClaimedPods<'a> {
+    owner: &'a Object,
+    selector: Selector,
+    /// The cache before this reconcile's writes, but for its adoptions.
+    pub store: Store,
+    adopted: Vec<u64>,
+}
+
+impl<'a> ClaimedPods<'a> {
+    pub fn of(cx: &mut Context, owner: &'a Object) -> ApiResult<ClaimedPods<'a>> {
+        let (selector, mut store) = (Workload(owner).selector(), cx.cache().clone());
+        let is_stray = |pod: &Object| is_held_by(owner, pod) && !selector.matches(pod.labels());
+        let query = Query::new("strays", &[Workload(owner).selector_as_written()]);
+        let index = store.index(Scope::PodsOf(owner.uid()), query, &|pod| {
+            is_stray(pod).then(|| STRAYS.entry()).into_iter().collect()
+        });
+        let strays: Vec<Object> = index.members(&STRAYS).cloned().collect();
+        let adoptions = release_and_adopt(cx, owner, Kind::Pod, &selector, &strays)?;
+        adoptions.iter().for_each(|adoption| store.apply(adoption));
+        let adopted = adoptions.iter().map(|adoption| adoption.object().born()).collect();
+        Ok(ClaimedPods { owner, selector, store, adopted })
+    }
+
+    /// As [`Store::index_expecting`].
+    pub fn index(&self, query: Query, expected: &dyn Fn() -> Vec<Class>, file: Filing) -> Index<'_> {
+        let is_claimed = |pod: &Object| is_held_by(self.owner, pod) && self.selector.matches(pod.labels());
+        let query = query.given(Workload(self.owner).selector_as_written());
+        let file = |pod: &Object| if is_claimed(pod) { file(pod) } else { Vec::new() };
+        self.store.index_expecting(Scope::PodsOf(self.owner.uid()), query, expected, &file)
+    }
+
+    /// Oldest first, but those that have just been adopted last.
+    pub fn in_order(&self, pods: &mut dyn Iterator<Item = &Object>) -> Vec<Object> {
+        let order = |pod: &Object| (self.adopted.binary_search(&pod.born()).is_ok(), pod.born());
+        sorted(pods.cloned().collect(), &|a, b| order(a).cmp(&order(b)))
+    }
+}
+
+/// Returns the adoptions, oldest orphan first.
+fn release_and_adopt(
+    cx: &mut Context,
+    owner: &Object,
+    kind: Kind,
+    selector: &Selector,
+    strays: &[Object],
+) -> ApiResult<Vec<Change>> {
+    let (uid, mut adoptions) = (owner.uid(), Vec::new());
     if owner.is_deleting() {
-        return Ok(children);
+        return Ok(adoptions);
     }
     for stray in strays {
         cx.patch(stray.key(), &|latest| latest.without_owner(uid))?;
@@ -45,14 +105,15 @@ pub fn claim(cx: &mut Context, owner: &Object, kind: Kind) -> ApiResult<Vec<Obje
             return Err(ApiError::conflict(owner.key()));
         }
         let owners = orphan.owner_references().iter().cloned().chain([owner.as_controller()]);
-        children.push(cx.update(&orphan, orphan.with("metadata.ownerReferences", Value::list(owners)))?);
+        let adopted = cx.update(&orphan, orphan.with("metadata.ownerReferences", Value::list(owners)))?;
         cx.did(say!(
             "Adopted {name}: it matches {selector} and had no controller.",
             name = orphan.name(),
             selector = selector.to_string()
         ));
+        adoptions.push(Change { before: Some(orphan), after: Some(adopted) });
     }
-    Ok(children)
+    Ok(adoptions)
 }
 
 /// A StatefulSet takes only pods that are named as its own would be.

@@ -1,9 +1,10 @@
 //! ControllerRevisions: how StatefulSets and DaemonSets remember their earlier templates.
 
+use super::muster::Muster;
 use super::ownership;
 use crate::api::workload::REVISION_HASH;
 use crate::api::{ControllerRevision, Kind, Object, Template, Workload};
-use crate::apiserver::{ApiResult, Group, Reason, Store, names};
+use crate::apiserver::{ApiResult, Reason, Store, names};
 use crate::runtime::Context;
 use crate::value::{Value, sorted};
 use crate::{map, say};
@@ -23,8 +24,8 @@ pub fn pod_label(revision: &Object) -> &str {
 
 /// Its place by age among its owner's revisions, which an undo does not change.
 pub fn colour(store: &Store, revision: &Object) -> i64 {
-    let siblings = store.members(Group::OwnedBy(revision.controller_uid()));
-    siblings.filter(|other| other.kind() == Kind::ControllerRevision && other.born() <= revision.born()).count() as i64
+    let siblings = store.owned_by(revision.controller_uid(), Kind::ControllerRevision);
+    siblings.filter(|other| other.born() <= revision.born()).count() as i64
 }
 
 pub struct History {
@@ -59,11 +60,11 @@ impl History {
     }
 
     /// Deletes the oldest revisions beyond `revisionHistoryLimit` that no pod uses.
-    pub fn trim(&self, cx: &mut Context, owner: &Object, pods: &[Object]) -> ApiResult<()> {
+    pub(crate) fn trim(&self, cx: &mut Context, owner: &Object, pods: &Muster) -> ApiResult<()> {
         let is_unused = |revision: &&Object| {
             **revision != self.latest
                 && revision.name() != Workload(owner).current_revision()
-                && pods.iter().all(|pod| pod.label(REVISION_HASH) != pod_label(revision))
+                && pods.count_at(pod_label(revision)) == 0
         };
         let unused: Vec<&Object> = self.all.iter().filter(is_unused).collect();
         // A DaemonSet counts the old revisions that are still in use toward the limit; a StatefulSet does not.

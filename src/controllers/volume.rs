@@ -1,6 +1,7 @@
 //! The volume controller binds each claim to a volume, and has one provisioned if the claim's storage class can.
 
 use crate::api::{Claim, Key, Kind, Object, PersistentVolume, Pod, Reference, StorageClass};
+use crate::apiserver::index::{Class, Query, Scope, Term};
 use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
@@ -71,7 +72,13 @@ fn suitable_volume(store: &Store, claim: Claim) -> Option<Object> {
                 && claim.access_modes().items().iter().all(|mode| volume.access_modes().holds(mode.str()))
         }
     };
-    let suitable = store.each(Kind::PersistentVolume, "").map(PersistentVolume).filter(suits);
+    let file = |volume: &Object| {
+        let holder = PersistentVolume(volume).claim().map_or(Term::None, |claim| claim.uid().into());
+        vec![Class::of("claim", holder).at(&volume.key().name)]
+    };
+    let index = store.index(Scope::All(Kind::PersistentVolume, ""), Query::new("claims", &[]), &file);
+    let volumes = index.members(&Class::of("claim", claim.uid())).chain(index.members(&Class::named("claim")));
+    let suitable = volumes.map(PersistentVolume).filter(suits);
     suitable.min_by_key(|volume| (volume.claim().is_none(), size(*volume))).map(|volume| volume.0.clone())
 }
 
@@ -129,8 +136,13 @@ fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
 /// A claim that is being deleted stays for as long as a pod uses it.
 fn let_go(cx: &mut Context, claim: &Object) -> ApiResult<Requeue> {
     let name = claim.name();
-    let uses = |pod: &Object| !Pod(pod).node().is_empty() && Pod(pod).claim_names().any(|used| used == name);
-    if let Some(user) = cx.cache().list(Kind::Pod, claim.namespace()).into_iter().find(uses) {
+    let file = |pod: &Object| {
+        let used = Pod(pod).claim_names().filter(|_| !Pod(pod).node().is_empty());
+        used.map(|claim| Class::of("claim", claim).at(&pod.key().name)).collect()
+    };
+    let users = cx.cache().index(Scope::All(Kind::Pod, claim.namespace()), Query::new("claims", &[]), &file);
+    let first_user = users.members(&Class::of("claim", name)).next().cloned();
+    if let Some(user) = first_user {
         return cx.rest(say!("Claim {name} cannot go while pod {pod} uses it.", name, pod = user.name()));
     }
     cx.update(claim, claim.without_finalizer(PROTECTION))?;

@@ -7,7 +7,7 @@ use crate::apiserver::{Change, Store};
 use crate::node::{ContainerRuntime, Nodes};
 use crate::phrase::Phrase;
 use crate::say;
-use crate::value::Value;
+use crate::value::{Value, sorted};
 
 /// A turn that is due later than this is put down to a timer. Under the first rules, an earlier one holds up the line.
 const LONGEST_HOLD: Duration = Duration::from_seconds(2);
@@ -154,6 +154,15 @@ impl Watch<'_> {
         if self.cache.get(owner).is_some() {
             self.wake(owner);
         }
+    }
+
+    /// Wakes the objects of a kind whose selector matches either side of the change, by name.
+    pub(crate) fn selecting(&mut self, change: &Change, kind: Kind) {
+        let (cache, sides) = (self.cache, change.sides().take(if change.alters(Object::labels) { 2 } else { 1 }));
+        let found = sides.flat_map(|side| cache.selecting(kind, side.namespace(), side.labels()));
+        let mut found = sorted(found.collect(), &|a, b| a.key().cmp(b.key()));
+        found.dedup_by_key(|object| object.born());
+        found.into_iter().for_each(|object| self.wake(object.key()));
     }
 
     /// Wakes every object of a kind in one namespace or, if that is empty, in all.

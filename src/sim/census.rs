@@ -2,6 +2,7 @@
 
 use crate::api::workload::{REVISION_HASH, WORKLOAD_KINDS, min_ready};
 use crate::api::{Deployment, Key, Kind, Object, Pod, ReplicaSet, Service, Time};
+use crate::apiserver::index::{Class, Query, Scope, Term};
 use crate::apiserver::{Change, Group, Store};
 use crate::controllers::revisions;
 
@@ -56,7 +57,10 @@ pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
             }
             Kind::Service => {
                 let kinds = WORKLOAD_KINDS.iter().filter(|workload| workload.rollout.is_some());
-                affected.extend(kinds.flat_map(|workload| store.each(workload.kind, object.namespace())));
+                for (workload, service) in kinds.flat_map(|kind| write.sides().map(move |side| (kind, side))) {
+                    let selected = |selector| store.making_selected(workload.kind, object.namespace(), &selector);
+                    affected.extend(Service(service).selector().map(selected).unwrap_or_default());
+                }
             }
             // Without `replicas`, the desired number is in the status.
             kind if kind.count_paths().is_some()
@@ -95,7 +99,7 @@ impl Sample {
             desired: workload.kind().count_paths().map_or(workload.replicas(), |paths| workload.int_at(paths.desired)),
             ceiling: limits.map(|limits| limits.ceiling()),
             floor: limits.map(|limits| limits.floor()),
-            is_exposed: store.each(Kind::Service, workload.namespace()).any(|service| Service(service).selects(labels)),
+            is_exposed: !store.selecting(Kind::Service, workload.namespace(), labels).is_empty(),
             bands,
         }
     }
@@ -116,25 +120,33 @@ impl Band {
     }
 
     fn of_revisions(store: &Store, workload: &Object, now: Time) -> Vec<Band> {
-        let pods = store.owned(workload, Kind::Pod);
+        const STATES: [&str; 3] = ["terminating", "ready", "unready"];
+        let file = |pod: &Object| {
+            let state = STATES[if pod.is_deleting() {
+                0
+            } else if pod.is_ready() {
+                1
+            } else {
+                2
+            }];
+            let ready_since = Pod(pod).ready_since().map_or(i64::MAX, |since| since.0);
+            Vec::from_iter((!pod.is_finished()).then(|| Class::of(state, pod.label(REVISION_HASH)).at(ready_since)))
+        };
+        let (pods, wait) =
+            (store.index(Scope::PodsOf(workload.uid()), Query::new("census", &[]), &file), min_ready(workload));
         let band = |revision: &Object| {
-            let mut band = Band {
+            let classes = STATES.map(|state| Class::of(state, revisions::pod_label(revision)));
+            let [terminating, ready, unready] = classes.each_ref().map(|class| pods.size(class) as i64);
+            let fresh = pods.members_from(&classes[1], Term::Number(now.0 - wait.0 + 1));
+            let waiting = if wait.0 == 0 { 0 } else { fresh.count() as i64 };
+            Band {
                 revision: revisions::number(revision),
                 colour: revisions::colour(store, revision),
-                ..Band::default()
-            };
-            for pod in pods
-                .iter()
-                .filter(|pod| !pod.is_finished() && pod.label(REVISION_HASH) == revisions::pod_label(revision))
-            {
-                band.ready += i64::from(pod.is_ready() && !pod.is_deleting());
-                match () {
-                    () if pod.is_deleting() => band.terminating += 1,
-                    () if Pod(pod).is_available(min_ready(workload), now) => band.available += 1,
-                    () => band.unavailable += 1,
-                }
+                available: ready - waiting,
+                ready,
+                unavailable: unready + waiting,
+                terminating,
             }
-            band
         };
         store.owned(workload, Kind::ControllerRevision).iter().map(band).collect()
     }

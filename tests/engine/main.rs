@@ -14,6 +14,7 @@ mod editor;
 mod garbled_input;
 mod identity;
 mod indentation;
+mod indexes;
 mod keeping;
 mod layers;
 mod lessons;

@@ -4,6 +4,7 @@ import { BASELINE, baselineProgram } from "./baseline.js";
 import { mediansInTurn, runNatively } from "./native.js";
 import { atMost, timeAndMemory, times } from "./report.js";
 import { CHECK, addNodes, createAndRoll } from "./scripts.js";
+import { createWorkload } from "./workloads.js";
 
 const REPLICAS = 10_000;
 const RUNS = 7;
@@ -17,22 +18,11 @@ const NGINX = {
   readinessProbe: PROBE,
   livenessProbe: PROBE,
 };
-const LABELS = { app: "web" };
-const DEPLOYMENT = {
-  apiVersion: "apps/v1",
-  kind: "Deployment",
-  metadata: { name: "web" },
-  spec: {
-    replicas: REPLICAS,
-    selector: { matchLabels: LABELS },
-    template: { metadata: { labels: LABELS }, spec: { containers: [NGINX] } },
-  },
-};
 
 const PLAIN = [addNodes(REPLICAS), createAndRoll(REPLICAS), CHECK].join(" && ");
 const PROBED = [
   addNodes(REPLICAS),
-  `echo '${JSON.stringify(DEPLOYMENT)}' | kubectl create -f -`,
+  createWorkload("Deployment", { replicas: REPLICAS }, { containers: [NGINX] }),
   "sim settle",
   CHECK,
   "kubectl set image deployment/web nginx=nginx:1.28",

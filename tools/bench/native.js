@@ -11,8 +11,12 @@ import { median } from "./report.js";
 
 const PROGRAM = fileURLToPath(new URL("../../target/release/kubestep", import.meta.url));
 
+/** In milliseconds, of a process that is waiting. @param {number | undefined} pid */
+const cpuTime = (pid) => parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1e6;
+
 /**
- * Runs a command line in a new process. The memory is the most that the process has held, which needs Linux's /proc.
+ * Runs a command line in a new process. The time is CPU time, and the memory is the most that the process has held.
+ * Both come from Linux's /proc.
  * @param {string} script @returns {Promise<Cost>}
  */
 export async function runNatively(script, program = PROGRAM) {
@@ -20,11 +24,11 @@ export async function runNatively(script, program = PROGRAM) {
   await once(child, "spawn");
   const printed = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const run = async (/** @type {string} */ line) => {
-    const start = performance.now();
+    const start = cpuTime(child.pid);
     child.stdin.write(`${line}; echo "status $?"\n`);
     let next = await printed.next();
     while (!next.done && !next.value.startsWith("status ")) next = await printed.next();
-    const time = performance.now() - start;
+    const time = cpuTime(child.pid) - start;
     if (next.value !== "status 0") throw new Error(`failed: ${line.slice(0, 200)}`);
     const peak = /VmHWM:\s*(\d+) kB/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"));
     return { time, memory: Number(peak?.[1]) * 1024 };

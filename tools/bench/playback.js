@@ -2,20 +2,13 @@
 
 import { atLeast, atMost, count, milliseconds } from "./report.js";
 import { CHECK, addNodes, create, release } from "./scripts.js";
-import { inTab } from "./tab.js";
+import { inTab, longestTaskRow } from "./tab.js";
 
 const REPLICAS = 10_000;
-/** The browser reports no task that is shorter. */
-const LONG_TASK_MS = 50;
 
 /** Runs in the page, and watches it until `stop`. */
 function observe() {
-  const seen = { longestTask: 0, mostElements: 0, frames: /** @type {number[]} */ ([]) };
-  const noteTasks = (/** @type {PerformanceEntry[]} */ tasks) => {
-    seen.longestTask = Math.max(seen.longestTask, ...tasks.map((task) => task.duration));
-  };
-  const observer = new PerformanceObserver((list) => noteTasks(list.getEntries()));
-  observer.observe({ type: "longtask" });
+  const seen = { mostElements: 0, frames: /** @type {number[]} */ ([]) };
   let request = requestAnimationFrame(function noteFrame(time) {
     seen.frames.push(time);
     seen.mostElements = Math.max(seen.mostElements, document.getElementsByTagName("*").length);
@@ -24,7 +17,6 @@ function observe() {
   return {
     stop() {
       cancelAnimationFrame(request);
-      noteTasks(observer.takeRecords());
       return seen;
     },
   };
@@ -32,24 +24,23 @@ function observe() {
 
 /** @param {import("./tab.js").Site} site */
 export async function playback(site) {
-  const { longestTask, mostElements, frames } = await inTab(site, async ({ page, button, exec }) => {
+  const { longestTask, mostElements, frames } = await inTab(site, async ({ page, button, exec, watchTasks }) => {
     await exec(`${addNodes(REPLICAS)} && ${create(REPLICAS)} && ${release(2)}`);
     await page.getByLabel("Speed").selectOption("Max");
     const step = await button("Step").elementHandle();
     const play = await button("Play").elementHandle();
-    const observer = await page.evaluateHandle(observe);
+    const [observer, longest] = [await page.evaluateHandle(observe), await watchTasks()];
     // Handles and a slow poll, because Playwright's own searches run in the page and would be measured too.
     await play?.dispatchEvent("click");
     await page.waitForFunction((element) => element?.matches(":disabled, [aria-disabled=true]"), step, { polling: 20 });
-    const seen = await observer.evaluate((it) => it.stop());
+    const seen = { ...(await observer.evaluate((it) => it.stop())), longestTask: await longest() };
     await exec(CHECK);
     return seen;
   });
   const duration = frames[frames.length - 1] - frames[0];
-  const task = atMost("Longest task", longestTask, milliseconds, { must: 100 });
   return [
     atMost("Time", duration, milliseconds),
-    longestTask > 0 ? task : { ...task, figure: `under ${milliseconds(LONG_TASK_MS)}` },
+    longestTaskRow("Longest task", longestTask),
     atMost("Most elements", mostElements, count, { must: REPLICAS / 4 }),
     atLeast("Frames a second", Math.round(((frames.length - 1) * 1000) / duration), count, { aim: 60 }),
   ];

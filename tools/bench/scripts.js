@@ -7,7 +7,7 @@ export const addNodes = (replicas) => `sim nodes ${Math.max(3, Math.ceil(replica
 export const create = (replicas) => `kubectl create deployment web --image=app:1 --replicas=${replicas} && sim settle`;
 
 /** @param {number} version */
-export const release = (version) => `kubectl set image deployment/web app=app:${version}`;
+export const release = (version, kind = "deployment") => `kubectl set image ${kind}/web app=app:${version}`;
 
 /** Fails unless the rollout is complete, and lets no time pass. */
 export const CHECK = "kubectl rollout status deployment/web --watch=false | grep 'successfully rolled out'";

@@ -1,5 +1,10 @@
 // A blank cluster in a new browser tab.
 
+import { atMost, milliseconds } from "./report.js";
+
+/** The browser reports no task that is shorter. */
+const LONG_TASK_MS = 50;
+
 /** @typedef {Awaited<ReturnType<typeof import("../site.js").startSite>>} Site */
 /** @typedef {Awaited<ReturnType<typeof connect>>} Tab */
 /** @typedef {{ kubestep: { exec(line: string): Promise<{ output: string, status: number }> } }} Api */
@@ -36,7 +41,26 @@ async function connect(page) {
       return Math.max(end, await drawing.evaluate((it) => it.lastDraw())) - start;
     },
     watchMemory: () => watchMemory(page),
+    /** Returns a way to read the milliseconds of the longest task from now on, or 0 if none was long. */
+    async watchTasks() {
+      const watcher = await page.evaluateHandle(watchTasks);
+      return () => watcher.evaluate((it) => it.longest());
+    },
   };
+}
+
+/** @param {string} what @param {number} longest */
+export function longestTaskRow(what, longest) {
+  const row = atMost(what, longest, milliseconds, { must: 100 });
+  return longest > 0 ? row : { ...row, figure: `under ${milliseconds(LONG_TASK_MS)}` };
+}
+
+/** Runs in the page. */
+function watchTasks() {
+  const tasks = /** @type {PerformanceEntry[]} */ ([]);
+  const observer = new PerformanceObserver((list) => tasks.push(...list.getEntries()));
+  observer.observe({ type: "longtask" });
+  return { longest: () => Math.max(0, ...[...tasks, ...observer.takeRecords()].map((task) => task.duration)) };
 }
 
 /** Runs in the page. @param {string} line */

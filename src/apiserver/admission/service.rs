@@ -1,36 +1,48 @@
 //! A Service's cluster IP and node ports.
 
 use crate::api::{Key, Kind, Object};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, Cause, Rule};
+use crate::apiserver::index::{Class, Index, Query, Scope};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, Cause, Rule, Store};
 use crate::value::Value;
 use crate::value::text::hash;
 
+const CLUSTER_IP: &str = "clusterIP";
+const NODE_PORT: &str = "nodePort";
+
+impl Store {
+    fn by_address(&self) -> Index<'_> {
+        let file = |service: &Object| {
+            let ports = service.items_at("spec.ports").iter().map(|port| Class::of(NODE_PORT, port.int_at(NODE_PORT)));
+            ports.chain([Class::of(CLUSTER_IP, service.spec().get(CLUSTER_IP))]).map(Class::entry).collect()
+        };
+        self.index(Scope::All(Kind::Service, ""), Query::new("addresses", &[]), &file)
+    }
+
+    pub(crate) fn service_at(&self, cluster_ip: &str) -> Option<&Object> {
+        self.by_address().members(&Class::of(CLUSTER_IP, cluster_ip)).min_by_key(|service| service.key())
+    }
+}
+
 impl ApiServer {
     pub(super) fn allocate_addresses(&self, key: &Key, service: &mut Value) -> ApiResult<()> {
-        let others: Vec<Object> =
-            self.store.list(Kind::Service, "").into_iter().filter(|other| other.key() != key).collect();
+        let index = self.store.by_address();
+        let is_taken = |class: Class| index.members(&class).any(|other| other.key() != key);
         let seed = hash(&[&key.namespace, &key.name]) % 60_000;
         let spec = service.slot("spec");
         if spec.str_at("type") != "ExternalName" {
             let mut addresses = (seed..).map(|n| format!("10.96.{}.{}", n / 254 % 255 + 1, n % 254 + 1));
-            spec.fill(
-                "clusterIP",
-                addresses.find(|ip| others.iter().all(|other| other.str_at("spec.clusterIP") != ip)),
-            );
+            spec.fill("clusterIP", addresses.find(|ip| !is_taken(Class::of(CLUSTER_IP, &**ip))));
             spec.set("clusterIPs", vec![spec.get("clusterIP").clone()]);
         }
         if !["NodePort", "LoadBalancer"].contains(&spec.str_at("type")) {
             return Ok(());
         }
-        let ports_of = |service: &'_ Object| {
-            service.items_at("spec.ports").iter().map(|port| port.int_at("nodePort")).collect::<Vec<_>>()
-        };
-        let taken: Vec<i64> = others.iter().flat_map(ports_of).collect();
-        let mut free = (0..2768).map(|n| 30_000 + (seed as i64 + n) % 2768).filter(|port| !taken.contains(port));
+        let mut free =
+            (0..2768).map(|n| 30_000 + (seed as i64 + n) % 2768).filter(|port| !is_taken(Class::of(NODE_PORT, *port)));
         for (index, port) in spec.each_at("ports").iter_mut().enumerate() {
             port.fill("nodePort", free.next());
             let problem = match port.int_at("nodePort") {
-                number if taken.contains(&number) => "provided port is already allocated",
+                number if is_taken(Class::of(NODE_PORT, number)) => "provided port is already allocated",
                 30_000..=32_767 => continue,
                 _ => "provided port is not in the valid range. The range of valid ports is 30000-32767",
             };

@@ -1,17 +1,22 @@
 //! The DaemonSet controller: one pod on each node that the template allows.
 
+mod posts;
 mod rolling;
 
+use super::muster::Muster;
+use super::ownership::ClaimedPods;
+use super::pods;
 use super::revisions::{self, History};
-use super::{ownership, pods};
-use crate::api::node::{self, NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
+use crate::api::node::{NOT_READY, REQUIRED, UNREACHABLE, UNSCHEDULABLE};
 use crate::api::placement::Toleration;
 use crate::api::workload::{REVISION_HASH, TEMPLATE_GENERATION, min_ready};
 use crate::api::{DaemonSet, Key, Kind, Object, Pod, Template, pod};
+use crate::apiserver::index::{Class, Query, Scope};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
 use crate::{map, say};
+use posts::{Daemons, Post};
 
 pub const CONTROLLER: Controller = Controller {
     name: "daemonset",
@@ -32,28 +37,11 @@ const TOLERATED: [(&str, &str); 6] = [
     (UNSCHEDULABLE, "NoSchedule"),
 ];
 
-/// A node, and the DaemonSet's pods that are on it or bound for it.
-struct Post {
-    node: Object,
-    /// Oldest first.
-    pods: Vec<Object>,
-    should_run: bool,
-    /// A `NoSchedule` taint keeps new pods away, but lets a running one stay.
-    may_stay: bool,
-}
-
 /// The nodes to create a pod for, and the pods to delete.
 #[derive(Default)]
 struct Moves {
     create_on: Vec<Object>,
     delete: Vec<Object>,
-}
-
-struct Daemons<'a> {
-    set: DaemonSet<'a>,
-    /// The label of up-to-date pods.
-    hash: &'a str,
-    posts: Vec<Post>,
 }
 
 fn watch(watch: &mut Watch, change: &Change) {
@@ -66,23 +54,11 @@ fn watch(watch: &mut Watch, change: &Change) {
     // A node wakes a DaemonSet only if a pod must come or go, so a NoSchedule taint leaves the status as it was.
     for set in watch.cache.list(Kind::DaemonSet, "") {
         let post = Post::at(node.clone(), Template(&daemon_template(&set, "")).spec());
-        let has_pod = watch.cache.owned(&set, Kind::Pod).iter().any(|pod| Pod(pod).intended_node() == post.node.name());
-        let must_act = if has_pod { !post.may_stay } else { post.should_run };
+        let file = |pod: &Object| vec![Class::of("node", Pod(pod).intended_node()).entry()];
+        let by_node = watch.cache.index(Scope::PodsOf(set.uid()), Query::new("intended nodes", &[]), &file);
+        let must_act = if by_node.size(&Class::of("node", node.name())) > 0 { !post.may_stay } else { post.should_run };
         if must_act {
             watch.wake(set.key());
-        }
-    }
-}
-
-impl Post {
-    fn at(node: Object, spec: &Value) -> Post {
-        let is_selected = node::is_selected(spec, &node) && node::is_named_or_any(spec, &node);
-        let allows = |effects| is_selected && node::untolerated(spec, &node, effects).is_none();
-        Post {
-            should_run: allows(&["NoSchedule", "NoExecute"]),
-            may_stay: allows(&["NoExecute"]),
-            pods: Vec::new(),
-            node,
         }
     }
 }
@@ -92,13 +68,14 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     if set.is_deleting() {
         return cx.rest(say!("{name} is being deleted, so it replaces no pod.", name = key.name));
     }
-    let pods = ownership::claim(cx, &set, Kind::Pod)?;
+    let claimed = ClaimedPods::of(cx, &set)?;
     let history = History::bring_up_to_date(cx, &set)?;
     let template = daemon_template(&set, revisions::pod_label(&history.latest));
-    let (posts, homeless) = assign(cx.cache().list(Kind::Node, ""), &pods, Template(&template).spec());
-    let daemons = Daemons { set: DaemonSet(&set), hash: revisions::pod_label(&history.latest), posts };
-    let eligible = daemons.wanted().count();
-    cx.actual(say!("{have:pod}, {ready} ready", have = pods.len(), ready = pods::count(&pods, |pod| pod.is_ready())));
+    let (hash, spec) = (revisions::pod_label(&history.latest), Template(&template).spec());
+    let pods = Muster::take(&claimed, posts::index(&claimed, &set, hash, spec), min_ready(&set), cx.now());
+    let (daemons, homeless) = Daemons::survey(DaemonSet(&set), hash, spec, &claimed, &pods);
+    let eligible = daemons.eligible();
+    cx.actual(say!("{have:pod}, {ready} ready", have = pods.count, ready = pods.ready));
     cx.desired(say!(
         "One pod of {images} on each of {eligible:node}",
         images = pod::images(Template(&template).spec()),
@@ -122,7 +99,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     daemons.report(cx)?;
     outcome?;
     history.trim(cx, &set, &pods)?;
-    Ok(Requeue::at(pods::next_available(&pods, min_ready(&set), cx.now())))
+    Ok(Requeue::at(pods::next_available(&pods.unhealthy, min_ready(&set), cx.now())))
 }
 
 fn daemon_template(set: &Object, hash: &str) -> Value {
@@ -147,28 +124,7 @@ fn pod_for(set: &Object, template: &Value, node: &Object) -> Value {
     pod
 }
 
-/// Sorts the pods onto the nodes, and also returns those whose node is gone.
-fn assign(nodes: Vec<Object>, pods: &[Object], spec: &Value) -> (Vec<Post>, Vec<Object>) {
-    let (mut posts, mut homeless) =
-        (nodes.into_iter().map(|node| Post::at(node, spec)).collect::<Vec<_>>(), Vec::new());
-    for pod in pods {
-        match posts.binary_search_by(|post| post.node.name().cmp(Pod(pod).intended_node())) {
-            Ok(at) => posts[at].pods.push(pod.clone()),
-            Err(_) => homeless.push(pod.clone()),
-        }
-    }
-    (posts, homeless)
-}
-
 impl Daemons<'_> {
-    fn wanted(&self) -> impl Iterator<Item = &Post> {
-        self.posts.iter().filter(|post| post.should_run)
-    }
-
-    fn is_new(&self, pod: &Object) -> bool {
-        pod.label(REVISION_HASH) == self.hash
-    }
-
     fn is_available(&self, cx: &Context, pod: &Object) -> bool {
         Pod(pod).is_available(min_ready(&self.set), cx.now())
     }
@@ -203,15 +159,16 @@ impl Daemons<'_> {
     fn report(&self, cx: &mut Context) -> ApiResult<()> {
         let oldest: Vec<&Object> = self.wanted().filter_map(|post| post.pods.first()).collect();
         let count = |counts: &dyn Fn(&Object) -> bool| oldest.iter().filter(|pod| counts(pod)).count();
-        let (desired, available) = (self.wanted().count(), count(&|pod| self.is_available(cx, pod)));
+        let serving = self.settled_serving();
+        let (desired, available) = (self.eligible(), serving + count(&|pod| self.is_available(cx, pod)));
         let is_misplaced = |post: &&Post| !post.should_run && !post.pods.is_empty();
         let status = map! {
             "observedGeneration": self.set.generation(),
             "desiredNumberScheduled": desired,
-            "currentNumberScheduled": oldest.len(),
+            "currentNumberScheduled": self.settled() + oldest.len(),
             "numberMisscheduled": self.posts.iter().filter(is_misplaced).count(),
-            "numberReady": count(&|pod| pod.is_ready()),
-            "updatedNumberScheduled": Value::from(count(&|pod| self.is_new(pod))).nonzero(),
+            "numberReady": serving + count(&|pod| pod.is_ready()),
+            "updatedNumberScheduled": Value::from(self.settled_new + count(&|pod| self.is_new(pod))).nonzero(),
             "numberAvailable": Value::from(available).nonzero(),
             "numberUnavailable": Value::from(desired - available).nonzero(),
         };

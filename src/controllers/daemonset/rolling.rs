@@ -7,7 +7,8 @@ use crate::runtime::Context;
 use crate::say;
 
 pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
-    let outdated = daemons.posts.iter().filter(|post| pod_of(daemons, post, false).is_some()).count();
+    let outdated =
+        daemons.settled_old + daemons.posts.iter().filter(|post| pod_of(daemons, post, false).is_some()).count();
     if outdated == 0 {
         return Moves::default();
     }
@@ -23,9 +24,7 @@ pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
         outdated
     ));
     let set = daemons.set;
-    let (field, given) =
-        if set.surges() { ("maxSurge", set.max_surge()) } else { ("maxUnavailable", set.max_unavailable()) };
-    let limit = Share::of(given, daemons.wanted().count() as i64, Rounding::Up);
+    let (field, limit) = limit(daemons);
     cx.reason(say!("{field}: {share}.", field, share = limit.arithmetic()));
     if set.surges() {
         create_first(cx, daemons, limit.pods.max(1))
@@ -34,13 +33,21 @@ pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
     }
 }
 
+/// How many nodes may be in the middle of their update, and the field that says so.
+pub(super) fn limit(daemons: &Daemons) -> (&'static str, Share) {
+    let set = daemons.set;
+    let (field, given) =
+        if set.surges() { ("maxSurge", set.max_surge()) } else { ("maxUnavailable", set.max_unavailable()) };
+    (field, Share::of(given, daemons.eligible() as i64, Rounding::Up))
+}
+
 /// The node's up-to-date pod, or its outdated one, unless that is terminating.
 fn pod_of<'a>(daemons: &Daemons, post: &'a Post, new: bool) -> Option<&'a Object> {
     post.pods.iter().find(|pod| !pod.is_deleting() && daemons.is_new(pod) == new)
 }
 
 fn delete_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
-    let (mut moves, mut healthy_old, mut unavailable) = (Moves::default(), Vec::new(), 0i64);
+    let (mut moves, mut healthy_old, mut unavailable) = (Moves::default(), Vec::new(), daemons.starting as i64);
     // An old pod goes from a tainted node too, although no new one will take its place.
     for post in daemons.posts.iter().filter(|post| post.should_run || !post.pods.is_empty()) {
         match (pod_of(daemons, post, false), pod_of(daemons, post, true)) {
@@ -86,9 +93,10 @@ fn create_first(cx: &mut Context, daemons: &Daemons, limit: i64) -> Moves {
 
     // An old pod on a tainted node gets no successor. It stays only while it serves, and too few others do.
     let is_serving = |pod: &&Object| !pod.is_deleting() && daemons.is_available(cx, pod);
-    let serving = daemons.posts.iter().flat_map(|post| &post.pods).filter(is_serving).count();
+    let serving =
+        daemons.settled_serving() + daemons.posts.iter().flat_map(|post| &post.pods).filter(is_serving).count();
     let (useful, useless): (Vec<_>, Vec<_>) = stranded.into_iter().partition(is_serving);
-    for old in useful.into_iter().take(serving.saturating_sub(daemons.wanted().count())).chain(useless) {
+    for old in useful.into_iter().take(serving.saturating_sub(daemons.eligible())).chain(useless) {
         cx.reason(say!("The old pod on {node} is no longer needed.", node = Pod(old).node()));
         moves.delete.push(old.clone());
     }

@@ -38,6 +38,11 @@ impl<'a> Candidate<'a> {
         Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(pod), is_choosy }
     }
 
+    /// Whether [`Candidate::refusals`] would be empty.
+    pub fn fits(&self, node: &Object) -> bool {
+        self.topology.allows(node) && self.forbidden(node).is_none() && self.shortages(node).is_empty()
+    }
+
     /// Empty if the node can take the pod. Only a lack of resources can give several.
     pub fn refusals(&self, node: &Object) -> Vec<Refusal> {
         if let Some(refusal) = self.forbidden(node) {

@@ -1,11 +1,12 @@
 //! The scheduler binds each new pod to a node: it rules out those that cannot take it, and picks the best of the rest.
 
+mod domains;
 mod filter;
 mod refusal;
 mod score;
 mod topology;
 
-use crate::api::{Key, Kind, Object, Pod, conditions};
+use crate::api::{Key, Kind, Object, Pod, conditions, node};
 use crate::apiserver::{ApiResult, Change, Group, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
@@ -16,6 +17,7 @@ pub use refusal::Refusal;
 
 /// In a large cluster it stops looking once it has this many nodes to choose from.
 const ENOUGH_NODES: usize = 20;
+const MOST_EXPLAINED: usize = 6;
 
 pub const CONTROLLER: Controller = Controller {
     name: "scheduler",
@@ -87,23 +89,12 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         return give_up(cx, &pod, nodes.len(), &problem);
     }
     let candidate = Candidate::new(&store, Pod(&pod));
-    let (mut fitting, mut refused) = (Vec::new(), Vec::new());
-    // Each search starts somewhere else, so that a large cluster fills evenly.
-    let start =
-        if nodes.len() > ENOUGH_NODES { (pod.born() * ENOUGH_NODES as u64 % nodes.len() as u64) as usize } else { 0 };
-    for node in nodes[start..].iter().chain(&nodes[..start]) {
-        match candidate.refusals(node) {
-            refusals if refusals.is_empty() => fitting.push(node),
-            refusals => refused.push((node, refusals)),
-        }
-        if fitting.len() == ENOUGH_NODES {
-            break;
-        }
-    }
-    for (node, refusals) in refused.iter().take(6) {
-        cx.reason(say!("Not {node}: {why}.", node = node.name(), why = refusals[0].explanation));
+    let (fitting, refused) = search(&candidate, &nodes);
+    for node in refused.iter().take(MOST_EXPLAINED) {
+        cx.reason(say!("Not {node}: {why}.", node = node.name(), why = candidate.refusals(node)[0].explanation));
     }
     let Some((node, why)) = score::best(&candidate, &fitting) else {
+        let refused: Vec<_> = refused.into_iter().map(|node| (node, candidate.refusals(node))).collect();
         let messages = refused.iter().flat_map(|(_, refusals)| refusals).map(|refusal| refusal.message.as_str());
         return give_up(cx, &pod, nodes.len(), &count_alike(messages.collect()));
     };
@@ -111,11 +102,39 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let mut bound = pod.with("spec.nodeName", &node.key().name);
     conditions::set(&mut bound, conditions::new("PodScheduled", "True", "", "", cx.now()));
     bound.slot("status").share();
+    drop(candidate);
     drop(store);
     cx.writer()?.bind(key, bound)?;
     cx.event(&pod, "Scheduled", &format!("Successfully assigned {}/{name} to {}", pod.namespace(), node.name()));
     cx.did(say!("Bound pod {name} to {node}.", name, node = node.name()));
     Ok(Requeue::Done)
+}
+
+/// The nodes that fit, and those that were refused on the way: all of them if none fits, else at least the first few.
+fn search<'a>(candidate: &Candidate, nodes: &'a [Object]) -> (Vec<&'a Object>, Vec<&'a Object>) {
+    // Each search starts somewhere else, so that a large cluster fills evenly.
+    let start = match nodes.len() {
+        ..=ENOUGH_NODES => 0,
+        count => (candidate.pod.born() * ENOUGH_NODES as u64 % count as u64) as usize,
+    };
+    let in_turn = nodes[start..].iter().chain(&nodes[..start]);
+    let pin =
+        node::pinned_to(candidate.pod.spec()).and_then(|name| nodes.binary_search_by(|it| it.name().cmp(name)).ok());
+    if let Some(only) = pin.map(|at| &nodes[at]).filter(|node| candidate.fits(node)) {
+        return (vec![only], in_turn.filter(|node| node.born() != only.born()).take(MOST_EXPLAINED).collect());
+    }
+    let (mut fitting, mut refused) = (Vec::new(), Vec::new());
+    for node in in_turn {
+        if candidate.fits(node) {
+            fitting.push(node)
+        } else {
+            refused.push(node)
+        }
+        if fitting.len() == ENOUGH_NODES {
+            break;
+        }
+    }
+    (fitting, refused)
 }
 
 /// `1 node(s) were unschedulable, 2 Insufficient cpu`.

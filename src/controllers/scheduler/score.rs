@@ -4,6 +4,7 @@ use super::filter::Candidate;
 use crate::api::node;
 use crate::api::{Object, Pod};
 use crate::apiserver::Group;
+use crate::apiserver::index::{Class, Query, Scope};
 use crate::phrase::Phrase;
 use crate::say;
 
@@ -12,9 +13,10 @@ const MOST_SIBLINGS: i64 = 50;
 
 pub fn best(candidate: &Candidate, fitting: &[&Object]) -> Option<(Object, Phrase)> {
     let (store, pod) = (candidate.store, candidate.pod);
-    let family = Group::OwnedBy(pod.controller_uid());
-    let siblings = (store.tally(family).pods <= MOST_SIBLINGS).then(|| store.members(family)).into_iter().flatten();
-    let sibling_nodes: Vec<&str> = siblings.filter(|other| other.is_active()).map(|other| Pod(other).node()).collect();
+    let owner = pod.controller_uid();
+    let file = |other: &Object| Vec::from_iter(other.is_active().then(|| Class::of("node", Pod(other).node()).entry()));
+    let siblings = (store.tally(Group::OwnedBy(owner)).pods <= MOST_SIBLINGS)
+        .then(|| store.index(Scope::PodsOf(owner), Query::new("siblings", &[]), &file));
     let wishes = pod.node_preferences();
     let costs = |node: &Object| {
         let granted = wishes.iter().filter(|wish| node::matches_term(wish.node_term(), node));
@@ -22,7 +24,7 @@ pub fn best(candidate: &Candidate, fitting: &[&Object]) -> Option<(Object, Phras
         [
             node::untolerated(pod.spec(), node, &["PreferNoSchedule"]).is_some().into(),
             -granted.map(|wish| wish.weight()).sum::<i64>() - candidate.topology.preference(node),
-            sibling_nodes.iter().filter(|each| **each == node.name()).count() as i64,
+            siblings.as_ref().map_or(0, |it| it.size(&Class::of("node", &node.key().name)) as i64),
             tally.milli_cpu,
             tally.pods,
         ]

@@ -1,40 +1,11 @@
 //! Rules about other pods: affinity, anti-affinity and spread. Each counts pods in the domains of a node label.
 
 use super::Refusal;
-use crate::api::node;
+use super::domains::{self, Census, selects};
 use crate::api::placement::PodTerm;
 use crate::api::{Object, Pod};
-use crate::apiserver::{Group, Store};
+use crate::apiserver::Store;
 use crate::say;
-use crate::value::Value;
-
-/// How many pods of some sort each value of a node label has.
-struct Census<'a> {
-    label: &'a str,
-    counts: Value,
-}
-
-impl<'a> Census<'a> {
-    fn take(store: &Store, nodes: &[Object], label: &'a str, counts_pod: &dyn Fn(&Object) -> bool) -> Census<'a> {
-        let mut counts = Value::Null;
-        for node in nodes.iter().filter(|node| node.labels().entry(label).is_some()) {
-            let pods =
-                store.members(Group::OnNode(node.name())).filter(|pod| !pod.is_finished() && counts_pod(pod)).count();
-            let count = counts.slot(node.label(label));
-            *count = (count.int().unwrap_or(0) + pods as i64).into();
-        }
-        Census { label, counts }
-    }
-
-    /// `None` if the node lacks the label.
-    fn around(&self, node: &Object) -> Option<i64> {
-        node.labels().entry(self.label).map(|domain| self.counts.get(domain.str()).int().unwrap_or(0))
-    }
-
-    fn all(&self) -> impl Iterator<Item = i64> {
-        self.counts.entries().iter().filter_map(|(_, count)| count.int())
-    }
-}
 
 enum Rule {
     Spread {
@@ -55,17 +26,19 @@ enum Rule {
 
 pub struct Topology<'a>(Vec<(Rule, Census<'a>)>);
 
-/// Whether a term of `holder`'s affinity or spread is about `other`.
-fn selects(holder: &Object, term: PodTerm, other: &Object) -> bool {
-    let in_scope = match term.namespaces() {
-        _ if term.namespace_selector().is_some() => true,
-        Some(listed) => listed.contains(&other.namespace()),
-        None => other.namespace() == holder.namespace(),
-    };
-    let is_same = |key: &str| holder.labels().entry(key).is_none_or(|own| other.labels().get(key) == own);
-    in_scope
-        && term.selector().is_some_and(|selector| selector.matches(other.labels()))
-        && term.match_label_keys().into_iter().all(is_same)
+impl Rule {
+    /// `around` counts the pods in the node's domain, unless the node lacks the label.
+    fn is_broken(&self, around: Option<i64>) -> bool {
+        match (self, around) {
+            (Rule::Spread { max_skew, least, counts_itself }, Some(here)) => {
+                here + i64::from(*counts_itself) - least > *max_skew
+            }
+            (Rule::Spread { .. } | Rule::Affinity { .. }, None)
+            | (Rule::Affinity { is_first: false }, Some(0))
+            | (Rule::AntiAffinity | Rule::Repelled, Some(1..)) => true,
+            _ => false,
+        }
+    }
 }
 
 impl<'a> Topology<'a> {
@@ -76,52 +49,35 @@ impl<'a> Topology<'a> {
         if spreads.is_empty() && !has_terms && !anyone_repels {
             return Topology(rules);
         }
-        let nodes = store.nodes();
-        let census =
-            |term: PodTerm<'a>| Census::take(store, nodes, term.topology_key(), &|other| selects(&pod, term, other));
+        let census = |term: PodTerm<'a>| Census::for_affinity(store, pod, term);
         for spread in spreads {
-            let eligible: Vec<Object> =
-                nodes.iter().filter(|node| node::is_selected(pod.spec(), node)).cloned().collect();
-            let counts = |other: &Object| !other.is_deleting() && selects(&pod, spread, other);
-            let census = Census::take(store, &eligible, spread.topology_key(), &counts);
-            let has_enough_domains = census.all().count() as i64 >= spread.min_domains();
-            let least = census.all().min().filter(|_| has_enough_domains).unwrap_or(0);
+            let (census, domains) = (Census::for_spread(store, pod, spread), domains::count(store, pod, spread));
+            let least = if domains as i64 >= spread.min_domains() { census.least_among(domains) } else { 0 };
             let rule = Rule::Spread { max_skew: spread.max_skew(), least, counts_itself: selects(&pod, spread, &pod) };
             rules
                 .push((if spread.when_unsatisfiable() == "DoNotSchedule" { rule } else { Rule::Prefer(-100) }, census));
         }
         for term in pod.pod_affinity().required() {
             let census = census(term);
-            rules.push((
-                Rule::Affinity { is_first: census.all().sum::<i64>() == 0 && selects(&pod, term, &pod) },
-                census,
-            ));
+            rules.push((Rule::Affinity { is_first: census.is_empty() && selects(&pod, term, &pod) }, census));
         }
         rules.extend(pod.pod_anti_affinity().required().into_iter().map(|term| (Rule::AntiAffinity, census(term))));
         for (affinity, sign) in [(pod.pod_affinity(), 1), (pod.pod_anti_affinity(), -1)] {
             let wishes = affinity.preferred().into_iter();
             rules.extend(wishes.map(|wish| (Rule::Prefer(sign * wish.weight()), census(wish.pod_term()))));
         }
-        let hosts = nodes.iter().filter(|node| anyone_repels && store.tally(Group::OnNode(node.name())).repelling > 0);
-        let residents = hosts.flat_map(|node| store.members(Group::OnNode(node.name())));
-        let mut labels: Vec<&str> = Vec::new();
-        for label in
-            residents.flat_map(|other| Pod(other).pod_anti_affinity().required()).map(|term| term.topology_key())
-        {
-            if !labels.contains(&label) {
-                labels.push(label);
-                let repels = |other: &Object| {
-                    let mut own = Pod(other).pod_anti_affinity().required().into_iter();
-                    own.any(|term| term.topology_key() == label && selects(other, term, &pod))
-                };
-                rules.push((Rule::Repelled, Census::take(store, nodes, label, &repels)));
-            }
+        if anyone_repels {
+            rules.extend(Census::of_repellers(store, pod).into_iter().map(|census| (Rule::Repelled, census)));
         }
         Topology(rules)
     }
 
+    pub fn allows(&self, node: &Object) -> bool {
+        self.0.iter().all(|(rule, census)| !rule.is_broken(census.around(node)))
+    }
+
     pub fn refusal(&self, node: &Object) -> Option<Refusal> {
-        self.0.iter().find_map(|(rule, census)| {
+        self.0.iter().filter(|(rule, census)| rule.is_broken(census.around(node))).find_map(|(rule, census)| {
             let (label, spread) = (census.label, "node(s) didn't match pod topology spread constraints");
             Some(match (rule, census.around(node)) {
                 (Rule::Spread { .. }, None) => Refusal::new(
@@ -130,7 +86,7 @@ impl<'a> Topology<'a> {
                 ),
                 (Rule::Spread { max_skew, least, counts_itself }, Some(here)) => {
                     let would_have = here + i64::from(*counts_itself);
-                    let skew = Some(would_have - least).filter(|skew| skew > max_skew)?;
+                    let skew = would_have - least;
                     Refusal::new(
                         spread,
                         say!(
@@ -142,15 +98,15 @@ impl<'a> Topology<'a> {
                         ),
                     )
                 }
-                (Rule::Affinity { is_first: false }, Some(0)) | (Rule::Affinity { .. }, None) => Refusal::new(
+                (Rule::Affinity { .. }, _) => Refusal::new(
                     "node(s) didn't match pod affinity rules",
                     say!("no pod that it must be near shares its {label}", label),
                 ),
-                (Rule::AntiAffinity, Some(count @ 1..)) => Refusal::new(
+                (Rule::AntiAffinity, Some(count)) => Refusal::new(
                     "node(s) didn't match pod anti-affinity rules",
                     say!("{count:pod} that it must avoid {count|shares|share} its {label}", count, label),
                 ),
-                (Rule::Repelled, Some(1..)) => Refusal::new(
+                (Rule::Repelled, _) => Refusal::new(
                     "node(s) didn't satisfy existing pods anti-affinity rules",
                     say!("a pod that shares its {label} has anti-affinity against this one", label),
                 ),

@@ -2,10 +2,11 @@
 
 use crate::api::workload::REVISION_HASH;
 use crate::api::{Key, Kind, Object, StatefulSet, Template};
-use crate::apiserver::{ApiError, ApiResult};
+use crate::apiserver::index::{Class, Query, Scope, Term};
+use crate::apiserver::{ApiError, ApiResult, Store};
 use crate::controllers::{pods, revisions};
 use crate::runtime::Context;
-use crate::value::{Value, patch};
+use crate::value::{Value, json, patch};
 use crate::{map, say};
 use std::ops::Range;
 
@@ -76,6 +77,21 @@ pub fn announce(cx: &mut Context, set: &Object, verb: &str, pod: &str, error: Op
         None => cx.event(set, &format!("Successful{verb}"), &format!("{what} successful")),
         Some(error) => cx.warn(set, &format!("Failed{verb}"), &format!("{what} failed error: {error}")),
     }
+}
+
+/// The ordinals with a claim whose owners are not just those that the policy gives the claim of a wanted pod.
+pub fn with_unusual_owners(store: &Store, set: &Object) -> Vec<i64> {
+    let owners_term = |owners: &[Value]| Term::from(&*json::compact(&Value::list(owners)));
+    let file = |claim: &Object| {
+        let stem = claim.name().rsplit_once('-').map_or("", |(stem, _)| stem);
+        vec![Class(stem.into(), owners_term(claim.owner_references())).entry()]
+    };
+    let index = store.index(Scope::All(Kind::PersistentVolumeClaim, set.namespace()), Query::new("owners", &[]), &file);
+    let owner = (StatefulSet(set).retention_when_deleted() == "Delete").then(|| set.as_controller());
+    let usual = owners_term(owner.as_slice());
+    let stems = StatefulSet(set).claim_templates().into_iter().map(|it| format!("{}-{}", it.name(), set.name()));
+    let unusual = stems.flat_map(|stem| index.classes(Term::from(&*stem))).filter(|Class(_, owners)| *owners != usual);
+    unusual.flat_map(|class| index.members(class)).map(ordinal).collect()
 }
 
 /// Under a `Delete` retention policy a claim gets an owner, and the garbage collector does the rest.

@@ -2,11 +2,14 @@
 
 mod identity;
 
+use super::muster::Muster;
+use super::ownership::ClaimedPods;
+use super::pods;
 use super::revisions::{self, History};
-use super::{ownership, pods};
 use crate::api::workload::{REVISION_HASH, min_ready};
 use crate::api::{Key, Kind, Object, Pod, StatefulSet, Template, Workload, pod};
-use crate::apiserver::ApiResult;
+use crate::apiserver::index::{Class, Query, Term};
+use crate::apiserver::{ApiResult, Group};
 use crate::runtime::{Context, Controller, Pace, Requeue};
 use crate::value::{Value, sorted};
 use crate::{map, say};
@@ -26,10 +29,13 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
+const ORDINAL: &str = "ordinal";
+/// The pods whose ordinal is not wanted. Like those of a revision, they are in order from the highest down.
+const SURPLUS: Class = Class::named("surplus");
+
 struct Set<'a> {
     object: &'a Object,
-    /// By ordinal.
-    pods: Vec<Object>,
+    pods: Muster<'a>,
     ordinals: Range<i64>,
     is_ordered: bool,
     is_rolling: bool,
@@ -40,9 +46,10 @@ struct Set<'a> {
 
 fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(object) = cx.get(key) else { return cx.gone(key) };
-    let pods = sorted(ownership::claim(cx, &object, Kind::Pod)?, &|a, b| ordinal(a).cmp(&ordinal(b)));
+    let claimed = ClaimedPods::of(cx, &object)?;
+    let pods = muster(cx, &object, &claimed);
     let replicas = object.replicas();
-    cx.actual(say!("{have:pod}, {ready} ready", have = pods.len(), ready = pods::count(&pods, |pod| pod.is_ready())));
+    cx.actual(say!("{have:pod}, {ready} ready", have = pods.count, ready = pods.ready));
     cx.desired(say!("{replicas:pod} of {images}", replicas, images = pod::images(Template(object.template()).spec())));
     if object.is_deleting() {
         return cx.rest(say!("{name} is being deleted, so it replaces no pod.", name = key.name));
@@ -58,12 +65,28 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         update: &history.latest,
     };
     cx.remark(say!("The actual state is the desired one, so there is nothing to do."));
-    identity::apply_retention(cx, &object, &set.pods, &set.ordinals)?;
+    set.apply_retention(cx)?;
     let outcome = set.converge(cx);
     set.report(cx)?;
     outcome?;
     history.trim(cx, &object, &set.pods)?;
-    Ok(Requeue::at(pods::next_available(&set.pods, min_ready(&object), cx.now())))
+    Ok(Requeue::at(pods::next_available(&set.pods.unhealthy, min_ready(&object), cx.now())))
+}
+
+fn muster<'a>(cx: &Context, set: &Object, claimed: &'a ClaimedPods) -> Muster<'a> {
+    let (ordinals, tally) = (StatefulSet(set).ordinals(), claimed.store.tally(Group::OwnedBy(set.uid())));
+    // That many ordinals have all the gaps that one reconcile can fill. It is rounded so that it seldom changes.
+    let reach = ((tally.pods + tally.finished) as usize + pods::BURST).next_power_of_two() as i64;
+    let in_reach = ordinals.start..ordinals.end.min(ordinals.start + reach);
+    let query = Query::new("ordinals", &[&ordinals.start.into(), &ordinals.end.into(), &in_reach.end.into()]);
+    let file = |pod: &Object| {
+        let own = ordinal(pod);
+        let mut entries = Muster::entries(pod, Term::Number(-own));
+        entries.push(if ordinals.contains(&own) { Class::of(ORDINAL, own).entry() } else { SURPLUS.at(-own) });
+        entries
+    };
+    let index = claimed.index(query, &|| in_reach.clone().map(|each| Class::of(ORDINAL, each)).collect(), &file);
+    Muster::take(claimed, index, min_ready(set), cx.now())
 }
 
 impl Set<'_> {
@@ -75,7 +98,29 @@ impl Set<'_> {
     }
 
     fn pod(&self, wanted: i64) -> Option<&Object> {
-        self.pods.binary_search_by_key(&wanted, ordinal).ok().map(|at| &self.pods[at])
+        self.pods.index.members(&Class::of(ORDINAL, wanted)).last()
+    }
+
+    /// The first `most` ordinals that have no pod, and all whose pod is not healthy.
+    fn troubled(&self, most: usize) -> Vec<i64> {
+        let missing = self.pods.index.vacancies(ORDINAL).take(most).map(Term::number);
+        let unhealthy = self.pods.unhealthy.iter().map(ordinal).filter(|each| self.ordinals.contains(each));
+        let mut troubled = sorted(missing.chain(unhealthy).collect(), &Ord::cmp);
+        troubled.dedup();
+        troubled
+    }
+
+    fn apply_retention(&self, cx: &mut Context) -> ApiResult<()> {
+        if StatefulSet(self.object).claim_templates().is_empty() {
+            return Ok(());
+        }
+        let unusual = identity::with_unusual_owners(cx.cache(), self.object);
+        let singles_out_surplus = StatefulSet(self.object).retention_when_scaled() == "Delete";
+        let surplus = self.pods.index.members(&SURPLUS).take_while(|_| singles_out_surplus || !unusual.is_empty());
+        let pods = unusual.iter().filter_map(|each| self.pod(*each)).chain(surplus);
+        let mut pods = sorted(pods.cloned().collect(), &|a, b| ordinal(a).cmp(&ordinal(b)));
+        pods.dedup();
+        identity::apply_retention(cx, self.object, &pods, &self.ordinals)
     }
 
     fn is_healthy(&self, cx: &Context, pod: &Object) -> bool {
@@ -98,7 +143,7 @@ impl Set<'_> {
 
     fn fill_gaps(&self, cx: &mut Context) -> ApiResult<ControlFlow<()>> {
         let mut created = 0;
-        for ordinal in self.ordinals.clone() {
+        for ordinal in self.troubled(if self.is_ordered { 1 } else { pods::BURST }) {
             match self.pod(ordinal) {
                 None => {
                     if self.is_ordered && ordinal > self.ordinals.start {
@@ -135,8 +180,8 @@ impl Set<'_> {
     }
 
     fn remove_surplus(&self, cx: &mut Context) -> ApiResult<ControlFlow<()>> {
-        let first_sick = self.pods.iter().find(|pod| !self.is_healthy(cx, pod));
-        for pod in self.pods.iter().rev().filter(|pod| !self.ordinals.contains(&ordinal(pod))) {
+        let first_sick = self.pods.unhealthy.iter().min_by_key(|pod| ordinal(pod));
+        for pod in self.pods.index.members(&SURPLUS) {
             let must_wait = pod.is_deleting() || !self.is_healthy(cx, pod) && first_sick != Some(pod);
             if self.is_ordered && must_wait {
                 return Ok(self.wait_for(cx, pod));
@@ -157,7 +202,8 @@ impl Set<'_> {
 
     fn roll(&self, cx: &mut Context) -> ApiResult<()> {
         let is_outdated = |pod: &Object| pod.label(REVISION_HASH) != self.update.name();
-        let (outdated, revision) = (pods::count(&self.pods, |pod| is_outdated(&pod)), revisions::number(self.update));
+        let (outdated, revision) =
+            (self.pods.count - self.pods.count_at(self.update.name()), revisions::number(self.update));
         if outdated > 0 && !self.is_rolling {
             cx.remark(say!(
                 "{outdated:pod} {outdated|is|are} out of date, but under `OnDelete` only you replace them.",
@@ -171,7 +217,13 @@ impl Set<'_> {
                 partition = self.partition()
             ));
         }
-        for ordinal in (self.partition()..self.ordinals.end).rev() {
+        let highest_of = |class: &Class| {
+            let mut wanted = self.pods.index.members_from(class, Term::Number(1 - self.ordinals.end));
+            wanted.find(|pod| ordinal(pod) < self.ordinals.start || self.pod(ordinal(pod)) == Some(pod)).map(ordinal)
+        };
+        let mut stops = self.troubled(pods::BURST);
+        stops.extend(self.pods.outdated(self.update.name()).filter_map(highest_of));
+        for ordinal in sorted(stops, &|a, b| b.cmp(a)).into_iter().take_while(|each| *each >= self.partition()) {
             let Some(pod) = self.pod(ordinal) else { break };
             if is_outdated(pod) && !pod.is_deleting() {
                 cx.reason(say!(
@@ -198,18 +250,19 @@ impl Set<'_> {
     }
 
     fn report(&self, cx: &mut Context) -> ApiResult<()> {
-        let (wait, now, replicas) = (min_ready(self.object), cx.now(), self.object.replicas());
+        let Muster { count, ready, available, .. } = self.pods;
+        let replicas = self.object.replicas();
         let at = |revision: &Object| {
-            pods::count(&self.pods, |pod| !pod.is_deleting() && pod.label(REVISION_HASH) == revision.name())
+            let is_leaving = |pod: Pod| pod.is_deleting() && pod.label(REVISION_HASH) == revision.name();
+            self.pods.count_at(revision.name()) - pods::count(&self.pods.unhealthy, is_leaving) as usize
         };
-        let ready = pods::count(&self.pods, |pod| pod.is_ready());
-        let is_done = self.pods.len() as i64 == replicas && at(self.update) == replicas && ready == replicas;
+        let is_done = [count, at(self.update), ready] == [replicas as usize; 3];
         let current = if is_done && self.is_rolling { self.update } else { self.current };
         let status = map! {
             "observedGeneration": self.object.generation(),
-            "replicas": self.pods.len(),
+            "replicas": count,
             "readyReplicas": Value::from(ready).nonzero(),
-            "availableReplicas": pods::count(&self.pods, |pod| pod.is_available(wait, now)),
+            "availableReplicas": available,
             "currentReplicas": Value::from(at(current)).nonzero(),
             "updatedReplicas": Value::from(at(self.update)).nonzero(),
             "currentRevision": current.name(),

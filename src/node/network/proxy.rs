@@ -1,14 +1,13 @@
 //! kube-proxy: from a Service's address, or a node's port, to one of the endpoints in its EndpointSlices.
 
 use super::ConnectError;
-use crate::api::{Kind, Object};
+use crate::api::{Kind, Object, Selector};
 use crate::apiserver::Store;
+use crate::map;
 use crate::node::ContainerRuntime;
 use crate::value::Value;
 use crate::value::text::scramble;
 use std::net::{Ipv4Addr, SocketAddrV4};
-
-const SERVICE_NAME: &str = "kubernetes.io/service-name";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Endpoint<'a> {
@@ -42,8 +41,8 @@ impl<'a> Endpoint<'a> {
 }
 
 pub(crate) fn endpoints<'a>(store: &'a Store, service: &'a Object) -> impl Iterator<Item = Endpoint<'a>> {
-    let slices = store.each(Kind::EndpointSlice, service.namespace());
-    let slices = slices.filter(|slice| slice.label(SERVICE_NAME) == service.name());
+    let selector = Selector::of_labels(&map! {"kubernetes.io/service-name": &service.key().name});
+    let slices = store.selected(Kind::EndpointSlice, service.namespace(), &selector).into_iter();
     slices.flat_map(|slice| slice.items_at("endpoints").iter().map(move |entry| Endpoint { entry, slice }))
 }
 
@@ -62,7 +61,7 @@ impl ContainerRuntime<'_> {
     pub(super) fn route(&mut self, source: Ipv4Addr, address: SocketAddrV4) -> Result<SocketAddrV4, ConnectError> {
         let (store, ip) = (self.store, address.ip().to_string());
         let services = || store.each(Kind::Service, "");
-        let (service, port) = if let Some(service) = services().find(|service| service.str_at("spec.clusterIP") == ip) {
+        let (service, port) = if let Some(service) = store.service_at(&ip) {
             (service, port_of(service, "port", address.port()).ok_or(ConnectError::Refused)?)
         } else {
             let is_on = |node: &&Object| self.silent_nodes.iter().all(|(name, _)| **name != *node.name());

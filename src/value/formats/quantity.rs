@@ -83,6 +83,11 @@ impl Quantity {
         Quantity { nanos: self.nanos.saturating_add(other.nanos), notation }
     }
 
+    #[must_use]
+    pub(crate) fn times(self, count: usize) -> Quantity {
+        Quantity { nanos: self.nanos.saturating_mul(count as i128), ..self }
+    }
+
     /// The API server keeps resources to a thousandth.
     #[must_use]
     pub fn rounded_to_millis(self) -> Quantity {

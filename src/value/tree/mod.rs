@@ -181,6 +181,15 @@ impl Value {
         if self.is_zero() { Value::Null } else { self }
     }
 
+    /// Whether both are the very same list or map, and not just equal ones.
+    pub(crate) fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b),
+            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     /// About the bytes that it would take if it shared nothing. It is the same on every machine.
     pub(crate) fn size(&self) -> u64 {
         const NODE_BYTES: u64 = 48;
