@@ -20,7 +20,10 @@ pub fn record(cx: &mut Context, container: Container, draft: &mut Draft) {
     };
     draft.terminate(container, instance.started, &exit);
     if cx.rules.runs_containers() && container.role == Role::Main && !container.restarts_after(exit.code) {
-        draft.forget_earlier_lives(container);
+        match is_replaced(container, instance) {
+            true => draft.wait(container, "ContainerCreating", ""),
+            false => draft.forget_earlier_lives(container),
+        }
     }
     slot.crashes = match instance.stage {
         _ if *instance.reference != *container.image() => 0,
@@ -28,6 +31,11 @@ pub fn record(cx: &mut Context, container: Container, draft: &mut Draft) {
         _ => slot.crashes + 1,
     };
     instance.stage = Stage::Reported;
+}
+
+/// A container that was stopped for a new image is started again, whatever the restart policy.
+fn is_replaced(container: Container, instance: &Instance) -> bool {
+    *instance.reference != *container.image() && !container.pod.is_deleting()
 }
 
 pub fn report(cx: &mut Context, container: Container, draft: &mut Draft) {
@@ -85,6 +93,9 @@ fn consequence(container: Container, instance: &Instance, exit: &Exit) -> Option
         && matches!(stopping.cause, StopCause::PodDeleted | StopCause::PodOverdue | StopCause::WorkDone)
     {
         return None;
+    }
+    if is_replaced(container, instance) && container.role == Role::Main {
+        return Some(say!("Its image has changed, so it is started again, whatever the restart policy."));
     }
     match (container.restarts_after(exit.code), container.role, container.pod.restart_policy()) {
         (true, Role::Sidecar, _) => Some(say!("A sidecar is always started again.")),

@@ -134,6 +134,31 @@ impl ContainerRuntime<'_> {
         })
     }
 
+    /// Only root may give a file away. What is `None` stays as it is.
+    pub fn set_owner(
+        &mut self,
+        id: ContainerId,
+        path: &str,
+        user: Option<i64>,
+        group: Option<i64>,
+        is_recursive: bool,
+    ) -> Result<(), FileError> {
+        let place = self.locate(id, path)?;
+        let (metadata, own) = (self.describe(id, path, &place)?, self.user(id));
+        if place.is_read_only {
+            return Err(FileError::ReadOnly);
+        }
+        let stays_own =
+            metadata.user == own.user && user.is_none_or(|it| it == own.user) && group.is_none_or(|it| it == own.group);
+        if own.user != 0 && !stays_own {
+            return Err(FileError::Denied);
+        }
+        self.change(id, &place.backing, |files| {
+            files.set_owner(&place.path, user, group, is_recursive);
+            Ok(())
+        })
+    }
+
     /// Whether the container may add or remove the entry at `path`.
     pub(in crate::node) fn check_writable(&self, id: ContainerId, path: &str) -> Result<(), FileError> {
         self.check_folder_of(id, path, &self.locate(id, path)?)

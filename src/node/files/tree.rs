@@ -128,6 +128,16 @@ impl Files {
         }
     }
 
+    pub fn set_owner(&mut self, path: &str, user: Option<i64>, group: Option<i64>, is_recursive: bool) {
+        let is_meant = |each: &&Text| below(path, each).is_some_and(|rest| is_recursive || rest.is_empty());
+        let paths: Vec<Text> = self.entries.iter().map(|(each, _)| each).filter(is_meant).cloned().collect();
+        for path in paths {
+            if let Some(Entry { owner, .. }) = self.entries.get_mut(&path) {
+                *owner = Owner { user: user.unwrap_or(owner.user), group: group.unwrap_or(owner.group) };
+            }
+        }
+    }
+
     /// Adds a folder of root's with those above it, as far as they are missing.
     pub fn add_folders(&mut self, path: &str, now: Time) {
         let mut folder = path;

@@ -29,12 +29,14 @@ pub(crate) struct Tool {
 
 /// Those that an image may have, beside its own and the shell's.
 pub(super) const COMMON: &[Tool] = &[
+    Tool { name: "chown", run: system::chown },
     Tool { name: "curl", run: |call| curl::run(call.arguments(), call) },
     Tool { name: "dig", run: lookup::dig },
     Tool { name: "hostname", run: system::hostname },
     Tool { name: "httpd", run: super::images::httpd::busybox },
     Tool { name: "id", run: system::id },
     Tool { name: "nc", run: netcat::run },
+    Tool { name: "netstat", run: system::netstat },
     Tool { name: "nslookup", run: lookup::nslookup },
     Tool { name: "ping", run: lookup::ping },
     Tool { name: "ps", run: system::ps },

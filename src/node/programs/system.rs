@@ -1,8 +1,9 @@
-//! The programs that describe the container: `hostname`, `id`, `whoami`, `uname` and `ps`.
+//! The programs that describe the container: `hostname`, `id`, `whoami`, `uname`, `ps`, `netstat` and `chown`.
 
 use super::{Call, Ending};
 use crate::node::files::Owner;
 use crate::node::network::dns;
+use crate::sh::FileError;
 
 const KERNEL: &str = "6.8.0";
 
@@ -102,4 +103,53 @@ pub(super) fn ps(call: &mut Call) -> Ending {
         .map(|(pid, command)| format!("\n{pid:>5} {user:<8}  0:00 {}", command.replace('\n', " ")))
         .collect();
     call.done(&format!("PID   USER     TIME  COMMAND{rows}"))
+}
+
+/// Only the sockets that listen: a request takes no time, so no connection is ever seen open.
+pub(super) fn netstat(call: &mut Call) -> Ending {
+    let args = match call.flags("all,a listening,l numeric,n program,p tcp,t udp,u") {
+        Ok(args) => args,
+        Err(ending) => return ending,
+    };
+    let (scope, shows_servers) = match (args.is("all"), args.is("listening")) {
+        (true, _) => ("servers and established", true),
+        (_, true) => ("only servers", true),
+        _ => ("w/o servers", false),
+    };
+    let sandbox = call.runtime.spec(call.id).and_then(|container| call.runtime.nodes.sandbox(&container.pod));
+    let instances = sandbox.into_iter().flat_map(|sandbox| sandbox.instances());
+    let ports = instances.flat_map(|(_, instance)| instance.ports());
+    let rows: String = ports
+        .filter(|_| shows_servers && (args.is("tcp") || !args.is("udp")))
+        .map(|port| format!("\ntcp        0      0 0.0.0.0:{port:<16}0.0.0.0:*               LISTEN"))
+        .collect();
+    let header = "Proto Recv-Q Send-Q Local Address           Foreign Address         State";
+    call.done(&format!("Active Internet connections ({scope})\n{header}{rows}"))
+}
+
+pub(super) fn chown(call: &mut Call) -> Ending {
+    let args = match call.flags("recursive,R") {
+        Ok(args) => args,
+        Err(ending) => return ending,
+    };
+    let Some((owner, names)) = args.positional.split_first() else { return Ending::fail(1, "chown: missing operand") };
+    let number_in = |file: &str, name: &str| {
+        let text = call.runtime.read_file(call.id, file).unwrap_or_default();
+        let listed = text.lines().find(|line| line.split(':').next() == Some(name)).and_then(|it| it.split(':').nth(2));
+        listed.unwrap_or(name).parse::<i64>().ok()
+    };
+    let (user_name, group_name) = owner.split_once(':').unwrap_or((owner, ""));
+    let (user, group) = (number_in("/etc/passwd", user_name), number_in("/etc/group", group_name));
+    if user.is_none() && !user_name.is_empty() || group.is_none() && !group_name.is_empty() {
+        // An image's own users, such as `nginx`, are not listed here.
+        return call.not_simulated();
+    }
+    for name in names {
+        let path = call.path(name);
+        if let Err(error) = call.runtime.set_owner(call.id, &path, user, group, args.is("recursive")) {
+            let why = if error == FileError::Denied { "Operation not permitted".into() } else { error.to_string() };
+            return Ending::fail(1, &format!("chown: {name}: {why}"));
+        }
+    }
+    Ending::Exit(0)
 }

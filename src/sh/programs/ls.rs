@@ -65,7 +65,7 @@ fn list(machine: &mut Machine, options: &Options, folder: &str) -> Step<Vec<List
         names.iter().filter_map(|name| Some((name.to_string(), machine.metadata(&inside(folder, name)).ok()?)));
     let entries = in_order(entries.collect(), options);
     if options.has('l') {
-        let bytes: usize = entries.iter().map(|(_, it)| size_of(it).next_multiple_of(BLOCK_BYTES)).sum();
+        let bytes: usize = entries.iter().map(|(_, it)| size_on_disk(it).next_multiple_of(BLOCK_BYTES)).sum();
         machine
             .print_line(&format!("total {}", if options.has('h') { human(bytes) } else { (bytes / 1024).to_string() }));
     }
@@ -73,7 +73,7 @@ fn list(machine: &mut Machine, options: &Options, folder: &str) -> Step<Vec<List
     Ok(entries)
 }
 
-fn size_of(metadata: &Metadata) -> usize {
+pub fn size_on_disk(metadata: &Metadata) -> usize {
     if metadata.is_folder { BLOCK_BYTES } else { metadata.size }
 }
 
@@ -87,7 +87,11 @@ fn human(bytes: usize) -> String {
     }
 }
 
-fn permissions(metadata: &Metadata) -> String {
+pub fn owner_name(id: i64) -> String {
+    if id == 0 { "root".into() } else { id.to_string() }
+}
+
+pub fn permissions(metadata: &Metadata) -> String {
     const STICKY: u32 = 0o1000;
     let letter = |(index, letter): (usize, char)| match index {
         8 if metadata.mode & STICKY != 0 => 't',
@@ -102,9 +106,9 @@ fn print_rows(machine: &mut Machine, options: &Options, entries: &[Listed]) -> S
         entries.iter().for_each(|(name, _)| machine.print_line(name));
         return Ok(());
     }
-    let owner = |id: i64| if id == 0 { "root".into() } else { id.to_string() };
-    let size = |it: &Metadata| if options.has('h') { human(size_of(it)) } else { size_of(it).to_string() };
-    let cells = |it: &Metadata| [(1 + u8::from(it.is_folder)).to_string(), owner(it.user), owner(it.group), size(it)];
+    let size = |it: &Metadata| if options.has('h') { human(size_on_disk(it)) } else { size_on_disk(it).to_string() };
+    let cells =
+        |it: &Metadata| [(1 + u8::from(it.is_folder)).to_string(), owner_name(it.user), owner_name(it.group), size(it)];
     let mut widths = if machine.is_busybox() { [4, 8, 8, 9] } else { [0; 4] };
     for (_, metadata) in entries {
         widths.iter_mut().zip(cells(metadata)).for_each(|(width, cell)| *width = cell.len().max(*width));

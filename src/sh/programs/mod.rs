@@ -9,8 +9,10 @@ mod grep;
 mod head_tail;
 mod input;
 mod launchers;
+mod lines;
 mod ls;
 mod names;
+mod paths;
 mod sort;
 mod summaries;
 mod tr;
@@ -79,6 +81,7 @@ const PROGRAMS: &[(&str, &str, Main)] = &[
     ("basename", "+", Plain(names::basename)),
     ("cat", "n:number", Plain(filters::cat)),
     ("chmod", "", Raw(files::chmod)),
+    ("cmp", "s:silent", Gathering(lines::compare)),
     ("cp", "a:archive f:force p r:recursive R", Plain(files::copy)),
     ("cut", "b=bytes c=characters d=delimiter f=fields s:only-delimited", Plain(filters::cut)),
     ("date", "", Raw(clock::date)),
@@ -91,17 +94,29 @@ const PROGRAMS: &[(&str, &str, Main)] = &[
     ("find", "", Raw(find::run)),
     ("grep", grep::OPTIONS, Plain(grep::start)),
     ("head", "# c=bytes n=lines q:quiet", Plain(head_tail::head)),
+    ("less", "", Plain(filters::cat)),
     ("ls", "1 a:all A:almost-all d:directory h:human-readable l r:reverse R:recursive t _:color", Plain(ls::run)),
+    ("md5sum", "", Gathering(lines::checksum)),
     ("mkdir", "p:parents", Plain(files::make_folders)),
+    ("mktemp", "d:directory", Plain(paths::make_temporary)),
+    ("more", "", Plain(filters::cat)),
     ("mv", "f:force", Plain(files::rename)),
+    ("nl", "", Gathering(lines::number)),
     ("nohup", "+", Plain(launchers::nohup)),
+    ("paste", "d=delimiters s:serial", Gathering(lines::paste)),
     ("printenv", "", Plain(names::printenv)),
+    ("readlink", "f:canonicalize", Plain(paths::realpath)),
+    ("realpath", "", Plain(paths::realpath)),
     ("rev", "", Plain(filters::rev)),
     ("rm", "f:force r:recursive R", Plain(files::remove)),
     ("rmdir", "", Plain(files::remove_folders)),
     ("seq", "", Raw(filters::seq)),
+    ("sha256sum", "", Gathering(lines::checksum)),
+    ("shuf", "e:echo i=input-range n=head-count", Plain(lines::shuffle)),
     ("sleep", "", Raw(clock::sleep)),
     ("sort", sort::OPTIONS, Gathering(sort::run)),
+    ("stat", "c=format L:dereference", Plain(paths::stat)),
+    ("sync", "", Raw(|_, _| Ok(()))),
     ("tac", "", Gathering(summaries::tac)),
     ("tail", "# c=bytes f:follow F n=lines q:quiet", Plain(head_tail::tail)),
     ("tee", "a:append", Plain(filters::tee)),
