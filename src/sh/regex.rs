@@ -111,6 +111,10 @@ impl Regex {
         built.map(|regex| Regex(Rc::new(regex))).map_err(|error| misused(format!("bad regular expression: {error}")))
     }
 
+    pub fn groups(&self) -> usize {
+        self.0.captures_len() - 1
+    }
+
     fn pay(&self, machine: &mut Machine, bytes: usize) -> Step {
         // Counted repetition makes the compiled form far longer than the text.
         let source = self.0.as_str();

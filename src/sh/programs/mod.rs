@@ -1,5 +1,6 @@
 //! The standard programs, which the terminal and containers share.
 
+mod awk;
 mod clock;
 mod expr;
 mod files;
@@ -13,6 +14,7 @@ mod lines;
 mod ls;
 mod names;
 mod paths;
+mod sed;
 mod sort;
 mod summaries;
 mod tr;
@@ -77,6 +79,7 @@ use Main::{Gathering, Plain, Raw};
 
 /// Each with its options, as `options.rs` reads them.
 const PROGRAMS: &[(&str, &str, Main)] = &[
+    ("awk", "+ f= F= v=", Plain(awk::start)),
     ("base64", "d:decode w=wrap", Gathering(summaries::base64)),
     ("basename", "+", Plain(names::basename)),
     ("cat", "n:number", Plain(filters::cat)),
@@ -110,6 +113,7 @@ const PROGRAMS: &[(&str, &str, Main)] = &[
     ("rev", "", Plain(filters::rev)),
     ("rm", "f:force r:recursive R", Plain(files::remove)),
     ("rmdir", "", Plain(files::remove_folders)),
+    ("sed", "", Raw(sed::start)),
     ("seq", "", Raw(filters::seq)),
     ("sha256sum", "", Gathering(lines::checksum)),
     ("shuf", "e:echo i=input-range n=head-count", Plain(lines::shuffle)),
