@@ -118,7 +118,7 @@ fn shell(text: &str) {
     let mut execution = Execution::new(text);
     for _ in 0..10 {
         match execution.poll(&mut session) {
-            Some(status) => return assert!((0..=130).contains(&status)),
+            Some(status) => return assert!((0..=255).contains(&status)),
             None => execution.push(&mut session),
         }
     }

@@ -44,37 +44,42 @@ pub fn main() -> ExitCode {
 fn run_input(session: &mut Session) -> io::Result<i32> {
     let is_interactive = io::stdin().is_terminal();
     let (mut lines, mut gatherer, mut last_failure) = (io::stdin().lock().split(b'\n'), Gatherer::default(), 0);
-    let mut run_one = |command: String| -> io::Result<()> {
-        last_failure = Some(run(session, &command)?).filter(|status| *status != 0).unwrap_or(last_failure);
-        Ok(())
-    };
     loop {
         if is_interactive {
-            write!(io::stdout(), "{} ", if gatherer.is_waiting() { '>' } else { '$' })?;
+            let prompt = if gatherer.is_waiting() { Some(">".into()) } else { session.container_prompt() };
+            write!(io::stdout(), "{} ", prompt.as_deref().unwrap_or("$"))?;
             io::stdout().flush()?;
         }
-        let Some(bytes) = lines.next().transpose()? else { break };
-        let line = String::from_utf8_lossy(&bytes);
-        if line.trim() == "exit" && !gatherer.is_waiting() {
-            break;
+        let (command, is_last) = match lines.next().transpose()? {
+            Some(bytes) => (gatherer.add(&String::from_utf8_lossy(&bytes)), false),
+            None => (std::mem::take(&mut gatherer).unfinished(), true),
+        };
+        let mut execution = command.as_deref().map(Execution::new);
+        if let Some(execution) = &mut execution {
+            last_failure = Some(run(session, execution)?).filter(|status| *status != 0).unwrap_or(last_failure);
         }
-        gatherer.add(&line).map_or(Ok(()), &mut run_one)?;
+        if is_last || execution.is_some_and(|execution| execution.has_exited()) {
+            return Ok(last_failure);
+        }
     }
-    gatherer.unfinished().map_or(Ok(()), run_one)?;
-    Ok(last_failure)
 }
 
-fn run(session: &mut Session, line: &str) -> io::Result<i32> {
-    let mut execution = Execution::new(line);
-    let status = execution.finish(session);
-    for chunk in execution.take_output() {
-        if chunk.stream == Stream::Out {
-            io::stdout().write_all(chunk.text.as_bytes()).and_then(|()| io::stdout().flush())?;
-        } else {
-            io::stderr().write_all(chunk.text.as_bytes())?;
+/// Prints as it goes, since a loop may print for a long time.
+fn run(session: &mut Session, execution: &mut Execution) -> io::Result<i32> {
+    loop {
+        let status = execution.poll(session);
+        for chunk in execution.take_output() {
+            if chunk.stream == Stream::Out {
+                io::stdout().write_all(chunk.text.as_bytes()).and_then(|()| io::stdout().flush())?;
+            } else {
+                io::stderr().write_all(chunk.text.as_bytes())?;
+            }
+        }
+        match status {
+            Some(status) => return Ok(status),
+            None => execution.push(session),
         }
     }
-    Ok(status)
 }
 
 fn new_session() -> Session {

@@ -2,9 +2,11 @@
 
 mod connections;
 pub(crate) mod download;
+pub(crate) mod folders;
 pub(crate) mod io;
 mod state;
 pub(crate) mod wait;
+pub(crate) mod web;
 
 pub(crate) use crate::args;
 pub(crate) use connections::{Attachment, Forward, RunOptions};

@@ -3,7 +3,8 @@
 use super::connections::Connections;
 use super::download::Download;
 use crate::map;
-use crate::value::{Text, Value, sorted, yaml};
+use crate::sh::LoginShell;
+use crate::value::{Text, Value};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct File {
@@ -43,7 +44,16 @@ pub struct ShellState {
     pub(crate) awaited_download: Option<Download>,
     /// What a command has had to do without.
     pub(crate) missed_download: Option<Download>,
-    pub(crate) variables: Value,
+    pub(crate) shell: LoginShell,
+    /// The names of the folders that were made, and of the files that may be run.
+    pub(crate) folders: Vec<Text>,
+    pub(crate) executables: Vec<Text>,
+    /// How often `$RANDOM` has been read.
+    pub(crate) draws: i64,
+    /// The answers from the web that a command is about to take, by their addresses.
+    pub(crate) fetched: Value,
+    /// It is the copy on which `watch` runs its command.
+    pub(crate) is_watched: bool,
     pub(crate) proxy_port: Option<i64>,
     pub(crate) connections: Connections,
     /// The position up to which `sim scaling` has printed.
@@ -61,7 +71,12 @@ impl Default for ShellState {
             wants_open: None,
             awaited_download: None,
             missed_download: None,
-            variables: Value::Null,
+            shell: LoginShell::default(),
+            folders: Vec::new(),
+            executables: Vec::new(),
+            draws: 0,
+            fetched: Value::Null,
+            is_watched: false,
             proxy_port: None,
             connections: Connections::default(),
             scaling_mark: 0,
@@ -76,52 +91,34 @@ fn tidy(path: &str) -> &str {
 impl ShellState {
     /// All that a command can depend on, apart from the cluster and the files.
     pub fn settings(&self) -> Value {
-        map! {"namespace": &self.namespace, "variables": &self.variables, "proxyPort": self.proxy_port, "connections": self.connections.to_value()}
+        let names = |names: &[Text]| (!names.is_empty()).then(|| Value::list(names));
+        let own = map! {
+            "namespace": &self.namespace,
+            "proxyPort": self.proxy_port,
+            "connections": self.connections.to_value(),
+            "folders": names(&self.folders),
+            "executables": names(&self.executables),
+            "draws": Value::from(self.draws).nonzero(),
+            "fetched": &self.fetched,
+        };
+        Value::from_entries([own.entries(), self.shell.to_value().entries()].concat())
     }
 
     pub fn restore_settings(&mut self, settings: &Value) {
         self.namespace = settings.entry("namespace").map_or("default".into(), Value::text);
-        (self.variables, self.proxy_port) = (settings.get("variables").clone(), settings.get("proxyPort").int());
+        let names = |key| settings.items_at(key).iter().map(Value::text).collect();
+        self.shell = LoginShell::from_value(settings);
+        self.proxy_port = settings.get("proxyPort").int();
+        self.folders = names("folders");
+        self.executables = names("executables");
+        self.draws = settings.int_at("draws");
+        self.fetched = settings.get("fetched").clone();
         self.connections = Connections::from_value(settings.get("connections"));
     }
 
+    /// By its name, whatever the working folder is. So it is with `write` and `remove`.
     pub fn file(&self, path: &str) -> Option<&File> {
         self.files.iter().find(|file| *file.name == *tidy(path))
-    }
-
-    pub fn read(&self, path: &str) -> Option<Text> {
-        self.read_all(path).into_iter().find(|file| tidy(&file.name) == tidy(path)).map(|file| file.text)
-    }
-
-    /// The file at `path`, or the manifests in the folder there, by name.
-    pub fn read_all(&self, path: &str) -> Vec<File> {
-        if let Some(file) = self.file(path) {
-            return vec![File { name: path.into(), ..file.clone() }];
-        }
-        let folder = tidy(path).trim_end_matches(['/', '.']);
-        let is_inside = |file: &&File| {
-            file.name.rsplit_once('/').map_or("", |(parent, _)| parent) == folder && is_manifest(&file.name)
-        };
-        let mut found: Vec<File> = self.files.iter().filter(is_inside).cloned().collect();
-        if let Some(disk) = self.disk.filter(|_| found.is_empty()) {
-            found.extend(
-                disk(path)
-                    .iter()
-                    .map(|(name, bytes)| File { name: name.as_str().into(), text: yaml::decode_bytes(bytes).into() }),
-            );
-        }
-        sorted(found, &|a, b| a.name.cmp(&b.name))
-    }
-
-    /// The files in a folder and below it, each by the rest of its path, which starts with a slash.
-    pub(crate) fn files_below(&self, folder: &str) -> Vec<(String, Text)> {
-        let rest = |file: &File| {
-            file.name
-                .strip_prefix(tidy(folder).trim_end_matches('/'))
-                .filter(|it| it.starts_with('/'))
-                .map(String::from)
-        };
-        self.files.iter().filter_map(|file| Some((rest(file)?, file.text.clone()))).collect()
     }
 
     pub fn write(&mut self, path: &str, text: &str) {

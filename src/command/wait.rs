@@ -3,7 +3,7 @@
 use super::Session;
 use super::io::{Io, Outcome};
 use crate::api::{Duration, Time};
-use crate::sim::RunLimit;
+use crate::sim::{RunLimit, World};
 
 /// With no timeout, a wait ends after this long, or sooner once nothing is left but retries.
 const LONGEST_WAIT: Duration = Duration::from_seconds(86_400);
@@ -35,7 +35,7 @@ pub struct Wait {
     /// If set, the wait has no end of its own, and the clock stops for a poll this often.
     period: Option<Duration>,
     /// Whether steps of the cluster can bring its answer.
-    is_on_cluster: bool,
+    pub(crate) is_on_cluster: bool,
     started: Option<Time>,
     steps: usize,
 }
@@ -80,6 +80,24 @@ impl Wait {
         Wait::new(WaitMode::Hurried, Some(RunLimit::Time(time)), |_, _, is_over| Ok(is_over))
     }
 
+    fn next_tick(&self, now: Time) -> Option<Time> {
+        let waited = now - self.started.unwrap_or(now);
+        self.period.map(|period| now + Duration(period.0 - waited.0.rem_euclid(period.0)))
+    }
+
+    /// The time that the clock must not pass before it has been polled.
+    pub(crate) fn deadline(&self, now: Time) -> Option<Time> {
+        self.next_tick(now).or(if let Some(RunLimit::Time(end)) = self.limit { Some(end) } else { None })
+    }
+
+    /// Whether it would end without any time passing.
+    pub(crate) fn ends_at_next_push(&self, world: &World) -> bool {
+        let awaits_rest = self.mode == WaitMode::Hurried && matches!(self.limit, Some(RunLimit::Patience(_)));
+        !self.is_on_cluster
+            || self.mode == WaitMode::Editing
+            || self.limit.is_some_and(|limit| awaits_rest && world.next_time(limit).is_none())
+    }
+
     /// Takes one step on the command's behalf, or finds that there is none to take.
     pub(crate) fn push(&mut self, session: &mut Session, command: &str) {
         if !self.is_on_cluster {
@@ -88,7 +106,7 @@ impl Wait {
         }
         let now = session.sim.world().now();
         let waited = now - *self.started.get_or_insert(now);
-        let tick = self.period.map(|period| RunLimit::Time(now + Duration(period.0 - waited.0.rem_euclid(period.0))));
+        let tick = self.next_tick(now).map(RunLimit::Time);
         let limit = tick.or(self.limit).unwrap_or(if waited < LONGEST_WAIT_ON_RETRIES {
             RunLimit::ANY
         } else {

@@ -8,7 +8,7 @@ use crate::kubectl::print::table::align;
 use crate::value::{Value, sorted};
 use crate::{map, say};
 
-const CONTEXT: &str = "kubestep";
+pub(crate) const CONTEXT: &str = "kubestep";
 
 fn print(kubectl: &mut Kubectl, text: &str) -> Outcome {
     kubectl.io.print(text);
@@ -100,6 +100,12 @@ pub(super) fn context(kubectl: &mut Kubectl) -> Outcome {
             ),
             3,
         ),
+        "config use-context" if kubectl.args.positional == [CONTEXT] => format!("Switched to context \"{CONTEXT}\".\n"),
+        "config use-context" => {
+            let failure =
+                Failure::error(format!("no context exists with the name: \"{}\"", kubectl.args.positional.join(" ")));
+            return Err(failure.hint(say!("There is one cluster here, and you are using it already.")));
+        }
         _ if kubectl.args.is("current") || kubectl.args.positional == [CONTEXT] => {
             kubectl.desk.namespace = kubectl.namespace.clone();
             format!("Context \"{CONTEXT}\" modified.\n")

@@ -128,14 +128,9 @@ impl Kubectl<'_> {
         for path in self.args.list("filename") {
             let found = match path {
                 "-" => vec![File { name: "STDIN".into(), text: self.io.stdin.take().unwrap_or_default().into() }],
+                _ if path.contains("://") => vec![self.fetched_file(path)?],
                 _ => self.desk.read_all(path),
             };
-            if path.contains("://") {
-                let hint = say!(
-                    "There is no network here. Open the address in your browser, and paste its YAML into the editor."
-                );
-                return Err(Failure::error(format!("unable to read URL \"{path}\"")).hint(hint));
-            }
             if found.is_empty() {
                 let names =
                     join(self.desk.files.iter().filter(|file| !file.text.is_empty()).map(|file| &file.name), ", ");
@@ -149,6 +144,17 @@ impl Kubectl<'_> {
             files.extend(found);
         }
         Ok(files)
+    }
+
+    fn fetched_file(&self, address: &str) -> Outcome<File> {
+        let unable = format!("unable to read URL \"{address}\"");
+        match self.desk.fetched(address).map_err(|why| Failure::error(&unable).hint(why))? {
+            (200, text) => Ok(File { name: address.into(), text }),
+            (status, _) => {
+                let reason = crate::node::network::Response::reason(status);
+                Err(Failure::error(format!("{unable}, server reported {status} {reason}, status code={status}")))
+            }
+        }
     }
 
     /// The objects of `-f` that can be sent. Each that cannot is a failure.

@@ -27,6 +27,7 @@ pub mod verbs;
 pub use crate::command::download::install_descriptions;
 pub use apply::{Applied, apply_manifest};
 pub use explain::{field_description, has_descriptions};
+pub(crate) use info::CONTEXT;
 pub use rollout_status::progress;
 pub use select::kind_named;
 

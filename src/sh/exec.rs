@@ -37,6 +37,10 @@ impl Machine<'_> {
                 self.round.forget(self.task.pid);
                 self.resume_hosted(program)
             }
+            Launch::Instead(words) => {
+                self.replace_with(&words);
+                Ok(())
+            }
             Launch::Standard if programs::has_program(base) && is_in_system_folder(name) => {
                 self.task.origin = Origin::Program;
                 self.command = base.into();

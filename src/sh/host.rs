@@ -125,6 +125,8 @@ pub(crate) enum Launch {
     Started(ProgramId),
     /// The host has no program of its own by that name: use sh's own if there is one, else "not found".
     Standard,
+    /// It only runs this other command, as `sudo` does.
+    Instead(Vec<String>),
     /// "not found", even if sh has one.
     NotFound,
 }

@@ -18,6 +18,7 @@ impl Machine<'_> {
             Frame::For(command, items, bytes) => return self.next_item(command, items, bytes),
             Frame::Script(script) => self.next_line(script),
             Frame::Prompt(text) => return self.prompt(text),
+            Frame::AwaitCommand => return self.await_command(),
             Frame::Children(children) => return self.await_children(children),
             Frame::Capture(child, text) => return self.capture(child, text),
             Frame::Exec => return self.exec(),

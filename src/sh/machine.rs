@@ -29,6 +29,8 @@ pub enum Stop {
     /// The expansion needs the output of these commands.
     Substitute(Node),
     OutOfMemory,
+    /// A single step has cost too much.
+    Overworked,
 }
 
 pub type Step<T = ()> = Result<T, Stop>;
@@ -167,6 +169,11 @@ impl<'a> Machine<'a> {
                     self.handle(stop);
                 }
             }
+            Stop::Overworked if self.process.is_terminal => {
+                self.process.is_overworked = true;
+                self.abort(1);
+            }
+            Stop::Overworked => self.handle(Stop::Fatal("one command is over kubestep's limit on work".into())),
             Stop::OutOfMemory => {
                 self.process.end = Some(Status::OutOfMemory);
                 self.is_turn_over = true;
@@ -176,7 +183,7 @@ impl<'a> Machine<'a> {
 
     /// Ends a script, or the line of an interactive shell.
     pub fn abort(&mut self, status: i32) {
-        if self.task.origin == Origin::Interactive && self.task.pid == self.task.shell_pid {
+        if matches!(self.task.origin, Origin::Interactive | Origin::Pasted) && self.task.pid == self.task.shell_pid {
             self.task.return_to_prompt(status);
         } else {
             self.task.exit(status);
@@ -212,7 +219,7 @@ impl<'a> Machine<'a> {
     /// For the loops inside a step, which cannot give up their turn.
     pub fn check_work(&self) -> Step {
         if self.process.debt > LONGEST_STEP {
-            return Err(Stop::Fatal("one command is over kubestep's limit on work".into()));
+            return Err(Stop::Overworked);
         }
         Ok(())
     }

@@ -2,7 +2,6 @@
 //!
 //! A `Process` is a set of tasks and pipes. `process.rs` gives each task a turn, `interpreter.rs` takes one step of a
 //! task's stack, and `programs/` has what a command can turn into.
-#![allow(dead_code, unused_imports)]
 
 mod arithmetic;
 mod builtins;
@@ -25,6 +24,7 @@ mod simple;
 mod streams;
 mod syntax;
 mod task;
+mod terminal;
 #[cfg(test)]
 mod tests;
 
@@ -34,7 +34,7 @@ pub(crate) use host::{
     resolve,
 };
 pub(crate) use process::{MOST_TASKS, Process};
-pub(crate) use programs::{command_names, has_program, long_options};
-pub(crate) use scope::Scope;
-pub(crate) use syntax::{Grammar, SyntaxError, check};
+pub(crate) use programs::{command_names, has_program, interval, long_options};
+pub(crate) use syntax::{Grammar, SyntaxError, bare_words, check, first_command, without_prompt};
 pub use syntax::{Missing, quote};
+pub(crate) use terminal::{HOME, LoginShell};

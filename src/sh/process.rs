@@ -3,16 +3,14 @@
 use super::machine::{Machine, Round};
 use super::scope::Scope;
 use super::streams::Pipe;
-use super::task::{Frame, OWN_INPUT, Origin, Pid, Script, Task};
+use super::task::{Frame, OWN_INPUT, Origin, Pid, Task};
 use super::{Dialect, Host, Launcher, Signal, Status};
 use crate::api::Time;
-use crate::value::Text;
-use std::rc::Rc;
 
 /// Tasks that may live at once. One more is out of memory.
 pub(crate) const MOST_TASKS: usize = 256;
 /// The id of a first task that is not process 1.
-const ORDINARY_PID: Pid = 100;
+pub(super) const ORDINARY_PID: Pid = 100;
 
 /// A plain value, so that it can be kept in the world and Back and replay hold.
 #[derive(Clone, PartialEq)]
@@ -26,6 +24,10 @@ pub(crate) struct Process {
     pub(super) memory: usize,
     pub(super) is_input_closed: bool,
     pub(super) is_interactive: bool,
+    /// It is the terminal's own shell.
+    pub(super) is_terminal: bool,
+    /// One step of the terminal's command has passed the limit on work, which ends all of the command.
+    pub is_overworked: bool,
     pub(super) wants_input: bool,
     pub(super) is_at_prompt: bool,
     /// Work that is done and not yet paid for: a single command can cost more than is left.
@@ -37,7 +39,6 @@ pub(crate) struct Process {
     pub(super) end: Option<Status>,
     /// The first task's, once it has ended.
     last_scope: Scope,
-    abandoned_jobs: usize,
 }
 
 impl Process {
@@ -50,16 +51,7 @@ impl Process {
         Process::of(task, launcher.memory)
     }
 
-    /// A line of the terminal, which goes on from the scope and the status that the last one left. It has no input.
-    pub fn pasted(text: Text, scope: Scope, status: i32, memory: usize) -> Process {
-        let mut task = Task::first(ORDINARY_PID, Rc::new(["sh".into()]), scope, Dialect::Bash);
-        task.origin = Origin::Pasted;
-        task.status = status;
-        task.frames = vec![Frame::End, Frame::Script(Script::of(text))];
-        Process { is_input_closed: true, ..Process::of(task, memory) }
-    }
-
-    fn of(task: Task, memory: usize) -> Process {
+    pub(super) fn of(task: Task, memory: usize) -> Process {
         Process {
             pipes: vec![Pipe::new(OWN_INPUT, String::new())],
             first_pid: task.pid,
@@ -67,6 +59,8 @@ impl Process {
             memory,
             is_input_closed: false,
             is_interactive: false,
+            is_terminal: false,
+            is_overworked: false,
             wants_input: false,
             is_at_prompt: false,
             debt: 0,
@@ -74,7 +68,6 @@ impl Process {
             started: None,
             end: None,
             last_scope: Scope::default(),
-            abandoned_jobs: 0,
             tasks: vec![task],
         }
     }
@@ -136,7 +129,6 @@ impl Process {
 
     fn finish(&mut self, host: &mut dyn Host) {
         for mut task in std::mem::take(&mut self.tasks) {
-            self.abandoned_jobs += usize::from(task.is_background && !task.frames.is_empty());
             task.receive(host, Signal::Kill);
             if task.pid == self.first_pid {
                 self.last_scope = task.scope;
@@ -199,9 +191,8 @@ impl Process {
         self.scope().folder()
     }
 
-    /// Whether background jobs were still running when it ended.
-    pub fn has_abandoned_jobs(&self) -> bool {
-        self.abandoned_jobs > 0
+    pub fn has_ended(&self) -> bool {
+        self.end.is_some()
     }
 
     /// Whether all that it waits for is inside a `while` or `until` loop, so that it may go on for ever.

@@ -8,6 +8,7 @@ use std::rc::Rc;
 const MOST_COMPILED_BYTES: usize = 1 << 20;
 /// Bytes of text, times bytes of the expression, that one unit of fuel pays for.
 const WORK_PER_UNIT: usize = 256;
+const FUEL_PER_MATCH: usize = 8;
 
 #[derive(Clone)]
 pub struct Regex(Rc<regex_lite::Regex>);
@@ -132,7 +133,7 @@ impl Regex {
     pub fn each_match(&self, machine: &mut Machine, text: &str, found: &mut Visitor) -> Step {
         self.pay(machine, text.len())?;
         for captures in self.0.captures_iter(text) {
-            machine.spend(1);
+            machine.spend(FUEL_PER_MATCH);
             machine.check_work()?;
             if !found(machine, &captures, captures.get(0).map_or(0..0, |whole| whole.range()))? {
                 break;

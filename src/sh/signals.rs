@@ -2,7 +2,7 @@
 
 use super::machine::{Machine, Step, Stop};
 use super::process::MOST_TASKS;
-use super::task::{Frame, Pid, Script, Task};
+use super::task::{Frame, Origin, Pid, Script, Task};
 use super::{Dialect, Host, Signal};
 
 /// The name of the trap that runs when a shell ends.
@@ -38,7 +38,11 @@ impl Task {
     /// Drops the command that an interactive shell is running.
     pub fn return_to_prompt(&mut self, status: i32) {
         self.exit(status);
-        self.frames.push(Frame::Prompt(String::new()));
+        self.frames.push(if self.origin == Origin::Pasted {
+            Frame::AwaitCommand
+        } else {
+            Frame::Prompt(String::new())
+        });
     }
 
     /// Starts the trap that is due, if there is one. A trap waits for the foreground command.

@@ -4,6 +4,7 @@ use super::machine::{Machine, Step, Stop};
 use super::syntax::tree::{Redirect, RedirectKind};
 use super::task::{Channel, Frame, OWN_INPUT, PipeId, STDERR, STDIN, STDOUT, Task};
 use super::{Dialect, FileError, Process, Stream};
+use crate::say;
 
 /// A write never fails for want of room, but the writer then waits while the pipe holds this much.
 pub const PIPE_CAPACITY: usize = 64 * 1024;
@@ -120,6 +121,11 @@ impl Machine<'_> {
             return Ok(Some(text));
         }
         if self.is_closed(descriptor) {
+            if self.process.is_terminal && *self.task.channel(descriptor) == Channel::ReadEnd(OWN_INPUT) {
+                self.hint(say!(
+                    "You cannot type to a running command here, so its input was empty. Use a pipe, a file or `<<EOF`."
+                ));
+            }
             return Ok(None);
         }
         self.process.wants_input |= *self.task.channel(descriptor) == Channel::ReadEnd(OWN_INPUT);

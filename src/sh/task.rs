@@ -76,6 +76,8 @@ pub(crate) enum Frame {
     Script(Script),
     /// Reads commands from standard input. It holds the lines of one that is not complete yet.
     Prompt(String),
+    /// The terminal's shell waits for its next command.
+    AwaitCommand,
     /// Waits for the foreground command, or for all of a pipeline.
     Children(Vec<Pid>),
     /// Waits for a `$(…)`, and holds what it has printed.

@@ -7,7 +7,10 @@ use crate::controllers;
 use crate::kubectl::{kind_named, verbs};
 use crate::operator::BUNDLED;
 use crate::runtime::ImageBehaviour;
+use crate::sh;
 use crate::value::sorted;
+
+const BEFORE_A_COMMAND: [&str; 10] = ["sudo", "watch", "xargs", "if", "then", "else", "while", "until", "do", "!"];
 
 #[derive(Debug, PartialEq)]
 pub struct Completion {
@@ -20,9 +23,17 @@ pub struct Completion {
 /// Completes the last word of `line`.
 pub fn complete(session: &Session, line: &str) -> Completion {
     let command = line.rsplit(['|', ';', '&', '(', '\n']).next().unwrap_or(line).trim_start();
-    let mut words: Vec<String> = command.split(' ').map(String::from).collect();
-    let typed = words.pop().unwrap_or_default();
+    let mut words: Vec<String> = sh::without_prompt(command).split([' ', '\u{a0}']).map(String::from).collect();
+    let mut typed = words.pop().unwrap_or_default();
     words.retain(|word| !word.is_empty());
+    words.drain(..words.iter().take_while(|word| BEFORE_A_COMMAND.contains(&word.as_str())).count());
+    if let Some(alias) = words.first().and_then(|first| session.desk.shell.alias(first)) {
+        words.splice(..1, alias.split_whitespace().map(String::from));
+    }
+    if let Some((flag, value)) = typed.clone().split_once('=').filter(|(flag, _)| flag.starts_with('-')) {
+        words.push(flag.into());
+        typed = value.into();
+    }
     let mut choices = candidates(session, &words, &typed);
     choices.retain(|choice| choice.starts_with(&typed));
     let mut choices = sorted(choices, &Ord::cmp);
@@ -46,8 +57,11 @@ fn flag_names(flags: impl IntoIterator<Item = Flag>) -> Vec<String> {
     flags.into_iter().map(|flag| format!("--{}", flag.name)).collect()
 }
 
-fn files(session: &Session) -> Vec<String> {
-    strings(session.desk.files.iter().map(|file| &*file.name))
+/// The files and folders in the folder that `typed` has reached.
+fn files(session: &Session, typed: &str) -> Vec<String> {
+    let folder = &typed[..typed.rfind('/').map_or(0, |slash| slash + 1)];
+    let paths = session.desk.list_folder(&format!("{folder}.")).into_iter().map(|name| format!("{folder}{name}"));
+    paths.map(|path| if session.desk.is_folder(&path) { path + "/" } else { path }).collect()
 }
 
 fn names(session: &Session, kind: Kind, namespace: &str) -> Vec<String> {
@@ -56,24 +70,27 @@ fn names(session: &Session, kind: Kind, namespace: &str) -> Vec<String> {
 
 fn candidates(session: &Session, words: &[String], typed: &str) -> Vec<String> {
     let Some((program, rest)) = words.split_first() else {
-        return strings(tools::OTHERS.into_iter().chain(tools::TOOLS.iter().map(|tool| tool.name)));
+        let own = tools::TOOLS.iter().flat_map(|tool| tool.names).copied().filter(|name| name.len() > 1);
+        let all = [strings(own), strings(sh::command_names()), strings(session.desk.shell.command_names())];
+        return if typed.contains('/') { files(session, typed) } else { all.concat() };
     };
-    match (program.as_str(), tools::TOOLS.iter().find(|tool| tool.name == program)) {
+    match (program.as_str(), tools::named(program)) {
         ("kubectl" | "k", _) => for_kubectl(session, rest, typed),
-        ("sim", _) => for_sim(session, rest),
+        ("sim", _) => for_sim(session, rest, typed),
         (_, Some(tool)) if typed.starts_with('-') => flag_names(Flag::list(tool.flags)),
-        _ => files(session),
+        _ if typed.starts_with('-') => sh::long_options(program).map(|name| format!("--{name}")).collect(),
+        _ => files(session, typed),
     }
 }
 
-fn for_sim(session: &Session, words: &[String]) -> Vec<String> {
+fn for_sim(session: &Session, words: &[String], typed: &str) -> Vec<String> {
     match (words.first().map(String::as_str), words.len()) {
         (None, _) => strings(simulation::COMMANDS.iter().filter_map(|(form, _)| form.split(' ').next())),
         (Some("pause" | "resume" | "delay" | "crash"), 1) => {
             strings(controllers::ALL.iter().map(|controller| controller.name))
         }
         (Some("operator"), 1) => strings(["new", "install", "run", "stop", "deploy", "undeploy", "uninstall"]),
-        (Some("operator"), 2) => [strings(BUNDLED.map(|bundle| bundle.name)), files(session)].concat(),
+        (Some("operator"), 2) => [strings(BUNDLED.map(|bundle| bundle.name)), files(session, typed)].concat(),
         (Some("node"), 1) => names(session, Kind::Node, ""),
         (Some("node"), 2) => strings(["down", "up"]),
         (Some("load"), 1) => names(session, Kind::Deployment, &session.desk.namespace),
@@ -94,7 +111,7 @@ fn for_kubectl(session: &Session, words: &[String], typed: &str) -> Vec<String> 
     let (name, rest) = verbs::split_name(words);
     let world = session.sim.world();
     match rest.last().map(String::as_str) {
-        Some("-f" | "--filename") => return files(session),
+        Some("-f" | "--filename" | "-k" | "--kustomize") => return files(session, typed),
         Some("-n" | "--namespace") => return names(session, Kind::Namespace, ""),
         Some("-o" | "--output") => return strings(["wide", "yaml", "json", "name", "jsonpath=", "custom-columns="]),
         _ => {}
@@ -111,6 +128,7 @@ fn for_kubectl(session: &Session, words: &[String], typed: &str) -> Vec<String> 
     let namespace = args.get("namespace").unwrap_or(&session.desk.namespace);
     let of_kind = |word: &str| kind_named(world, word).map(|kind| names(session, kind, namespace)).unwrap_or_default();
     match (args.words().as_slice(), typed.split_once('/')) {
+        _ if verb.name.ends_with("-context") => strings([crate::kubectl::CONTEXT]),
         _ if ["cordon", "uncordon", "drain"].contains(&verb.name) => names(session, Kind::Node, ""),
         (_, Some((kind, _))) => of_kind(kind).iter().map(|name| format!("{kind}/{name}")).collect(),
         ([], _) => {

@@ -1,81 +1,112 @@
 //! Runs a command line. It can stop at a command that waits, so that the page can show the cluster moving meanwhile.
+//!
+//! A pasted block is taken a command at a time, since any of them may enter a container, where the next ones then run.
 
-use super::syntax::{self, Command, Condition, Content, Redirect, Script, SyntaxError, Word};
-use super::{Reply, Session, tools};
-use crate::command::io::{Chunk, Failure, Flow, Io, Outcome, Stream};
-use crate::command::wait::{Wait, WaitMode};
+use super::host::Terminal;
+use super::program::{Programs, Running};
+use super::script::as_pasted;
+use super::{Reply, Session};
+use crate::api::Time;
+use crate::command::io::{Chunk, Failure, Io};
+use crate::command::wait::WaitMode;
+use crate::kubectl::containers;
+use crate::phrase::Phrase;
 use crate::say;
-use crate::value::text::join;
+use crate::sh::{self, LoginShell, MOST_TASKS, Process, Signal, Status};
+use crate::value::Text;
 use crate::value::yaml::{Limit, MAX_BYTES};
-use std::rc::Rc;
 
-const INTERRUPTED: i32 = 130;
+/// The work that a command may do before the page gets a turn. One unit is about one step of the shell's.
+const FUEL_PER_TURN: usize = 50_000;
+const MOST_FUEL: usize = 20_000_000;
+/// Of the variables, pipes and arguments together, and again of the output that nobody has taken.
+const MOST_BYTES: usize = 128 << 20;
 
 pub struct Execution {
-    script: Rc<Script>,
-    next_statement: usize,
+    text: String,
+    /// Where the next command starts.
+    offset: usize,
+    process: Process,
+    programs: Programs,
+    state: State,
     status: i32,
-    terminal: Io,
-    blocked: Option<Blocked>,
+    screen: Io,
+    /// It is refilled only by a push or a new command, so that a wait for a download does not change the turns.
+    fuel: usize,
+    /// By the present command.
+    spent: usize,
+    /// The shell as the present command found it.
+    before: LoginShell,
+    has_started: bool,
+    has_exited: bool,
 }
 
-/// A pipeline in which one command is waiting.
-struct Blocked {
-    wait: Wait,
-    stage: Stage,
-    /// The index of that command.
-    index: usize,
-}
-
-#[derive(Clone, PartialEq)]
-enum Target {
-    Terminal(Stream),
-    Pipe,
-    File(String),
-}
-
-/// One command of a pipeline, and where its output goes.
-struct Stage {
-    title: String,
-    out: Target,
-    error: Target,
-    piped: String,
+enum State {
+    BetweenCommands,
+    /// The shell has used up its fuel.
+    Busy,
+    /// The shell waits for its programs, or for this time.
+    Blocked(Option<Time>),
+    /// The command was typed into a container.
+    Inside(Running),
+    Done,
 }
 
 impl Execution {
     pub fn new(line: &str) -> Execution {
-        let mut execution = Execution::of(Rc::default());
-        // Room for the largest manifest in a heredoc, so that the limit that is named is the manifest's.
-        let parsed = if line.len() > 2 * MAX_BYTES {
-            Err(SyntaxError::Invalid(Limit::Bytes.to_string()))
-        } else {
-            syntax::parse(line)
+        let mut execution = Execution {
+            text: String::new(),
+            offset: 0,
+            process: Process::terminal(MOST_BYTES),
+            programs: Programs::default(),
+            state: State::BetweenCommands,
+            status: 0,
+            screen: Io::default(),
+            fuel: 0,
+            spent: 0,
+            before: LoginShell::default(),
+            has_started: false,
+            has_exited: false,
         };
-        match parsed {
-            Ok(script) => execution.script = Rc::new(script),
-            Err(why) => {
-                execution.status = execution.terminal.fail(&Failure::plain(format!("sh: {why}")).status(2));
-            }
+        // Room for the largest manifest in a heredoc, so that the limit that is named is the manifest's.
+        if line.len() > 2 * MAX_BYTES {
+            execution.status = execution.screen.fail(&Failure::plain(format!("sh: {}", Limit::Bytes)).status(2));
+            execution.state = State::Done;
+        } else {
+            execution.text = as_pasted(line);
         }
         execution
     }
 
-    fn of(script: Rc<Script>) -> Execution {
-        Execution { script, next_statement: 0, status: 0, terminal: Io::default(), blocked: None }
-    }
-
     pub fn take_output(&mut self) -> Vec<Chunk> {
-        std::mem::take(&mut self.terminal.chunks)
+        std::mem::take(&mut self.screen.chunks)
     }
 
     /// All that it has printed, as the reply of a command that ended with `status`.
     pub fn into_reply(self, status: i32) -> Reply {
-        Reply { output: self.terminal.chunks.into_iter().map(|chunk| chunk.text).collect(), status }
+        Reply { output: self.screen.chunks.into_iter().map(|chunk| chunk.text).collect(), status }
+    }
+
+    /// Whether it has ended the shell, as `exit` does.
+    pub fn has_exited(&self) -> bool {
+        self.has_exited
     }
 
     /// How it is waiting, if it is.
     pub fn wait_mode(&self) -> Option<WaitMode> {
-        self.blocked.as_ref().map(|blocked| blocked.wait.mode)
+        let has = |mode| self.programs.has_mode(mode);
+        Some(match &self.state {
+            State::BetweenCommands | State::Done => return None,
+            State::Inside(running) => running.wait.as_ref()?.mode,
+            State::Busy => WaitMode::Hurried,
+            State::Blocked(_) if self.programs.waits_outside() => WaitMode::Hurried,
+            State::Blocked(_) if has(WaitMode::Editing) => WaitMode::Editing,
+            State::Blocked(_) if has(WaitMode::Paced) => WaitMode::Paced,
+            State::Blocked(None) if has(WaitMode::Watching) && !has(WaitMode::Hurried) => WaitMode::Watching,
+            // A loop that sleeps is there to be watched, and at full speed it would run through days.
+            State::Blocked(_) if self.process.is_looping() => WaitMode::Paced,
+            State::Blocked(_) => WaitMode::Hurried,
+        })
     }
 
     /// The earlier name of [`Execution::wait_mode`].
@@ -84,39 +115,38 @@ impl Execution {
         self.wait_mode()
     }
 
+    /// The address on the web that it waits for. A push makes it do without.
+    pub fn awaited_address(&self) -> Option<&Text> {
+        self.programs.awaited_address()
+    }
+
     /// Goes as far as it can without stepping the cluster. Returns the exit status once the line is done.
     pub fn poll(&mut self, session: &mut Session) -> Option<i32> {
-        let script = self.script.clone();
         loop {
-            if let Some(blocked) = self.blocked.take() {
-                let index = blocked.index;
-                self.resume(session, &script[self.next_statement - 1].pipeline, blocked);
-                if self.blocked.as_ref().is_some_and(|still| still.index == index) {
-                    return None;
+            match &mut self.state {
+                State::Done => return Some(self.status),
+                State::BetweenCommands => self.start_command(session),
+                State::Inside(running) => {
+                    self.status = running.poll(session, &mut self.screen)?;
+                    self.state = State::BetweenCommands;
                 }
-                continue;
-            }
-            let Some(statement) = script.get(self.next_statement) else { return Some(self.status) };
-            self.next_statement += 1;
-            let has_succeeded = self.status == 0;
-            if statement.condition == Condition::Always
-                || (statement.condition == Condition::IfSuccess) == has_succeeded
-            {
-                self.run_from(session, &statement.pipeline, 0, None);
-            }
-            if statement.in_background && self.blocked.take().is_some() {
-                let failure = Failure::plain("sh: only kubectl proxy can run in the background");
-                self.status = self
-                    .terminal
-                    .fail(&failure.hint(say!("Leave out the `&`. Step and Play work while a command waits.")));
+                State::Busy | State::Blocked(_) => {
+                    self.run_shell(session);
+                    if matches!(self.state, State::Busy | State::Blocked(_)) {
+                        return None;
+                    }
+                }
             }
         }
     }
 
-    /// Steps the cluster once for the command that is waiting.
+    /// Steps the cluster once for the command that is waiting, or lets a busy shell go on.
     pub fn push(&mut self, session: &mut Session) {
-        if let Some(Blocked { wait, stage, .. }) = &mut self.blocked {
-            wait.push(session, &stage.title);
+        self.fuel = FUEL_PER_TURN;
+        match &mut self.state {
+            State::Blocked(alarm) => self.programs.push(session, *alarm),
+            State::Inside(running) => running.push(session),
+            State::BetweenCommands | State::Busy | State::Done => {}
         }
     }
 
@@ -131,139 +161,110 @@ impl Execution {
 
     /// Ctrl-C: ends the waiting command and drops the rest of the line.
     pub fn interrupt(&mut self, session: &mut Session) {
-        (self.blocked, self.next_statement, self.status) = (None, self.script.len(), INTERRUPTED);
-        if let Some(editing) = session.desk.editing.take() {
-            session.desk.remove(&editing.file);
+        match self.state {
+            State::Inside(_) => containers::interrupt(session),
+            State::Busy | State::Blocked(_) => {
+                self.process.load(&session.desk.shell);
+                let mut host = Terminal::new(session, &mut self.screen, &mut self.programs);
+                self.process.cancel_command(&mut host);
+                self.process.run(&mut host, &mut FUEL_PER_TURN.clone());
+                self.process.store(&mut session.desk.shell);
+                session.desk.shell.status = Signal::Int.status();
+            }
+            State::BetweenCommands | State::Done => {}
+        }
+        self.status = Signal::Int.status();
+        self.end(session);
+    }
+
+    fn start_command(&mut self, session: &mut Session) {
+        let rest = &self.text[self.offset..];
+        let place = sh::first_command(rest);
+        let command = &rest[place.clone()];
+        let is_attached = session.desk.connections.attachment.is_some();
+        // An empty line is input too, for a program in a container.
+        let is_empty_line = !std::mem::replace(&mut self.has_started, true) && self.text.trim().is_empty();
+        if command.is_empty() && !(is_attached && is_empty_line) {
+            if self.process.has_background_jobs() {
+                self.screen.hint(&say!(
+                    "A job in the background ends with its command line. Add `wait` to the line, or leave out the `&`: Step and Play work while a command waits."
+                ));
+            }
+            return self.end(session);
+        }
+        if is_attached && !stays_in_terminal(command) {
+            let outcome = containers::type_line(session, command);
+            self.state = State::Inside(Running::new(command.into(), outcome, &mut self.screen));
+        } else {
+            self.process.enter(command, session.desk.shell.status);
+            self.before = session.desk.shell.clone();
+            (self.state, self.fuel, self.spent) = (State::Busy, FUEL_PER_TURN, 0);
+        }
+        self.offset += place.end;
+    }
+
+    fn run_shell(&mut self, session: &mut Session) {
+        let fuel = self.fuel;
+        self.process.load(&session.desk.shell);
+        let outcome =
+            self.process.run(&mut Terminal::new(session, &mut self.screen, &mut self.programs), &mut self.fuel);
+        self.process.store(&mut session.desk.shell);
+        self.spent += fuel - self.fuel;
+        let unread: usize = self.screen.chunks.iter().map(|chunk| chunk.text.len()).sum();
+        match (outcome, self.process.command_status()) {
+            (Status::Exited(status), _) => {
+                (self.status, self.has_exited, session.desk.shell.status) = (status, true, status);
+                self.end(session);
+            }
+            (Status::OutOfMemory, _) => {
+                session.desk.shell = self.before.clone();
+                let hint = say!(
+                    "Its variables, pipes and arguments may hold {size} MiB, and {count} programs may run at once.",
+                    size = MOST_BYTES >> 20,
+                    count = MOST_TASKS
+                );
+                self.give_up(session, "the command is over kubestep's limit on memory", hint);
+            }
+            (Status::Waiting(_), Some(status)) => {
+                (self.status, session.desk.shell.status) = (status, status);
+                self.state = State::BetweenCommands;
+            }
+            _ if self.spent > MOST_FUEL || self.process.is_overworked => {
+                let hint = say!(
+                    "Is it a loop that never ends, or a huge text? The cluster moves only while a command waits, as `sleep` does."
+                );
+                self.give_up(session, "the command is over kubestep's limit on work", hint);
+            }
+            (Status::Busy, _) if unread > MOST_BYTES && self.process.command_status().is_none() => {
+                let hint = say!("It has printed over {size} MiB.", size = MOST_BYTES >> 20);
+                self.give_up(session, "the command is over kubestep's limit on output", hint);
+            }
+            (Status::Busy, _) => self.state = State::Busy,
+            (Status::Waiting(None), None) if !self.programs.has_waiting() => {
+                let hint = say!("Each of its parts waits for another, or for ever.");
+                self.give_up(session, "the command can never end", hint);
+            }
+            (Status::Waiting(alarm), None) => self.state = State::Blocked(alarm),
         }
     }
 
-    fn run_from(&mut self, session: &mut Session, pipeline: &[Command], first: usize, mut input: Option<String>) {
-        for (index, command) in pipeline.iter().enumerate().skip(first) {
-            let out = if index + 1 < pipeline.len() { Target::Pipe } else { Target::Terminal(Stream::Out) };
-            let mut stage =
-                Stage { title: String::new(), out, error: Target::Terminal(Stream::Error), piped: String::new() };
-            let mut io = Io { stdin: input, ..Io::default() };
-            let outcome = self.start(session, command, &mut stage, &mut io);
-            self.status = outcome.as_ref().err().map_or(0, |failure| io.fail(failure));
-            self.route(session, &mut stage, io);
-            if let Ok(Flow::Wait(wait)) = outcome {
-                self.blocked = Some(Blocked { wait, stage, index });
-                return;
-            }
-            input = Some(stage.piped);
+    fn give_up(&mut self, session: &mut Session, why: &str, hint: Phrase) {
+        self.status = self.screen.fail(&Failure::plain(format!("sh: {why}")).hint(hint));
+        if self.process.command_status().is_none() && !self.process.has_ended() {
+            self.process.cancel_command(&mut Terminal::new(session, &mut self.screen, &mut self.programs));
+            self.process.store(&mut session.desk.shell);
         }
+        session.desk.shell.status = self.status;
+        self.end(session);
     }
 
-    fn resume(&mut self, session: &mut Session, pipeline: &[Command], mut blocked: Blocked) {
-        let mut io = Io::default();
-        let outcome = (blocked.wait.poll)(session, &mut io, blocked.wait.is_exhausted);
-        let status = outcome.as_ref().err().map_or(0, |failure| io.fail(failure));
-        self.route(session, &mut blocked.stage, io);
-        if !matches!(outcome, Ok(false)) || blocked.wait.is_exhausted {
-            self.status = status;
-            return self.run_from(session, pipeline, blocked.index + 1, Some(blocked.stage.piped));
-        }
-        // A watch never ends, so what it has printed goes down the pipe now.
-        if blocked.wait.mode == WaitMode::Watching && !blocked.stage.piped.is_empty() {
-            self.run_from(session, pipeline, blocked.index + 1, Some(std::mem::take(&mut blocked.stage.piped)));
-        }
-        self.blocked = Some(blocked);
+    fn end(&mut self, session: &mut Session) {
+        self.process.kill(&mut Terminal::new(session, &mut self.screen, &mut self.programs));
+        self.state = State::Done;
     }
+}
 
-    fn start(&mut self, session: &mut Session, command: &Command, stage: &mut Stage, io: &mut Io) -> Outcome {
-        let mut words = Vec::new();
-        for word in &command.words {
-            let is_assignment = words.first().is_none_or(|first| first == "export")
-                && matches!(&word[0].content, Content::Literal(start) if tools::is_assignment(start));
-            let expanded = self.expand(session, word, !is_assignment)?;
-            match expanded.first().and_then(|pair| pair.split_once('=')).filter(|_| is_assignment) {
-                Some((name, value)) => session.desk.variables.put(name, value.into()),
-                None => words.extend(expanded),
-            }
-        }
-        for (redirect, word) in &command.redirects {
-            let target = self.expand(session, word, false)?.concat();
-            match *redirect {
-                Redirect::FromText => io.stdin = Some(target),
-                Redirect::FromFile => io.stdin = Some(crate::command::read(&session.desk, "sh", &target)?),
-                Redirect::ErrorToOut => stage.error = stage.out.clone(),
-                Redirect::OutToError => stage.out = stage.error.clone(),
-                Redirect::Out { append } | Redirect::Error { append } => {
-                    if target != "/dev/null" {
-                        let kept = session.desk.read(&target).filter(|_| append).unwrap_or_default();
-                        session.desk.write(&target, &kept);
-                    }
-                    let slot = if matches!(redirect, Redirect::Out { .. }) { &mut stage.out } else { &mut stage.error };
-                    *slot = Target::File(target);
-                }
-            }
-        }
-        stage.title = join(words.iter().map(|word| syntax::quote(word)), " ");
-        tools::run(session, &words, &stage.title, io)
-    }
-
-    /// A word's text. With `splits`, what unquoted variables and substitutions give is split at blanks.
-    fn expand(&mut self, session: &mut Session, word: &Word, splits: bool) -> Outcome<Vec<String>> {
-        let (mut fields, mut is_open) = (Vec::<String>::new(), false);
-        for part in word {
-            let (text, is_split) = match &part.content {
-                Content::Literal(text) => (text.clone(), false),
-                Content::Variable(name) if name == "?" => (self.status.to_string(), false),
-                Content::Variable(name) => {
-                    let (name, fallback) = name.split_once(":-").unwrap_or((name, ""));
-                    (
-                        Some(session.desk.variables.get(name).str())
-                            .filter(|it| !it.is_empty())
-                            .unwrap_or(fallback)
-                            .into(),
-                        true,
-                    )
-                }
-                Content::Substitution(script) => (self.substitute(session, script), true),
-            };
-            let is_split = is_split && splits && !part.is_quoted;
-            for (index, piece) in text.split(|letter: char| is_split && letter.is_whitespace()).enumerate() {
-                is_open &= index == 0;
-                match fields.last_mut().filter(|_| is_open) {
-                    Some(field) => field.push_str(piece),
-                    None if piece.is_empty() && is_split => continue,
-                    None => fields.push(piece.into()),
-                }
-                is_open = true;
-            }
-            if fields.iter().map(String::len).sum::<usize>() > 2 * MAX_BYTES {
-                return Err(Failure::plain(format!("sh: {}", Limit::Bytes)));
-            }
-        }
-        Ok(fields)
-    }
-
-    fn substitute(&mut self, session: &mut Session, script: &Rc<Script>) -> String {
-        let (mut inner, mut printed) = (Execution::of(script.clone()), String::new());
-        inner.finish(session);
-        for Chunk { stream, text } in inner.take_output() {
-            if stream == Stream::Out { printed.push_str(&text) } else { self.terminal.push(stream, &text) }
-        }
-        printed.trim_end_matches('\n').into()
-    }
-
-    fn route(&mut self, session: &mut Session, stage: &mut Stage, io: Io) {
-        for Chunk { stream, text } in io.chunks {
-            match (stream, if stream == Stream::Out { &stage.out } else { &stage.error }) {
-                (Stream::Hint, Target::File(_)) => {}
-                (Stream::Hint, _) => self.terminal.push(stream, &text),
-                (_, Target::Terminal(stream)) => self.terminal.push(*stream, &text),
-                (_, Target::Pipe) => stage.piped.push_str(&text),
-                (_, Target::File(name)) => {
-                    let Some(file) = session.desk.file(name) else { continue };
-                    if file.text.len() + text.len() > 4 * MAX_BYTES {
-                        self.status =
-                            self.terminal.fail(&Failure::plain(format!("sh: {name}: a file holds at most 32 MiB")));
-                    } else {
-                        session.desk.write(name, &format!("{}{text}", file.text));
-                    }
-                }
-            }
-        }
-    }
+/// No container has these, so they work as in a second window. The page's buttons rely on that.
+pub fn stays_in_terminal(command: &str) -> bool {
+    matches!(command.split_whitespace().next(), Some("kubectl" | "k" | "sim" | "clear"))
 }

@@ -40,7 +40,7 @@ impl Job {
     /// Makes edits that were made in another cluster fit this one, whose object has a version and a UID of its own.
     pub fn rebase_edits(&self, desk: &mut ShellState) {
         let Some(unedited) = &self.unedited else { return };
-        let Some(edited) = desk.read(&unedited.name) else { return };
+        let Some(edited) = desk.file(&unedited.name).map(|file| file.text.clone()) else { return };
         let own = |line: &str| {
             let field = ["  resourceVersion: ", "  uid: "].into_iter().find(|field| line.starts_with(field))?;
             unedited.text.split_inclusive('\n').find(|own| own.starts_with(field))

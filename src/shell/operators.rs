@@ -60,7 +60,7 @@ pub fn run(session: &mut Session, words: &[&str], title: &str, io: &mut Io) -> O
     check_name(session.sim.world(), name).map_err(Failure::error)?;
     for (file, text) in BUNDLED.iter().filter(|bundle| bundle.name == path).flat_map(|bundle| bundle.files()) {
         if session.desk.read(&file).is_none() {
-            session.desk.write(&file, &text);
+            write(session, &file, &text)?;
         }
     }
     let (definition, home) = (quote(&format!("{path}-crd.yaml")), format!("{name}-system"));
@@ -124,9 +124,17 @@ impl Operator {
     }
 }
 
+fn write(session: &mut Session, path: &str, text: &str) -> Outcome<()> {
+    session.desk.write_at(path, text).map_err(|error| Failure::error(format!("{path}: {error}")))
+}
+
+/// The user's aliases, functions and options do not apply to it.
 fn delegate(session: &mut Session, line: &str, io: &mut Io) -> Outcome<()> {
     let mut execution = Execution::new(line);
+    let users = std::mem::take(&mut session.desk.shell);
+    session.desk.shell.set_folder(users.folder().clone());
     let status = execution.finish(session);
+    session.desk.shell = users;
     execution.take_output().iter().for_each(|chunk| io.push(chunk.stream, &chunk.text));
     if status == 0 { Ok(()) } else { Err(Failure::silent()) }
 }
@@ -178,7 +186,7 @@ pub(crate) fn refusal_of_new(session: &Session, group: &str, version: &str, kind
         return Some(say!("Give a group, a version and a kind such as `demo.example.com v1 Website`."));
     }
     let files = operator::scaffold(group, version, kind);
-    if let Some((taken, _)) = files.iter().find(|(name, _)| session.desk.file(name).is_some()) {
+    if let Some((taken, _)) = files.iter().find(|(name, _)| session.desk.file(&session.desk.name_of(name)).is_some()) {
         return Some(say!("{taken} exists already. Close that file, or choose another kind.", taken));
     }
     clash(session.sim.world(), group, kind).filter(|_| is_strict(session.sim.world()))
@@ -205,10 +213,10 @@ fn scaffold(session: &mut Session, group: &str, version: &str, kind: &str, io: &
     clash(session.sim.world(), group, kind).inspect(|why| io.hint(why));
     let files = operator::scaffold(group, version, kind);
     for (name, text) in &files {
-        session.desk.write(name, text);
+        write(session, name, text)?;
         io.line(&say!("{name} written", name).to_string());
     }
-    session.desk.wants_open = Some(files[0].0.as_str().into());
+    session.desk.wants_open = Some(session.desk.name_of(&files[0].0).into());
     let name = kind.to_ascii_lowercase();
     io.hint(&say!(
         "Next: {commands}",

@@ -1,6 +1,20 @@
 //! Scripts as text: cutting one into its commands, and writing a file with one.
 
-use super::syntax::{Missing, quote, what_is_missing};
+use crate::sh::{self, Grammar, Missing, SyntaxError, quote};
+
+/// Without what only an editor or a clipboard has added.
+pub(super) fn as_pasted(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+/// What more lines would have to bring, if the text stops inside a quote, a heredoc, a list or a loop.
+pub fn what_is_missing(text: &str) -> Option<Missing> {
+    if let Err(SyntaxError::Incomplete(missing)) = sh::check(&as_pasted(text), Grammar::Pasted) {
+        Some(missing)
+    } else {
+        None
+    }
+}
 
 /// Gathers lines until they are a whole command.
 #[derive(Default)]

@@ -124,7 +124,7 @@ fn garbled_commands_and_manifests_are_refused_or_run_and_never_panic() {
                 }
                 reply.status
             }));
-            assert!(survived.is_ok_and(|status| (0..=130).contains(&status)), "seed {seed}: {line}");
+            assert!(survived.is_ok_and(|status| (0..=255).contains(&status)), "seed {seed}: {line}");
             session.exec(&entry.command);
         }
     }

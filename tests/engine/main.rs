@@ -28,6 +28,7 @@ mod reopening;
 mod runaways;
 mod saving;
 mod saving_formats;
+mod shell;
 mod support;
 mod terminal;
 mod transcripts;

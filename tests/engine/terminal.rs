@@ -60,13 +60,13 @@ fn a_watch_prints_each_change_until_the_cluster_settles() {
     let mut session = session("kubectl run a --image=nginx");
     assert_eq!(
         run(&mut session, "kubectl get pods -w --no-headers -o custom-columns=P:.status.phase | uniq"),
-        "Pending\nPending\nPending\nRunning\n"
+        "Pending\nRunning\n"
     );
 }
 
 #[test]
 fn tab_completes_verbs_kinds_flags_and_live_names() {
-    let session = session(WEB);
+    let session = session(&format!("{WEB}; alias kg='kubectl get'; mkdir app; touch app/web.yaml"));
     let cases = [
         ("kubec", "kubectl "),
         ("k rollout und", "k rollout undo "),
@@ -74,6 +74,15 @@ fn tab_completes_verbs_kinds_flags_and_live_names() {
         ("k scale deploy/w", "k scale deploy/web "),
         ("k scale deploy web --rep", "k scale deploy web --replicas "),
         ("k set image deploy/web n", "k set image deploy/web nginx="),
+        ("$ kubectl get deplo", "$ kubectl get deployments "),
+        ("[root@master01 ~]# kubec", "[root@master01 ~]# kubectl "),
+        ("k get pods --namespace=kube-s", "k get pods --namespace=kube-system "),
+        ("k config use-", "k config use-context "),
+        ("k config use-context k", "k config use-context kubestep "),
+        ("for n in 1; do watch k get deplo", "for n in 1; do watch k get deployments "),
+        ("kg deploy w", "kg deploy web "),
+        ("k apply -f ap", "k apply -f app/"),
+        ("cat app/w", "cat app/web.yaml "),
         ("sim pause repl", "sim pause replicaset "),
     ];
     for (typed, completed) in cases {

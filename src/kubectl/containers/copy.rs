@@ -97,7 +97,8 @@ fn download(kubectl: &mut Kubectl, place: &str, remote: &str, local: &str) -> Ou
     for (rest, text) in archive {
         let is_folder = local.ends_with(['/', '.']) && rest.is_empty();
         let rest = if is_folder { format!("/{}", last_name(remote)) } else { rest };
-        kubectl.desk.write(&format!("{}{rest}", local.trim_end_matches('/')), &text);
+        let path = &format!("{}{rest}", local.trim_end_matches('/'));
+        kubectl.desk.write_at(path, &text).map_err(|error| Failure::error(format!("open {path}: {error}")))?;
     }
     Ok(())
 }

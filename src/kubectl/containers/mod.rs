@@ -10,7 +10,6 @@ pub(crate) mod proxy;
 pub(super) mod run;
 mod stream;
 
-#[expect(unused_imports)]
 pub(crate) use stream::{interrupt, prompt, type_line};
 
 use super::Kubectl;

@@ -8,7 +8,7 @@ use crate::api::{Key, Kind, Pod};
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::wait::{Wait, WaitMode};
 use crate::command::{Attachment, Session};
-use crate::node::{ContainerId, Cursor, Instance, Log, Purpose, Task};
+use crate::node::{ContainerId, ContainerRuntime, Cursor, Instance, Log, Purpose, Task};
 use crate::say;
 use crate::sh::{Dialect, Process, Signal};
 use crate::sim::World;
@@ -139,7 +139,10 @@ impl Stage {
             State::Exited(code) => code,
             State::WaitsForUser => {
                 if session.desk.connections.attachment.replace(follower.link.clone()).is_none() {
-                    io.hint(&say!("What you type now runs inside {pod}. `exit` leaves it.", pod = follower.link.pod));
+                    io.hint(&say!(
+                        "What you type now runs inside {pod}, but for `kubectl` and `sim`. `exit` or Ctrl-D leaves it.",
+                        pod = follower.link.pod
+                    ));
                 }
                 return Ok(true);
             }
@@ -162,8 +165,7 @@ impl Stage {
     }
 }
 
-/// Hands a line to the process that the terminal is attached to.
-#[expect(dead_code)]
+/// Hands a line to the process that the terminal is attached to. `^C` and `^D` stand for those keys.
 pub(crate) fn type_line(session: &mut Session, line: &str) -> Outcome {
     let Some(link) = session.desk.connections.attachment.clone() else { return Ok(Flow::Done) };
     if link.task(session.sim.world()).is_none_or(|(_, task)| task.exit.is_some()) {
@@ -175,14 +177,17 @@ pub(crate) fn type_line(session: &mut Session, line: &str) -> Outcome {
     }
     let mut follower = Follower { link, cursor: Cursor::default(), is_interactive: true };
     follower.skip_past_output(session.sim.world());
-    let (id, purpose, text) =
-        (follower.link.id(), follower.link.purpose(), format!("{}\n", line.trim_end_matches('\n')));
-    session.sim.act(line, |world| world.operate(|runtime| runtime.talk(id, purpose, |process| process.feed(&text))));
+    let (id, purpose, line) = (follower.link.id(), follower.link.purpose(), line.trim_end_matches('\n'));
+    let deliver = |runtime: &mut ContainerRuntime| match line {
+        "^C" => runtime.interrupt(id, purpose),
+        "^D" => runtime.talk(id, purpose, Process::close_input),
+        _ => runtime.talk(id, purpose, |process| process.feed(&format!("{line}\n"))),
+    };
+    session.sim.act(line, |world| world.operate(deliver));
     Ok(follower.follow())
 }
 
 /// Ctrl-C, for the process that the terminal is attached to.
-#[expect(dead_code)]
 pub(crate) fn interrupt(session: &mut Session) {
     if let Some(link) = session.desk.connections.attachment.clone() {
         session.sim.act("^C", |world| world.operate(|runtime| runtime.interrupt(link.id(), link.purpose())));
@@ -190,7 +195,6 @@ pub(crate) fn interrupt(session: &mut Session) {
 }
 
 /// The prompt of the shell that the terminal is attached to, if it is attached.
-#[expect(dead_code)]
 pub(crate) fn prompt(session: &Session) -> Option<String> {
     let (link, world) = (session.desk.connections.attachment.as_ref()?, session.sim.world());
     let process = link.task(world).and_then(|(_, task)| task.process()).filter(|process| !process.wants_input());

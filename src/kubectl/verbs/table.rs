@@ -203,6 +203,7 @@ pub const VERBS: &[Verb] = &[
     verb("cluster-info", ": Say where the control plane is.", &[], info::cluster),
     verb("config current-context", ": Print the context's name.", &[], info::context),
     verb("config get-contexts", ": List the one context.", &[], info::context),
+    verb("config use-context", "NAME: Switch to the one context.", &[], info::context),
     verb(
         "config set-context",
         "--current --namespace=NAME: Change the default namespace.",

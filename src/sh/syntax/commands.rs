@@ -24,7 +24,7 @@ impl Parser<'_> {
         self.rest.is_empty()
             || self.rest.starts_with(')')
             || self.rest.starts_with(";;")
-            || CLOSING_KEYWORDS.contains(&self.peek())
+            || self.bare_words.is_none() && CLOSING_KEYWORDS.contains(&self.peek())
     }
 
     /// Commands over any number of lines, up to what closes them. There may be none.
@@ -105,7 +105,8 @@ impl Parser<'_> {
         if self.is_at_end_of_list() {
             return Err(self.unexpected());
         }
-        let Some(compound) = self.compound()? else { return self.simple() };
+        let compound = if self.bare_words.is_none() { self.compound()? } else { None };
+        let Some(compound) = compound else { return self.simple() };
         let mut redirects = Vec::new();
         while self.redirection(&mut redirects)? {}
         Ok(if redirects.is_empty() { compound } else { Rc::new(Command::Redirected(compound, redirects)) })
@@ -117,9 +118,21 @@ impl Parser<'_> {
             if self.redirection(&mut simple.redirects)? {
                 continue;
             }
+            let left = self.rest.len();
             let word = self.word()?;
             if word.is_empty() {
                 break;
+            }
+            if let Some(noted) = self
+                .bare_words
+                .as_mut()
+                .filter(|_| bare(&word).is_some_and(|text| text.len() == left - self.rest.len()))
+            {
+                noted.extend(Assignment::of(&word).is_none().then_some((
+                    left,
+                    left - self.rest.len(),
+                    simple.words.is_empty(),
+                )));
             }
             match Assignment::of(&word) {
                 Some(_) if self.is_bash() && self.rest.starts_with('(') => {

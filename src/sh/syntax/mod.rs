@@ -78,6 +78,27 @@ pub(crate) fn check(text: &str, grammar: Grammar) -> Parsed<()> {
     Ok(())
 }
 
+pub(crate) fn without_prompt(line: &str) -> &str {
+    &line[prompts::length(line)..]
+}
+
+/// Where the first command of pasted text is, without the comments and prompts before it. It is empty if there is
+/// none, and takes in all the rest if it has a syntax error.
+pub(crate) fn first_command(text: &str) -> std::ops::Range<usize> {
+    let mut parser = Parser::new(text, Grammar::Pasted, 1);
+    let start = parser.skip_lines().map_or(0, |()| text.len() - parser.rest.len());
+    start..parser.next_line().map_or(text.len(), |_| text.len() - parser.rest.len())
+}
+
+/// Where the words without quotes or expansions are, and whether each names a command, to a shell that has only
+/// simple commands. `None` if that would find a syntax error.
+pub(crate) fn bare_words(text: &str) -> Option<Vec<(std::ops::Range<usize>, bool)>> {
+    let mut parser = Parser { bare_words: Some(Vec::new()), ..Parser::new(text, Grammar::Pasted, 1) };
+    while parser.next_line().ok()?.is_some() {}
+    let placed = |(left, length, is_command)| (text.len() - left..text.len() - left + length, is_command);
+    Some(parser.bare_words?.into_iter().map(placed).collect())
+}
+
 /// A heredoc whose text starts on the next line.
 struct Heredoc {
     body: Rc<OnceCell<Word>>,
@@ -92,11 +113,14 @@ pub(crate) struct Parser<'a> {
     grammar: Grammar,
     depth: usize,
     heredocs: Vec<Heredoc>,
+    /// If it is set, there are no keywords, and each bare word is noted: the bytes left at its start, its length, and
+    /// whether it names the command.
+    bare_words: Option<Vec<(usize, usize, bool)>>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, grammar: Grammar, line: usize) -> Parser<'a> {
-        Parser { rest: text, line, grammar, depth: 0, heredocs: Vec::new() }
+        Parser { rest: text, line, grammar, depth: 0, heredocs: Vec::new(), bare_words: None }
     }
 
     /// The commands up to the next line break that is inside none of them. A shell runs these before it reads on.
@@ -171,7 +195,7 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> bool {
-        self.rest.starts_with(keyword) && self.peek() == keyword && self.eat(keyword)
+        self.bare_words.is_none() && self.rest.starts_with(keyword) && self.peek() == keyword && self.eat(keyword)
     }
 
     fn expect_keyword(&mut self, keyword: &str) -> Parsed<()> {

@@ -2,13 +2,17 @@
 
 const LONGEST_PROMPT: usize = 200;
 
-/// The length of the prompt that `text` starts with, or 0: `$ `, `% `, `[root@master01 ~]# `, `user@host:~$ ` or
-/// `user@host folder % `.
+/// The length of the prompt that `text` starts with, or 0: `$ `, `% `, `[root@master01 ~]# `, `user@host:~$ `,
+/// `user@host folder % `, or busybox's `/ # `.
 pub fn length(text: &str) -> usize {
     let line = text.char_indices().take(LONGEST_PROMPT).take_while(|(_, letter)| *letter != '\n');
     let Some((at, _)) = line.into_iter().find(|(_, letter)| matches!(letter, '$' | '#' | '%')) else { return 0 };
     let (before, after) = (&text[..at], &text[at + 1..]);
-    let is_prompt = if before.is_empty() { after.starts_with([' ', '\u{a0}']) } else { names_user_and_host(before) };
+    let is_prompt = if matches!(before, "" | "/ " | "~ ") {
+        after.starts_with([' ', '\u{a0}'])
+    } else {
+        names_user_and_host(before)
+    };
     if is_prompt { at + 1 } else { 0 }
 }
 

@@ -1,26 +1,39 @@
-//! The commands of the terminal, by name.
+//! The programs that only the terminal has, by name. The standard ones are the shell's.
 
 mod curl;
+mod editor;
 pub mod etcd;
-mod files;
+mod help;
 mod jq;
-mod text;
+mod python;
+mod watch;
+
+pub(super) use help::advice_on_missing;
 
 use super::{Session, simulation};
 use crate::api::Duration;
 use crate::command::args::{Args, Flag};
 use crate::command::io::{Failure, Flow, Io, Outcome};
-use crate::command::read;
-use crate::command::wait::Wait;
-use crate::kubectl;
-use crate::phrase::tr;
-use crate::say;
-use crate::value::text::{closest, join};
+use crate::command::wait::{Wait, WaitMode};
+use crate::command::{read, web};
+use crate::value::Text;
+use crate::value::text::join;
+use crate::{kubectl, say, sh};
 
 pub struct Tool {
-    pub name: &'static str,
+    pub names: &'static [&'static str],
     pub flags: &'static str,
-    run: fn(&mut Call) -> Outcome<()>,
+    /// Whether it reads its standard input, given these arguments. If not, that is left for the next command.
+    pub reads_input: fn(&[String]) -> bool,
+    main: Main,
+}
+
+enum Main {
+    /// It reads its own arguments.
+    Raw(fn(&mut Session, &[String], &str, &mut Io) -> Outcome),
+    /// It also needs to know by which name it was called.
+    Named(fn(&mut Session, &[String], &str, &mut Io) -> Outcome),
+    Flagged(fn(&mut Call) -> Outcome<()>),
 }
 
 /// One use of a tool.
@@ -31,125 +44,127 @@ pub struct Call<'a> {
     io: &'a mut Io,
 }
 
-const fn tool(name: &'static str, flags: &'static str, run: fn(&mut Call) -> Outcome<()>) -> Tool {
-    Tool { name, flags, run }
+const fn tool(names: &'static [&'static str], main: Main) -> Tool {
+    Tool { names, flags: "", reads_input: |_| false, main }
 }
 
 pub const TOOLS: &[Tool] = &[
-    tool("base64", "decode,d wrap,w#", text::base64),
-    tool("cat", "", |call| call.input(0).map(|text| call.io.print(&text))),
-    tool("clear", "", files::clear),
-    tool("cp", "", |call| files::copy(call, false)),
-    tool("cut", "delimiter,d= fields,f=", text::cut),
-    tool("etcdctl", etcd::FLAGS, etcd::run),
-    tool("export", "", |_| Ok(())),
-    tool("false", "", |_| Err(Failure::silent())),
-    tool("grep", text::GREP_FLAGS, text::grep),
-    tool("head", "lines,n=", text::head),
-    tool("help", "", |call| help(call.io)),
-    tool("jq", "raw-output,r compact-output,c", jq::run),
-    tool("ls", "", files::list),
-    tool("mv", "", |call| files::copy(call, true)),
-    tool("rm", "force,f", files::remove),
-    tool("sed", "in-place,i regexp-extended,E extended,r expression,e=", text::sed),
-    tool("sort", "reverse,r numeric-sort,n unique,u key,k#", text::sort),
-    tool("tail", "lines,n=", text::tail),
-    tool("true", "", |_| Ok(())),
-    tool("uniq", "count,c", text::uniq),
-    tool("wc", "lines,l words,w bytes,c", text::count),
+    Tool { reads_input: names_input, ..tool(&["kubectl", "k"], Main::Raw(kubectl::run)) },
+    tool(&["sim"], Main::Raw(simulation::run)),
+    Tool { reads_input: names_input, ..tool(&["curl", "wget"], Main::Named(curl::run)) },
+    Tool { flags: etcd::FLAGS, ..tool(&["etcdctl"], Main::Flagged(etcd::run)) },
+    Tool { flags: "raw-output,r compact-output,c", reads_input: |_| true, ..tool(&["jq"], Main::Flagged(jq::run)) },
+    Tool { reads_input: |_| true, ..tool(&["python", "python3"], Main::Raw(python::run)) },
+    tool(&["vi", "vim", "nano"], Main::Named(editor::run)),
+    tool(&["watch"], Main::Raw(watch::run)),
+    tool(&["sleep"], Main::Raw(sleep)),
+    tool(&["clear"], Main::Flagged(clear)),
+    tool(&["help"], Main::Flagged(help::run)),
 ];
 
-/// The commands that read their own arguments.
-pub const OTHERS: [&str; 6] = ["kubectl", "sim", "curl", "wget", "echo", "sleep"];
-
-pub fn is_assignment(word: &str) -> bool {
-    let is_name = |name: &str| {
-        name.starts_with(|first: char| !first.is_ascii_digit())
-            && name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
-    };
-    word.split_once('=').is_some_and(|(name, _)| is_name(name))
+pub fn named(word: &str) -> Option<&'static Tool> {
+    let name = ["/usr/local/bin/", "/usr/bin/", "/bin/"].iter().find_map(|it| word.strip_prefix(it)).unwrap_or(word);
+    TOOLS.iter().find(|tool| tool.names.contains(&name))
 }
 
-pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
-    let Some((name, rest)) = words[words.iter().take_while(|word| *word == "sudo").count()..].split_first() else {
-        return Ok(Flow::Done);
-    };
-    match name.as_str() {
-        "kubectl" | "k" => return kubectl::run(session, rest, title, io),
-        "curl" | "wget" => return curl::run(session, &words[words.len() - rest.len() - 1..], title, io),
-        "sim" => return simulation::run(session, rest, title, io),
-        "alias" if rest == ["k=kubectl"] => {}
-        "echo" if rest.first().is_some_and(|first| first == "-n") => io.print(&rest[1..].join(" ")),
-        "echo" => io.line(&rest.join(" ")),
-        "sleep" => {
-            let given = rest.concat();
-            let time = Duration::parse(&given)
-                .or(Duration::parse(&format!("{given}s")))
-                .filter(|time| (0..=86_400_000).contains(&time.0));
-            let time = time.ok_or_else(|| Failure::plain(format!("sleep: invalid time interval '{given}'")))?;
-            return Ok(Flow::Wait(Wait::until(session.sim.world().now() + time)));
-        }
-        _ => {
-            let tool = TOOLS.iter().find(|tool| tool.name == name).ok_or_else(|| not_found(name))?;
-            let flags: Vec<Flag> = Flag::list(tool.flags).collect();
-            // `head -3` is the old spelling of `head -n3`.
-            let is_count =
-                |word: &&String| tool.flags == "lines,n=" && word.starts_with('-') && word[1..].parse::<u32>().is_ok();
-            let rest: Vec<String> = rest
-                .iter()
-                .map(|word| if is_count(&word) { format!("-n{}", &word[1..]) } else { word.clone() })
-                .collect();
-            let mut args = Args::parse(&rest, &flags).map_err(|error| {
-                let known = join(
-                    flags.iter().map(|flag| flag.short.map_or(format!("--{}", flag.name), |it| format!("-{it}"))),
-                    " ",
-                );
-                let hint = if flags.is_empty() {
-                    say!("Here it takes no flags.")
-                } else {
-                    say!("Here it takes only {known}.", known)
-                };
-                Failure::plain(format!("{name}: {error}")).hint(hint).status(2)
-            })?;
-            args.positional.append(&mut args.trailing);
-            (tool.run)(&mut Call { name: tool.name, session, args, io })?;
-        }
+/// The command behind a prefix that changes nothing here.
+pub fn unwrapped(words: &[String]) -> Option<Vec<String>> {
+    let is = |at: usize, wanted: &[&str]| words.get(at).is_some_and(|word| wanted.contains(&word.as_str()));
+    if is(0, &["sudo"]) {
+        let rest = &words[1 + words[1..].iter().take_while(|word| word.starts_with('-')).count()..];
+        return Some(match rest.first() {
+            Some(first) if first.contains('=') => [&["env".into()], rest].concat(),
+            Some(first) if first != "su" => rest.to_vec(),
+            _ => vec!["true".into()],
+        });
     }
-    Ok(Flow::Done)
+    (is(0, &["minikube", "microk8s", "k3s"]) && is(1, &["kubectl"]))
+        .then(|| [&words[1..2], &words[if is(2, &["--"]) { 3 } else { 2 }..]].concat())
 }
 
-fn not_found(name: &str) -> Failure {
-    let names: Vec<&str> = OTHERS.into_iter().chain(TOOLS.iter().map(|tool| tool.name)).collect();
-    Failure::plain(format!("sh: {name}: command not found")).status(127).hint(match name {
-        "vi" | "vim" | "nano" | "emacs" | "code" => {
-            say!("Edit files in the editor's tabs, or write one with `cat > FILE <<EOF`.")
-        }
-        "watch" => say!("`kubectl get -w` prints each change as it happens."),
-        "for" | "while" | "if" | "do" | "done" | "then" | "fi" => {
-            say!("This shell has no loops or conditionals, only `;`, `&&` and `||`.")
-        }
-        "minikube" | "kind" | "kubeadm" | "docker" | "helm" => {
-            say!("The cluster is running already, and no other program is simulated.")
-        }
-        "apiVersion:" | "kind:" | "---" => say!("That is YAML. Paste it into the editor, and press Apply."),
-        _ => {
-            closest(name, &names).map_or(say!("`help` lists the commands."), |name| say!("Did you mean {name}?", name))
-        }
+/// Whether one of kubectl's or curl's arguments stands for standard input, or asks to pass it on.
+fn names_input(arguments: &[String]) -> bool {
+    arguments.iter().take_while(|word| *word != "--").any(|word| match word.strip_prefix('-') {
+        _ if word.ends_with("=-") || word.ends_with("@-") || word.starts_with("--stdin") => true,
+        Some("" | "f-") => true,
+        Some(letters) => letters.contains('i') && letters.chars().all(|letter| "itq".contains(letter)),
+        None => false,
     })
 }
 
-fn help(io: &mut Io) -> Outcome<()> {
-    let rows = [
-        ("kubectl, k", tr("Talks to the simulated cluster. `kubectl --help` lists its commands.")),
-        ("sim", tr("Steps the cluster, goes back, and breaks things. `sim help` lists its commands.")),
-        ("etcdctl", tr("Reads the store: etcdctl get /registry/pods --prefix --keys-only")),
-        ("curl", tr("Calls the REST API, after `kubectl proxy &`: curl localhost:8001/api/v1/pods")),
-        ("Files", "cat ls cp mv rm".into()),
-        ("Text", "grep head tail wc sort uniq cut sed base64 jq echo".into()),
-        ("Others", "sleep export clear".into()),
-    ];
-    rows.iter().for_each(|(name, about)| io.line(&format!("{name:13}{about}")));
-    io.line(&format!("\n{}", tr("The shell has quotes, variables, $(...), heredocs, |, >, >>, 2>&1, ;, && and ||.")));
+impl Tool {
+    pub fn is_kubectl(&self) -> bool {
+        self.names[0] == "kubectl"
+    }
+
+    /// The addresses on the web that it will read, given these arguments.
+    pub fn addresses(&self, session: &Session, arguments: &[String]) -> Vec<Text> {
+        let named = match self.names[0] {
+            "kubectl" => kubectl_files(arguments),
+            "curl" => curl::public_addresses(session, arguments),
+            _ => Vec::new(),
+        };
+        named.into_iter().filter(|address| web::is_fetchable(address)).map(Text::from).collect()
+    }
+
+    /// `words` start with its name.
+    pub fn start(&self, session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
+        match self.main {
+            Main::Raw(run) => run(session, &words[1..], title, io),
+            Main::Named(run) => run(session, words, title, io),
+            Main::Flagged(run) => {
+                let (name, args) = (self.names[0], parse_flags(self.names[0], self.flags, &words[1..])?);
+                run(&mut Call { name, session, args, io }).map(|()| Flow::Done)
+            }
+        }
+    }
+}
+
+/// The values of `-f`.
+fn kubectl_files(arguments: &[String]) -> Vec<&str> {
+    let own: Vec<&str> = arguments.iter().map(String::as_str).take_while(|word| *word != "--").collect();
+    let value = |(at, word): (usize, &&'_ str)| match *word {
+        "-f" | "--filename" => Some((at + 1, 0)),
+        _ => ["--filename=", "-f=", "-f"].iter().find(|flag| word.starts_with(**flag)).map(|flag| (at, flag.len())),
+    };
+    let values =
+        own.iter().enumerate().filter_map(value).filter_map(|(at, start)| own.get(at).map(|word| &word[start..]));
+    values.flat_map(|list| list.split(',')).collect()
+}
+
+fn parse_flags(name: &str, flags: &'static str, arguments: &[String]) -> Outcome<Args> {
+    let flags: Vec<Flag> = Flag::list(flags).collect();
+    let mut args = Args::parse(arguments, &flags).map_err(|error| {
+        let known =
+            join(flags.iter().map(|flag| flag.short.map_or(format!("--{}", flag.name), |it| format!("-{it}"))), " ");
+        let hint =
+            if flags.is_empty() { say!("Here it takes no flags.") } else { say!("Here it takes only {known}.", known) };
+        Failure::plain(format!("{name}: {error}")).hint(hint).status(2)
+    })?;
+    args.positional.append(&mut args.trailing);
+    Ok(args)
+}
+
+/// Unlike the shell's own, it lets all that is due at its end happen first.
+fn sleep(session: &mut Session, arguments: &[String], _: &str, _: &mut Io) -> Outcome {
+    const LONGEST: Duration = Duration::from_seconds(366 * 86_400);
+    if matches!(arguments, [only] if only == "infinity") {
+        return Ok(Flow::Wait(Wait::new(WaitMode::Paced, None, |_, _, is_over| Ok(is_over))));
+    }
+    let mut total = Duration::ZERO;
+    for given in arguments {
+        let length = sh::interval(given).ok().flatten().or(Duration::parse(given));
+        let length = length.filter(|length| (0..=LONGEST.0 - total.0).contains(&length.0));
+        total.0 += length.ok_or_else(|| Failure::plain(format!("sleep: invalid time interval '{given}'")))?.0;
+    }
+    match arguments {
+        [] => Err(Failure::plain("sleep: missing operand")),
+        _ => Ok(Flow::Wait(Wait::until(session.sim.world().now() + total))),
+    }
+}
+
+fn clear(call: &mut Call) -> Outcome<()> {
+    call.session.desk.wants_clear = true;
     Ok(())
 }
 

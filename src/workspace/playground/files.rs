@@ -81,11 +81,12 @@ impl Playground {
     /// Applies the open file. If any of it would be refused, none of it is applied.
     pub fn apply(&mut self) {
         self.refresh_review();
-        let Some(command) = self.file().map(|file| format!("kubectl apply -f {}", quote(&file.name))) else { return };
+        let Some(path) = self.file().map(|file| quote(&self.session.desk.path_to(&file.name))) else { return };
+        let command = format!("kubectl apply -f {path}");
         if self.is_editing() {
             self.save_edit();
-        } else if let Some(script) = self.file().filter(|file| file.is_script()) {
-            self.run(&format!("sim operator run {}", quote(&script.name)));
+        } else if self.file().is_some_and(File::is_script) {
+            self.run(&format!("sim operator run {path}"));
         } else if self.review().first_error().is_some() {
             self.run(&format!("{command} --dry-run=server"));
             self.notice = Some(nothing_applied());

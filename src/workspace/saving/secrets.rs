@@ -25,7 +25,10 @@ fn has_unsent_secret(playground: &Playground) -> bool {
     let drafts = playground.study.iter().flat_map(|study| study.drafted_files());
     let present = playground.session.desk.files.iter().chain(drafts).map(|file| &file.text);
     let mut lines = log.iter().filter_map(|entry| entry.action.as_ref()?.line());
-    written.chain(present).any(|text| is_manifest(text)) || lines.any(|line| is_manifest(line) || creates_secret(line))
+    let mut fetched = log.iter().flat_map(|entry| entry.settings.get("fetched").children());
+    written.chain(present).any(|text| is_manifest(text))
+        || fetched.any(|answer| is_manifest(answer.str_at("text")))
+        || lines.any(|line| is_manifest(line) || creates_secret(line))
 }
 
 fn creates_secret(line: &str) -> bool {

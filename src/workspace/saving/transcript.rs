@@ -113,7 +113,7 @@ pub fn transcript(playground: &Playground) -> String {
             writer.write_line(&turns[0], later.chain(unfinished).collect());
         }
         if let Some(rest) = remark_before(&writer.go_to(&now)) {
-            writer.run("true", vec![rest]);
+            writer.run("# the end", vec![rest]);
         }
     });
     writer.text

@@ -2,6 +2,7 @@
 
 use super::work::Stage;
 use crate::shell::log::{Action, FileChange, LogEntry, as_json};
+use crate::shell::version_1::line_of_version_1;
 use crate::value::{Text, Value};
 use serde::Deserialize;
 
@@ -27,8 +28,9 @@ pub(super) struct Entry {
 
 impl Entry {
     fn action(&self) -> Option<Action> {
-        (self.run.clone().map(|line| Action::Run { line, limit: self.limit }))
-            .or(self.start.clone().map(Action::Start))
+        let as_then = |line: &Text| Text::from(line_of_version_1(line));
+        (self.run.as_ref().map(as_then).map(|line| Action::Run { line, limit: self.limit }))
+            .or(self.start.as_ref().map(as_then).map(Action::Start))
             .or(self.wait.map(Action::Wait))
             .or(self.save.then_some(Action::Save))
             .or(self.stop.then_some(Action::Stop))

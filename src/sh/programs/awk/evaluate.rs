@@ -64,7 +64,9 @@ impl Evaluator<'_, '_> {
                 let mut subscripts = self.memory.subscripts(self.machine, array).into_iter();
                 return self.repeat(body, &mut |this| {
                     let Some(subscript) = subscripts.next() else { return Ok(false) };
-                    this.memory.set(this.machine, &Slot::Named(variable.clone()), Value::Input(subscript)).map(|()| true)
+                    this.memory
+                        .set(this.machine, &Slot::Named(variable.clone()), Value::Input(subscript))
+                        .map(|()| true)
                 });
             }
             Statement::Delete(array, None) => self.memory.clear(self.machine, array),

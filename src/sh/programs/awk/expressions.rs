@@ -61,7 +61,9 @@ impl Reader<'_, '_> {
         match OPERATORS.into_iter().find(|(sign, _)| text.starts_with(sign)) {
             Some((">", _)) if self.is_printing => None,
             None if self.word() == MEMBERSHIP.0 => Some(MEMBERSHIP),
-            None if !self.is_at_keyword() && text.starts_with(|it: char| it.is_ascii_alphanumeric() || "_\"$(.".contains(it)) => {
+            None if !self.is_at_keyword()
+                && text.starts_with(|it: char| it.is_ascii_alphanumeric() || "_\"$(.".contains(it)) =>
+            {
                 Some(("", CONCATENATION))
             }
             operator => operator,

@@ -68,7 +68,9 @@ impl Memory {
     pub fn set(&mut self, machine: &mut Machine, slot: &Slot, value: Value) -> Step {
         machine.reserve(self.bytes() + value.bytes())?;
         match slot {
-            Slot::Named(name) if matches!(&**name, "OFMT" | "CONVFMT" | "IGNORECASE") => return Err(not_simulated(name)),
+            Slot::Named(name) if matches!(&**name, "OFMT" | "CONVFMT" | "IGNORECASE") => {
+                return Err(not_simulated(name));
+            }
             Slot::Named(name) if &**name == "NF" => {
                 let Slot::Field(count) = Slot::field(value.number())? else { return Ok(()) };
                 self.fields.resize(count, Value::Unset);
@@ -103,7 +105,8 @@ impl Memory {
         let prefix = format!("{array}{ELEMENT_SIGN}");
         let entries = self.variables.entries();
         let later = &entries[entries.partition_point(|(name, _)| **name < *prefix)..];
-        let subscripts: Vec<Text> = later.iter().map_while(|(name, _)| name.strip_prefix(&prefix)).map(Text::from).collect();
+        let subscripts: Vec<Text> =
+            later.iter().map_while(|(name, _)| name.strip_prefix(&prefix)).map(Text::from).collect();
         machine.spend(subscripts.len() / 8);
         subscripts
     }
@@ -123,7 +126,9 @@ impl Memory {
     pub fn regex(&mut self, machine: &mut Machine, pattern: &Text) -> Step<Regex> {
         match &self.last_regex {
             Some((known, regex)) if known == pattern => Ok(regex.clone()),
-            _ => Ok(self.last_regex.insert((pattern.clone(), Regex::new(machine, pattern, Flavour::Escaped)?)).1.clone()),
+            _ => {
+                Ok(self.last_regex.insert((pattern.clone(), Regex::new(machine, pattern, Flavour::Escaped)?)).1.clone())
+            }
         }
     }
 

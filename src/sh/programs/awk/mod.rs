@@ -54,7 +54,8 @@ pub fn start(machine: &mut Machine, mut options: Options) -> Step {
     }
     let separator = options.get('F').map(|separator| format!("FS={separator}"));
     for assignment in separator.as_deref().into_iter().chain(options.all('v')) {
-        let (name, value) = assignment.split_once('=').ok_or(misused(format!("improper assignment: -v {assignment}")))?;
+        let (name, value) =
+            assignment.split_once('=').ok_or(misused(format!("improper assignment: -v {assignment}")))?;
         memory.set(machine, &Slot::Named(name.into()), Value::Input(unescape(value, Octal::Bare).text.into()))?;
     }
     if options.operands.iter().any(|operand| operand.contains('=')) {

@@ -8,8 +8,10 @@ use crate::value::Text;
 /// Of statements and operators together. It bounds every recursion over the tree.
 const MAX_DEPTH: usize = 80;
 const LONGEST_SCRIPT: usize = 100_000;
-const KEYWORDS: [&str; 15] =
-    ["BEGIN", "END", "break", "continue", "delete", "do", "else", "exit", "for", "if", "in", "next", "print", "printf", "while"];
+const KEYWORDS: [&str; 15] = [
+    "BEGIN", "END", "break", "continue", "delete", "do", "else", "exit", "for", "if", "in", "next", "print", "printf",
+    "while",
+];
 const LACKING: [&str; 4] = ["function", "getline", "nextfile", "return"];
 
 pub struct Reader<'a, 'm> {
@@ -83,7 +85,11 @@ impl<'a> Reader<'a, '_> {
         if LACKING.contains(&name) {
             return Err(not_simulated(name));
         }
-        if self.is_at_keyword() || name.is_empty() || !self.eat(name) { Err(self.unexpected()) } else { Ok(name.into()) }
+        if self.is_at_keyword() || name.is_empty() || !self.eat(name) {
+            Err(self.unexpected())
+        } else {
+            Ok(name.into())
+        }
     }
 
     pub fn expect(&mut self, sign: &str) -> Step {
@@ -105,7 +111,11 @@ impl<'a> Reader<'a, '_> {
 
     pub fn descend(&mut self) -> Step {
         self.depth += 1;
-        if self.depth > MAX_DEPTH { Err(misused(format!("the program nests more than {MAX_DEPTH} deep"))) } else { Ok(()) }
+        if self.depth > MAX_DEPTH {
+            Err(misused(format!("the program nests more than {MAX_DEPTH} deep")))
+        } else {
+            Ok(())
+        }
     }
 
     fn rule(&mut self) -> Step<Rule> {
@@ -135,7 +145,11 @@ impl<'a> Reader<'a, '_> {
         } else if self.eat_keyword("if") {
             self.if_statement()?
         } else if self.eat_keyword("while") {
-            Statement::While { condition: self.condition()?, body: Box::new(self.statement()?), step: Box::new(nothing()) }
+            Statement::While {
+                condition: self.condition()?,
+                body: Box::new(self.statement()?),
+                step: Box::new(nothing()),
+            }
         } else if self.eat_keyword("do") {
             let body = Box::new(self.statement()?);
             self.skip_separators();
@@ -176,7 +190,11 @@ impl<'a> Reader<'a, '_> {
             && let Expression::Place(Place::Variable(variable)) = &**key
             && self.eat(")")
         {
-            return Ok(Statement::ForIn { variable: variable.clone(), array: array.clone(), body: Box::new(self.statement()?) });
+            return Ok(Statement::ForIn {
+                variable: variable.clone(),
+                array: array.clone(),
+                body: Box::new(self.statement()?),
+            });
         }
         self.expect(";")?;
         let condition = if self.is_at_end() { Expression::Number(1.0) } else { self.expression()? };
@@ -205,7 +223,8 @@ impl<'a> Reader<'a, '_> {
 
     fn print_statement(&mut self, keyword: &str) -> Step<Statement> {
         self.is_printing = true;
-        let mut items = if self.is_at_end() || self.peek().starts_with('>') { vec![whole_record()] } else { self.list()? };
+        let mut items =
+            if self.is_at_end() || self.peek().starts_with('>') { vec![whole_record()] } else { self.list()? };
         if let [Expression::Group(inside)] = &mut items[..] {
             items = std::mem::take(inside);
         }
@@ -216,6 +235,10 @@ impl<'a> Reader<'a, '_> {
         let file = sign.map(|sign| Ok((sign, self.expression()?))).transpose()?;
         self.is_printing = false;
         let ends_record = keyword == "print";
-        Ok(Statement::Print { items: if ends_record { items } else { vec![Expression::Call("sprintf", items)] }, ends_record, file })
+        Ok(Statement::Print {
+            items: if ends_record { items } else { vec![Expression::Call("sprintf", items)] },
+            ends_record,
+            file,
+        })
     }
 }

@@ -35,12 +35,24 @@ pub enum Place {
 pub enum Statement {
     Evaluate(Expression),
     /// For `printf`, the one item is a call of `sprintf`.
-    Print { items: Vec<Expression>, ends_record: bool, file: Option<(&'static str, Expression)> },
+    Print {
+        items: Vec<Expression>,
+        ends_record: bool,
+        file: Option<(&'static str, Expression)>,
+    },
     Block(Vec<Statement>),
     If(Expression, Box<[Statement; 2]>),
-    While { condition: Expression, body: Box<Statement>, step: Box<Statement> },
+    While {
+        condition: Expression,
+        body: Box<Statement>,
+        step: Box<Statement>,
+    },
     DoWhile(Box<Statement>, Expression),
-    ForIn { variable: Text, array: Text, body: Box<Statement> },
+    ForIn {
+        variable: Text,
+        array: Text,
+        body: Box<Statement>,
+    },
     Delete(Text, Option<Expression>),
     Exit(Option<Expression>),
     Jump(Jump),

@@ -47,7 +47,9 @@ impl Value {
     pub fn text(&self) -> Text {
         match self {
             Value::Unset => Text::default(),
-            Value::Number(number) if number.fract() == 0.0 && number.abs() < LARGEST_EXACT => (*number as i64).to_string().into(),
+            Value::Number(number) if number.fract() == 0.0 && number.abs() < LARGEST_EXACT => {
+                (*number as i64).to_string().into()
+            }
             Value::Number(number) => float(*number, 'g', SIGNIFICANT_DIGITS).into(),
             Value::Text(text) | Value::Input(text) => text.clone(),
         }

@@ -42,13 +42,16 @@ enum Ending {
 pub fn start(machine: &mut Machine, arguments: &[String]) -> Step {
     let suffix_of = |word: &String| word.strip_prefix("-i").filter(|it| it.starts_with(['.', '~'])).map(String::from);
     let backup_suffix = arguments.iter().find_map(suffix_of).unwrap_or_default();
-    let arguments: Vec<String> = arguments.iter().map(|word| suffix_of(word).map_or(word.clone(), |_| "-i".into())).collect();
+    let arguments: Vec<String> =
+        arguments.iter().map(|word| suffix_of(word).map_or(word.clone(), |_| "-i".into())).collect();
     let spec = "e=expression E:regexp-extended i:in-place n:quiet r u:unbuffered";
     let mut options = Options::parse(machine, spec, &arguments)?;
     let script = if options.has('e') { join(options.all('e'), "\n") } else { options.shift()? };
-    let commands = script::parse(machine, &script, if options.has_any("Er") { Flavour::Extended } else { Flavour::Basic })?;
+    let commands =
+        script::parse(machine, &script, if options.has_any("Er") { Flavour::Extended } else { Flavour::Basic })?;
     let in_place = options.has('i').then(|| InPlace { files: options.operands.clone(), backup_suffix });
-    let files = if in_place.is_some() { options.operands.get(..1).ok_or(failed("no input files"))? } else { &options.operands };
+    let files =
+        if in_place.is_some() { options.operands.get(..1).ok_or(failed("no input files"))? } else { &options.operands };
     let mut sed = Sed {
         open_ranges: Vec::new(),
         commands: Rc::new(commands),

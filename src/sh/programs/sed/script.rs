@@ -22,7 +22,12 @@ pub enum Piece {
 
 #[derive(PartialEq)]
 pub enum Action {
-    Substitute { regex: Regex, replacement: Vec<Piece>, wanted: RangeInclusive<usize>, prints: bool },
+    Substitute {
+        regex: Regex,
+        replacement: Vec<Piece>,
+        wanted: RangeInclusive<usize>,
+        prints: bool,
+    },
     Transliterate(Vec<(char, char)>),
     Delete,
     Print,
