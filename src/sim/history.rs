@@ -59,6 +59,8 @@ pub struct Sim {
     position: usize,
     /// What led to this position.
     trace: Option<Rc<Trace>>,
+    /// What led to the position that the last move left, if that move went back.
+    undone: Option<Rc<Trace>>,
     /// The first of them is the one after the first checkpoint.
     summaries: Vec<StepSummary>,
     series: Series,
@@ -86,6 +88,7 @@ impl Sim {
             world,
             position: 0,
             trace: None,
+            undone: None,
             summaries: Vec::new(),
             series: Series::default(),
             checkpoints,
@@ -127,6 +130,10 @@ impl Sim {
 
     pub fn trace(&self) -> Option<&Rc<Trace>> {
         self.trace.as_ref()
+    }
+
+    pub(crate) fn undone(&self) -> Option<&Rc<Trace>> {
+        self.undone.as_ref()
     }
 
     /// The earliest position that is still remembered.
@@ -219,8 +226,8 @@ impl Sim {
         let result = action(&mut self.world);
         if self.world.differs_from(&before) {
             let (time, jumped) = (self.world.now(), (self.world.now() - before.now()).max(Duration::ZERO));
-            let writes = self.world.deliver(None);
-            self.record(Trace { time, jumped, act: Act::Command(command.into()), writes });
+            let (writes, woken) = self.world.deliver(None);
+            self.record(Trace { time, jumped, act: Act::Command(command.into()), writes, woken });
         } else {
             self.world = before;
         }
@@ -230,6 +237,9 @@ impl Sim {
     pub fn seek(&mut self, position: usize) {
         let position = position.clamp(self.start(), self.end());
         self.footprint.extend(Footprint::reading(position));
+        if position != self.position {
+            self.undone = self.trace.clone().filter(|_| position < self.position);
+        }
         let nearest = &self.checkpoints[self.checkpoints.partition_point(|each| each.position <= position) - 1];
         if !(nearest.position..=position).contains(&self.position) {
             (self.world, self.trace, self.position) =
@@ -274,7 +284,7 @@ impl Sim {
         let is_command = trace.controller().is_none();
         self.position += 1;
         self.work_since_checkpoint += 1 + trace.writes.len();
-        self.trace = Some(Rc::new(trace));
+        (self.trace, self.undone) = (Some(Rc::new(trace)), None);
         if is_command || self.work_since_checkpoint >= self.spacing {
             let (position, world, trace) = (self.position, Rc::new(self.world.clone()), self.trace.clone());
             self.checkpoints.push(Checkpoint { position, world, trace, is_command });

@@ -14,6 +14,8 @@ pub struct Trace {
     pub jumped: Duration,
     pub act: Act,
     pub writes: Vec<Change>,
+    /// The controllers whose watch queued a key, or set a timer, on hearing of the writes.
+    pub(crate) woken: Vec<&'static Controller>,
 }
 
 #[derive(Clone, PartialEq)]

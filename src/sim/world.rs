@@ -5,7 +5,7 @@ use crate::api::{Object, Time};
 use crate::apiserver::{ApiServer, Change, Store, Strictness};
 use crate::controllers;
 use crate::phrase::Phrase;
-use crate::runtime::{Environment, Item, Pace, Rules, Trigger, Urgency, Worker};
+use crate::runtime::{Controller, Environment, Item, Pace, Rules, Trigger, Urgency, Worker};
 use crate::value::{sorted, yaml};
 
 const FURNITURE: &str = "
@@ -143,7 +143,8 @@ impl World {
         let World { api, environment, workers, sequence, .. } = self;
         if let Some(late) = workers.iter_mut().find(|worker| worker.next_delivery().is_some_and(|due| due <= time)) {
             let count = late.catch_up(time, api, environment, sequence).len();
-            return Some(Trace { time, jumped, act: Act::Delivery(late.controller, count), writes: Vec::new() });
+            let act = Act::Delivery(late.controller, count);
+            return Some(Trace { time, jumped, act, writes: Vec::new(), woken: Vec::new() });
         }
         let place = |worker: &Worker| Some((worker.controller.pace == Pace::Last, worker.queue.first()?.turn));
         let mut first: Option<&mut Worker> = None;
@@ -156,34 +157,41 @@ impl World {
         let worker = first?;
         let run = worker.run(api, environment, sequence)?;
         let (controller, has_crashed) = (worker.controller, run.has_crashed);
-        let writes = self.deliver(Some(controller.name));
+        let (writes, woken) = self.deliver(Some(controller.name));
         if has_crashed {
             self.restart(controller.name);
         }
-        Some(Trace { time, jumped, act: Act::Reconcile(controller, Box::new(run)), writes })
+        Some(Trace { time, jumped, act: Act::Reconcile(controller, Box::new(run)), writes, woken })
     }
 
     /// Tells every controller of the writes since the last call. The writer hears last, as it does in a real cluster,
-    /// where its key is not queued again until its reconcile has ended.
-    pub(super) fn deliver(&mut self, writer: Option<&str>) -> Vec<Change> {
+    /// where its key is not queued again until its reconcile has ended. Returns the writes, and whom they woke.
+    pub(super) fn deliver(&mut self, writer: Option<&str>) -> (Vec<Change>, Vec<&'static Controller>) {
         let changes = self.api.take_changes();
         self.api.take_warnings();
         if changes.is_empty() {
-            return changes;
+            return (changes, Vec::new());
         }
         let World { api, environment, workers, sequence, .. } = self;
-        let mut last = None;
+        let (mut last, mut woken) = (None, Vec::new());
+        let mut tell = |worker: &mut Worker| {
+            let before = *sequence;
+            worker.hear(&changes, api, environment, sequence);
+            if *sequence > before {
+                woken.push(worker.controller);
+            }
+        };
         for worker in workers {
             if Some(worker.controller.name) == writer {
                 last = Some(worker);
             } else {
-                worker.hear(&changes, api, environment, sequence);
+                tell(worker);
             }
         }
         if let Some(writer) = last {
-            writer.hear(&changes, api, environment, sequence);
+            tell(writer);
         }
-        changes
+        (changes, woken)
     }
 
     /// Has one controller look at these objects again, because of something that no watch reports.

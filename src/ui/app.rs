@@ -10,6 +10,7 @@ use super::header::{EmbedHeader, Header};
 use super::inspector::Inspector;
 use super::keys::use_shortcuts;
 use super::lesson::Lesson;
+use super::map::Map;
 use super::notices::Notices;
 use super::picture::Picture;
 use super::store::{PageContext, Store};
@@ -26,6 +27,7 @@ use crate::workspace::view::explanation::{ExplanationView, announcement};
 use crate::workspace::view::header::{EmbedHeaderView, HeaderView, NoticesView};
 use crate::workspace::view::inspector::InspectorView;
 use crate::workspace::view::lesson::LessonView;
+use crate::workspace::view::map::MapView;
 use crate::workspace::view::picture::PictureView;
 use crate::workspace::view::transport::TransportView;
 use std::rc::Rc;
@@ -62,6 +64,9 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
                 <Transport view={Rc::new(TransportView::of(&state))} />
                 <div class="lower">
                     { dock::with_panels(&state) }
+                if state.shows(Panel::Map) {
+                    <Map view={Rc::new(MapView::of(&state))} />
+                }
                 </div>
                 <Notices view={Rc::new(NoticesView::of(&state))} />
                 <Modal view={Rc::new(DialogView::of(&state))} />

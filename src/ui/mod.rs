@@ -16,6 +16,7 @@ mod hooks;
 mod inspector;
 mod keys;
 mod lesson;
+mod map;
 mod notices;
 mod picture;
 mod store;

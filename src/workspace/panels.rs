@@ -18,14 +18,15 @@ pub enum Panel {
     Images,
     Queues,
     Etcd,
+    Map,
 }
 
 impl Panel {
-    pub const ALL: [Panel; 12] = {
+    pub const ALL: [Panel; 13] = {
         use Panel::*;
-        [Editor, Picture, Chart, Explanation, Controls, Timeline, Terminal, Events, Nodes, Images, Queues, Etcd]
+        [Editor, Picture, Chart, Explanation, Controls, Timeline, Terminal, Events, Nodes, Images, Queues, Etcd, Map]
     };
-    pub const NAMES: [&str; 12] = [
+    pub const NAMES: [&str; 13] = [
         "editor",
         "picture",
         "chart",
@@ -38,6 +39,7 @@ impl Panel {
         "images",
         "queues",
         "etcd",
+        "map",
     ];
     /// Those that take turns at the bottom of the page.
     pub const DOCKED: [Panel; 6] =
@@ -61,6 +63,7 @@ impl Panel {
             Panel::Images => tr("Images"),
             Panel::Queues => tr("Queues"),
             Panel::Etcd => "etcd".into(),
+            Panel::Map => tr("Map"),
         }
     }
 }

@@ -1,14 +1,5 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
-import { onPage } from "./support.js";
-
-async function violationsOf(page, state) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  return violations.flatMap(({ id, nodes }) =>
-    nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`),
-  );
-}
+import { onPage, violationsOf } from "./support.js";
 
 for (const [colorScheme, width] of [
   ["light", 1440],

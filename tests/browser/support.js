@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
+import axe from "axe-core";
 import { startSite } from "../../tools/site.js";
 
 export const site = await startSite();
@@ -59,6 +60,15 @@ export function userOf(page) {
       return tab;
     },
   };
+}
+
+/** What axe-core finds, each under the name of this state of the page. */
+export async function violationsOf(page, state) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run());
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map((it) => `${state}: ${id}: ${it.target} ${it.any[0]?.message ?? ""}`),
+  );
 }
 
 /** A test on a fresh page, which must also log no error and ask no other host for anything. */

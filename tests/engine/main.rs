@@ -19,6 +19,7 @@ mod keeping;
 mod layers;
 mod lessons;
 mod limits;
+mod map;
 mod operator_advice;
 mod operators;
 mod page;

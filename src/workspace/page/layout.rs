@@ -3,6 +3,7 @@
 use super::{Options, State};
 use crate::api::Key;
 use crate::workspace::panels::{Panel, Panels};
+use crate::workspace::view::map::Component;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LayoutAction {
@@ -16,7 +17,9 @@ pub enum LayoutAction {
     CloseMenu,
     /// Opens the inspector.
     Select(Key),
-    /// Closes the inspector and the menu.
+    /// Says what a component of the map does, or stops saying so.
+    Describe(Option<Component>),
+    /// Closes the inspector, the menu and the description.
     Deselect,
     /// Lists the run of folded steps that holds this one, or none.
     Unfold(Option<usize>),
@@ -35,6 +38,8 @@ pub(crate) struct Layout {
     pub(crate) shows_all: bool,
     pub(crate) is_dock_closed: bool,
     pub(crate) menu: Option<Menu>,
+    /// The one that the map describes.
+    pub(crate) component: Option<Component>,
     pub(crate) unfolded: Option<usize>,
     pub(super) is_off_screen: bool,
     /// What an embed or the address asks for. It overrides a lesson.
@@ -64,7 +69,9 @@ impl State {
             }
             LayoutAction::CloseMenu => layout.menu = None,
             LayoutAction::Select(key) => self.playground.selected = Some(key),
+            LayoutAction::Describe(component) => layout.component = component,
             LayoutAction::Deselect => {
+                layout.component = None;
                 self.playground.selected = None;
                 layout.menu = None;
             }

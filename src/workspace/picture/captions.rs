@@ -9,6 +9,12 @@ use crate::say;
 use crate::sim::World;
 use crate::value::Value;
 
+/// Of a generated name, only the part that tells a pod from its siblings.
+pub(crate) fn short_name(pod: &Object) -> &str {
+    let is_generated = pod.has("metadata.generateName") && !pod.has("spec.hostname");
+    if is_generated { pod.name().rsplit('-').next().unwrap_or_default() } else { pod.name() }
+}
+
 /// The numbers beside a workload's name.
 pub(super) fn figures(world: &World, workload: &Object) -> Vec<Phrase> {
     match workload.kind() {

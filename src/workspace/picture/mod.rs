@@ -4,6 +4,7 @@ mod captions;
 mod state;
 
 pub use captions::gist;
+pub(crate) use captions::short_name;
 pub use state::State;
 
 use super::waiting;

@@ -13,6 +13,7 @@ pub mod explanation;
 pub mod header;
 pub mod inspector;
 pub mod lesson;
+pub mod map;
 pub mod picture;
 pub mod transport;
 

@@ -50,7 +50,7 @@ impl QueuesView {
 }
 
 impl QueueView {
-    fn of(session: &Session, worker: &Worker) -> QueueView {
+    pub(in crate::workspace::view) fn of(session: &Session, worker: &Worker) -> QueueView {
         let (name, now) = (worker.controller.name, session.sim.world().now());
         let has_cache = name != "scheduler" && worker.controller.pace != Pace::Last;
         let next_timer = worker.timers.first();

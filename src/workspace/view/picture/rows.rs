@@ -6,7 +6,7 @@ use crate::kubectl::print::columns;
 use crate::phrase::Phrase;
 use crate::value::Text;
 use crate::workspace::Playground;
-use crate::workspace::picture::{Row, State};
+use crate::workspace::picture::{Row, State, short_name};
 use std::rc::Rc;
 
 /// In a row with more pods, each is only its glyph.
@@ -122,9 +122,7 @@ impl PodsView {
 
 impl Caption {
     fn of(pod: Pod) -> Caption {
-        let is_generated = pod.has("metadata.generateName") && !pod.has("spec.hostname");
-        let short_name = if is_generated { pod.name().rsplit('-').next().unwrap_or_default() } else { pod.name() };
         let claims = pod.claim_names().take(MOST_CLAIMS).map(Text::from).collect();
-        Caption { short_name: short_name.into(), node: pod.node().into(), claims }
+        Caption { short_name: short_name(pod.0).into(), node: pod.node().into(), claims }
     }
 }
