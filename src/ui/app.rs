@@ -6,7 +6,7 @@ use super::dialogs::Modal;
 use super::editor::Editor;
 use super::explanation::Explanation;
 use super::exports::Page;
-use super::header::{EmbedHeader, Header};
+use super::header::{CompactHeader, Header};
 use super::inspector::Inspector;
 use super::keys::use_shortcuts;
 use super::lesson::Lesson;
@@ -15,6 +15,7 @@ use super::notices::Notices;
 use super::picture::Picture;
 use super::store::{PageContext, Store};
 use super::transport::Transport;
+use super::widgets::flag;
 use super::{browser, dock, effects};
 use crate::phrase::tr;
 use crate::workspace::page::State;
@@ -24,7 +25,7 @@ use crate::workspace::view::comparison::ComparisonView;
 use crate::workspace::view::dialogs::DialogView;
 use crate::workspace::view::editor::EditorView;
 use crate::workspace::view::explanation::{ExplanationView, announcement};
-use crate::workspace::view::header::{EmbedHeaderView, HeaderView, NoticesView};
+use crate::workspace::view::header::{CompactHeaderView, HeaderView, NoticesView};
 use crate::workspace::view::inspector::InspectorView;
 use crate::workspace::view::lesson::LessonView;
 use crate::workspace::view::map::MapView;
@@ -50,18 +51,20 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
     use_shortcuts(store.clone());
 
     let state = store.state();
+    let is_presenting = state.layout.is_presenting;
     let context = PageContext { store: store.clone(), language_changes: state.language_changes };
     let announcement = announcement(&state).map(|words| words.to_string()).unwrap_or_default();
     html! {
         <ContextProvider<PageContext> {context}>
-            <div class="frame" data-highlight={state.highlight().unwrap_or_default()}>
-                if state.layout.is_embedded {
-                    <EmbedHeader view={Rc::new(EmbedHeaderView::of(&state))} />
+            <div class="frame" data-highlight={state.highlight().unwrap_or_default()} data-presenting={flag(is_presenting)}>
+                // First, so that Tab reaches Step at once.
+                <Transport view={Rc::new(TransportView::of(&state))} />
+                if state.layout.is_embedded || is_presenting {
+                    <CompactHeader view={Rc::new(CompactHeaderView::of(&state))} />
                 } else {
                     <Header view={Rc::new(HeaderView::of(&state))} />
                 }
                 { main(&state) }
-                <Transport view={Rc::new(TransportView::of(&state))} />
                 <div class="lower">
                     { dock::with_panels(&state) }
                 if state.shows(Panel::Map) {
@@ -78,6 +81,9 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
 }
 
 fn main(state: &State) -> Html {
+    let inspector = InspectorView::of(state);
+    // On a slide, the step's sentence has a place of its own.
+    let is_explained = state.shows(Panel::Explanation) && (inspector.is_none() || state.layout.is_presenting);
     html! {
         <main>
             if let Some(view) = LessonView::of(state) {
@@ -97,9 +103,10 @@ fn main(state: &State) -> Html {
             if let Some(view) = ComparisonView::of(state) {
                 <Comparison view={Rc::new(view)} />
             }
-            if let Some(view) = InspectorView::of(state) {
+            if let Some(view) = inspector {
                 <Inspector view={Rc::new(view)} />
-            } else if state.shows(Panel::Explanation) {
+            }
+            if is_explained {
                 <Explanation view={Rc::new(ExplanationView::of(state))} />
             }
         </main>

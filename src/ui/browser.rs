@@ -25,6 +25,10 @@ extern "C" {
 
     #[wasm_bindgen(js_name = toggleTheme)]
     pub(super) fn toggle_theme();
+    #[wasm_bindgen(js_name = rememberSections)]
+    pub(super) fn remember_sections(names: &str);
+    #[wasm_bindgen(js_name = rememberPresenting)]
+    pub(super) fn remember_presenting(is_presenting: bool);
     #[wasm_bindgen(js_name = switchLanguage)]
     pub(super) fn switch_language();
 

@@ -1,6 +1,7 @@
 //! The one place where effects are carried out.
 
 use super::browser::{self, FileReceiver, from_js, to_js};
+use super::hooks::focus;
 use super::store::Store;
 use crate::kubectl::install_descriptions;
 use crate::operator;
@@ -17,6 +18,7 @@ use std::rc::Rc;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlTextAreaElement;
+use yew::NodeRef;
 
 /// `Reply` in `static/embed/kube-step.d.ts` describes it.
 #[derive(Serialize)]
@@ -66,8 +68,11 @@ fn carry_out_one(store: &Store, effect: Effect) {
         Effect::ShowFile(file) => browser::show_file(to_js(&file)),
         Effect::GoToLine(line) => browser::go_to_line(line),
         Effect::ApplyFix(index) => browser::apply_fix(index),
-        Effect::FillPrompt { before, after } => fill_prompt(store, &before, &after),
+        Effect::FillPrompt { pane, before, after } => fill_prompt(store.prompt(pane), &before, &after),
+        Effect::FocusPrompt(pane) => focus_once_drawn(store.prompt(pane).clone()),
 
+        Effect::RememberSections(names) => browser::remember_sections(&names),
+        Effect::RememberPresenting(is_presenting) => browser::remember_presenting(is_presenting),
         Effect::ToggleTheme => browser::toggle_theme(),
         Effect::SwitchLanguage => browser::switch_language(),
     }
@@ -138,8 +143,15 @@ pub(super) fn file_receiver(store: &Store, wanted: Option<FileKind>) -> JsValue 
     receive.into_js_value()
 }
 
-fn fill_prompt(store: &Store, before: &str, after: &str) {
-    if let Some(prompt) = store.prompt().cast::<HtmlTextAreaElement>() {
+fn focus_once_drawn(node: NodeRef) {
+    spawn_local(async move {
+        browser::next_task().await;
+        focus(node.cast());
+    });
+}
+
+fn fill_prompt(prompt: &NodeRef, before: &str, after: &str) {
+    if let Some(prompt) = prompt.cast::<HtmlTextAreaElement>() {
         let caret = before.encode_utf16().count() as u32;
         prompt.set_value(&[before, after].concat());
         _ = prompt.set_selection_range(caret, caret);

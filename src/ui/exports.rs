@@ -62,6 +62,11 @@ impl Page {
         self.store.dispatch(Action::Layout(LayoutAction::ChoosePanels(names)));
     }
 
+    #[wasm_bindgen(js_name = setPresenting)]
+    pub fn set_presenting(&self, is_presenting: bool) {
+        self.store.dispatch(Action::Layout(LayoutAction::SetPresenting(is_presenting)));
+    }
+
     #[wasm_bindgen(js_name = setOnScreen)]
     pub fn set_on_screen(&self, is_on_screen: bool) {
         self.store.dispatch(Action::Layout(LayoutAction::SetOnScreen(is_on_screen)));

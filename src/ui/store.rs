@@ -1,6 +1,7 @@
 //! The owner of the page's state, and the way from a component to it.
 
 use super::effects;
+use crate::workspace::Pane;
 use crate::workspace::page::{Action, CallId, State, update};
 use js_sys::{Function, Promise};
 use std::cell::{Cell, Ref, RefCell};
@@ -19,8 +20,8 @@ struct Inner {
     /// The calls from JavaScript that wait for an answer, each with the function that resolves its promise.
     calls: RefCell<Vec<(CallId, Function)>>,
     last_call: Cell<u32>,
-    /// The terminal's input, which an effect fills at once, so that the next key already finds the new text.
-    prompt: NodeRef,
+    /// The terminals' inputs, which an effect fills at once, so that the next key already finds the new text.
+    prompts: [NodeRef; 2],
 }
 
 impl PartialEq for Store {
@@ -37,7 +38,7 @@ impl Store {
             is_draw_due: Cell::default(),
             calls: RefCell::default(),
             last_call: Cell::default(),
-            prompt: NodeRef::default(),
+            prompts: Default::default(),
         }))
     }
 
@@ -96,8 +97,8 @@ impl Store {
         !self.0.is_draw_due.replace(true)
     }
 
-    pub(super) fn prompt(&self) -> &NodeRef {
-        &self.0.prompt
+    pub(super) fn prompt(&self, pane: Pane) -> &NodeRef {
+        &self.0.prompts[pane as usize]
     }
 }
 

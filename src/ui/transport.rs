@@ -25,7 +25,7 @@ pub(super) fn Transport(Props { view }: &Props<TransportView>) -> Html {
                 <Timeline {view} />
             }
             if let Some(clock) = &view.clock {
-                <div class="clock">
+                <div class="clock" data-opening-step={flag(clock.is_at_opening)}>
                     <b>{ &clock.time }</b>
                     <span>{ format!("{} / {}", clock.position, clock.end) }</span>
                 </div>
@@ -103,7 +103,13 @@ fn Timeline(Props { view }: &Props<TimelineView>) -> Html {
         <div class="timeline">
             <div class="lanes" aria-hidden="true">{ each(&view.lanes, &name) }</div>
             <div class="track">
-                <svg viewBox={view_box} preserveAspectRatio="none" aria-hidden="true">{ each(&view.lanes, &marks) }</svg>
+                <svg viewBox={view_box} preserveAspectRatio="none" aria-hidden="true">
+                    <rect width={view.set_up_width.to_string()} height="100%" />
+                    { each(&view.lanes, &marks) }
+                </svg>
+                if view.set_up_width > WIDTH / 4 {
+                    <span aria-hidden="true">{ tr("The set-up") }</span>
+                }
                 <Slider label={tr("Timeline")} min={view.start} max={view.end} value={view.position} {on_move} />
             </div>
         </div>

@@ -16,7 +16,7 @@ pub mod snippet;
 pub mod view;
 pub mod waiting;
 
-pub use playground::{ExecCall, Line, Playground, Prompt};
+pub use playground::{ExecCall, Line, Pane, Playground, Prompt};
 
 // The name of earlier releases.
 #[doc(hidden)]

@@ -80,6 +80,12 @@ impl Panels {
         [Picture, Chart, Explanation, Editor, Terminal, Controls, Timeline].into_iter().fold(Panels(0), Panels::toggled)
     }
 
+    /// What presenter mode shows, or can call up.
+    pub(crate) fn presented() -> Panels {
+        use Panel::*;
+        [Chart, Events, Nodes, Images, Queues, Etcd].into_iter().fold(Panels::ALL, Panels::toggled)
+    }
+
     /// Reads names that are separated by spaces or commas.
     pub fn parse(names: &str) -> Result<Panels, Phrase> {
         names.split([' ', ',']).filter(|name| !name.is_empty()).try_fold(Panels(0), |Panels(bits), name| {

@@ -62,7 +62,9 @@ async function start() {
   Object.assign(startOptions, {
     catalogue: language.catalogue,
     isEmbedded,
+    isPresenting: query.has("present"),
     panels,
+    openSections: typeof chosen.sections === "string" ? chosen.sections : undefined,
     isBlank: isBlank || Boolean(request || slot),
   });
   // Until the work is open, the page shows nothing but its progress.

@@ -9,7 +9,19 @@ const SITE = new URL("index.html", import.meta.url);
 const MOST_HEIGHT = 1100;
 /** A frame that has loaded and not answered by then is not kubestep's. */
 const GREETING_TIMEOUT_MS = 10_000;
-const SETTINGS = ["example", "lesson", "link", "setup", "step", "panels", "theme", "lang", "autoplay", "height"];
+const SETTINGS = [
+  "example",
+  "lesson",
+  "link",
+  "setup",
+  "step",
+  "panels",
+  "theme",
+  "lang",
+  "autoplay",
+  "present",
+  "height",
+];
 
 const style = new CSSStyleSheet();
 style.replaceSync(`
@@ -34,7 +46,7 @@ function dedented(text) {
 }
 
 export class KubeStep extends HTMLElement {
-  static observedAttributes = ["theme", "lang", "panels", "height"];
+  static observedAttributes = ["theme", "lang", "panels", "present", "height"];
 
   #frame = Object.assign(document.createElement("iframe"), { title: "kubestep" });
   #message = Object.assign(document.createElement("p"), { role: "status" });
@@ -78,6 +90,7 @@ export class KubeStep extends HTMLElement {
     if (name === "height") this.#resize();
     if (name === "theme") this.followTheme();
     if (name === "lang") this.#tell(name, this.#language());
+    if (name === "present") this.#tell(name, this.hasAttribute(name));
     if (name === "panels") this.#tell(name, this.getAttribute(name) ?? "");
   }
 
@@ -217,7 +230,8 @@ export class KubeStep extends HTMLElement {
     });
     this.followTheme();
     this.#frame.title = this.title || this.ariaLabel || "kubestep";
-    this.#frame.src = `${SITE}?embed&element&${query}${this.hasAttribute("autoplay") ? "&autoplay" : ""}`;
+    for (const name of ["autoplay", "present"]) if (this.hasAttribute(name)) query.set(name, "");
+    this.#frame.src = `${SITE}?embed&element&${query}`;
     return ready.promise;
   }
 

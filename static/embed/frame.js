@@ -21,6 +21,8 @@ export function awaitElement() {
 
 /** The height at which the picture would not have to scroll. */
 function wantedHeight() {
+  // A slide has the shape of a screen.
+  if (document.querySelector("[data-presenting]")) return Math.max(Math.ceil((innerWidth * 9) / 16), USUAL_HEIGHT);
   const [frame, picture, lesson] = [".frame", ".picture", ".lesson"].map((part) => document.querySelector(part));
   const [top, bottom] = [
     picture?.firstElementChild,
@@ -29,8 +31,9 @@ function wantedHeight() {
   const isEmpty = !top || !bottom || top.matches(".empty");
   const drawn = isEmpty ? 180 : bottom.getBoundingClientRect().bottom - top.getBoundingClientRect().top + 24;
   const height = (frame?.clientHeight ?? 0) + (picture ? drawn - picture.clientHeight : 0);
-  const hasPane = document.querySelector("header .tabs button");
-  return Math.ceil(Math.max(height, hasPane ? USUAL_HEIGHT + (lesson?.clientHeight ?? 0) : 0));
+  const needsRoom = document.querySelector("header .tabs button, .map");
+  const stacked = (lesson?.clientHeight ?? 0) + ((picture && document.querySelector(".map")?.clientHeight) ?? 0);
+  return Math.ceil(Math.max(height, needsRoom ? USUAL_HEIGHT + stacked : 0));
 }
 
 /** @param {MessagePort} port @param {(line: string) => Promise<unknown>} exec */
@@ -54,6 +57,7 @@ export function serve(port, exec) {
     if (data.type === "exec") port.postMessage({ type: "reply", id: data.id, reply: await exec(data.line) });
     if (data.type === "visible") page.setOnScreen(data.value);
     if (data.type === "theme") setTheme(data.value);
+    if (data.type === "present") page.setPresenting(data.value);
     if (data.type === "panels") page.choosePanels(data.value);
     if (data.type === "lang" && languageOf(data.value) !== language.code) void setLanguage(languageOf(data.value));
   };

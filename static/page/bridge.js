@@ -9,16 +9,23 @@ export { chooseFiles, copy, download, receiveDroppedFiles } from "./files.js";
 export { interpret, loadInterpreter } from "../boot/interpreter.js";
 export { openFullPage, pack, siteUrl } from "../storage/links.js";
 export { connect } from "./page.js";
-export { switchLanguage, toggleTheme } from "../storage/preferences.js";
+export { rememberPresenting, rememberSections, switchLanguage, toggleTheme } from "../storage/preferences.js";
 export { openSaved } from "../storage/autosave.js";
 export { deleteSaved, exportSaved, listSaved } from "../storage/saved.js";
 export { clearProgress, readProgress, writeProgress } from "../storage/progress.js";
 
 /**
  * What the page must know before it first draws. It mirrors `Options` in `src/workspace/page/state.rs`.
- * @typedef {{ catalogue?: string, isBlank?: boolean, isEmbedded?: boolean, panels?: string }} Options
- * @type {Options}
+ * @typedef {object} Options
+ * @property {string} [catalogue]
+ * @property {boolean} [isBlank]
+ * @property {boolean} [isEmbedded]
+ * @property {boolean} [isPresenting]
+ * @property {string} [panels]
+ * @property {string} [openSections]
  */
+
+/** @type {Options} */
 export const startOptions = {};
 
 export const options = () => startOptions;

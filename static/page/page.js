@@ -23,6 +23,7 @@
  * @property {(text: string) => void} withdraw Removes the notice, if it is still this one.
  * @property {(catalogue: string) => void} setLanguage
  * @property {(names: string) => void} choosePanels
+ * @property {(isPresenting: boolean) => void} setPresenting
  * @property {(isOnScreen: boolean) => void} setOnScreen
  * @property {() => void} autoplay
  * @property {(isSaved: boolean) => void} setSaved

@@ -1,4 +1,4 @@
-// The theme and the language.
+// The theme, the language, and what the user has unfolded.
 
 import { asset, fetchText } from "../boot/assets.js";
 import { language, useLanguage } from "../boot/language.js";
@@ -11,15 +11,26 @@ const NO_CATALOGUE =
   "The Chinese text could not be fetched. Try again, or reload. 无法获取中文文本，请重试或重新加载。";
 const RELEASE_GONE = "A newer kubestep has replaced this one. Reload the page. kubestep 已有新版本，请重新加载页面。";
 
-/** @returns {{ theme?: string, language?: string }} */
+/** @returns {{ theme?: string, language?: string, sections?: unknown }} */
 export const preferences = () => read("preferences") ?? {};
 
-/** @param {"theme" | "language"} name @param {string} value */
+/** @param {"theme" | "language" | "sections"} name @param {string} value */
 function remember(name, value) {
   writeText("preferences", JSON.stringify({ ...preferences(), version: 1, [name]: value }));
   // The address would override the choice after a reload.
   const address = new URL(location.href);
   address.searchParams.delete(name === "language" ? "lang" : name);
+  history.replaceState(null, "", address);
+}
+
+/** @param {string} names */
+export const rememberSections = (names) => remember("sections", names);
+
+/** It belongs to this tab and not to the browser, so the address holds it. @param {boolean} isPresenting */
+export function rememberPresenting(isPresenting) {
+  const address = new URL(location.href);
+  if (isPresenting) address.searchParams.set("present", "");
+  else address.searchParams.delete("present");
   history.replaceState(null, "", address);
 }
 

@@ -76,3 +76,13 @@ onPage("every recording prints in the browser what it prints natively", async ({
     assert.deepEqual(lines(printed.join("")), lines(native), name);
   }
 });
+
+onPage("kubectl exec -it gives the container's prompt, until Ctrl-D", async ({ page, sees, type, exec }) => {
+  await exec("kubectl run box --image=busybox -- sleep 3600; sim settle");
+  await type("kubectl exec -it box -- sh");
+  await page.locator('.prompt[data-prompt="/ #"]').waitFor();
+  await type("echo in $(hostname)");
+  await sees('.typed[data-prompt="/ #"] + pre', "in box");
+  await page.keyboard.press("Control+d");
+  await page.locator('.prompt[data-prompt="$"]').waitFor();
+});

@@ -70,7 +70,7 @@ impl Tab {
             Effect::Opened(_, is_whole) => self.opened.push(is_whole),
             Effect::ReportStep(step) => self.steps.push(step),
             Effect::ShowFile(file) => self.editor = Some(file),
-            Effect::FillPrompt { before, after } => self.prompt = [before, after].concat(),
+            Effect::FillPrompt { before, after, .. } => self.prompt = [before, after].concat(),
             Effect::WriteProgress(lesson, progress) => _ = self.progress.insert(lesson.to_string(), progress),
             Effect::ReadProgress(lesson) => {
                 let progress = self.progress.get(&*lesson).cloned().unwrap_or_default();

@@ -35,6 +35,7 @@ fn comes_to_the_same(download: Download, script: impl Fn(&mut Tab)) {
 fn scrollback(tab: &Tab) -> String {
     let lines = tab.state.playground.terminal.iter().map(|line| match line {
         Line::Command(command) => format!("$ {command}\n"),
+        Line::InContainer { prompt, line } => format!("{prompt} {line}\n"),
         Line::Output(_, text) => text.to_string(),
     });
     lines.collect()

@@ -2,7 +2,7 @@
 
 use crate::browser::Tab;
 use kubestep::api::{Key, Kind};
-use kubestep::shell::File;
+use kubestep::shell::{File, WaitMode};
 use kubestep::workspace::page::{
     Action, Control, EditorAction, LayoutAction, LessonAction, Menu, Options, Request, RequestedFile, TerminalAction,
     Timer, TransportAction,
@@ -11,6 +11,7 @@ use kubestep::workspace::panels::Panel;
 use kubestep::workspace::saving::FileKind;
 use kubestep::workspace::view::header::{HeaderView, NoticesView};
 use kubestep::workspace::view::picture::PictureView;
+use kubestep::workspace::{Line, Pane};
 
 const LONG: &str = "kubectl create cronjob tick --image=a --schedule='* * * * *'; sim wait 8000h";
 
@@ -233,4 +234,48 @@ fn an_embed_of_saved_work_resets_to_its_authors_step() {
     tab.exec("sim settle");
     press(&mut tab, TransportAction::Reset);
     assert!(tab.state.playground.session.sim.world() == author.state.playground.session.sim.world());
+}
+
+fn printed(tab: &Tab, pane: Pane) -> String {
+    let lines = tab.state.playground.scrollback(pane).iter();
+    lines.filter_map(|line| if let Line::Output(_, text) = line { Some(&**text) } else { None }).collect()
+}
+
+#[test]
+fn a_watch_in_the_second_terminal_sees_what_the_first_does_also_after_a_reload() {
+    let mut tab = first_screen();
+    tab.send(TerminalAction::Enter("kubectl get deployments -w".into()).in_pane(Pane::Second));
+    tab.enter("kubectl scale deployment web --replicas=5; sim settle");
+    for tab in [&tab, &tab.reloaded()] {
+        assert!(printed(tab, Pane::Second).contains("5/5") && !printed(tab, Pane::First).contains("5/5"));
+        assert_eq!(tab.state.playground.wait_mode_in(Pane::Second), Some(WaitMode::Watching));
+    }
+    crate::reopening::assert_transcript_holds(&tab.state.playground, "two-terminals");
+}
+
+#[test]
+fn ctrl_c_from_elsewhere_stops_a_watch_and_spares_an_edit() {
+    let mut tab = first_screen();
+    tab.enter("kubectl edit deployment web");
+    tab.send(TerminalAction::Enter("kubectl get pods -w".into()).in_pane(Pane::Second));
+    (0..2).for_each(|_| tab.send(Action::Terminal(TerminalAction::InterruptAny)));
+    let modes = [Pane::First, Pane::Second].map(|pane| tab.state.playground.wait_mode_in(pane));
+    assert_eq!(modes, [Some(WaitMode::Editing), None]);
+}
+
+#[test]
+fn presenter_mode_calls_up_one_panel_at_a_time_and_escape_undoes_one_thing_at_a_time() {
+    let mut tab = Tab::new(&Options { is_presenting: true, ..Options::default() });
+    let shown = |tab: &Tab| [Panel::Editor, Panel::Terminal, Panel::Chart].map(|panel| tab.state.shows(panel));
+    assert_eq!(shown(&tab), [false; 3]);
+    for (action, expected) in [
+        (LayoutAction::BringUp(Panel::Editor), [true, false, false]),
+        (LayoutAction::BringUp(Panel::Editor), [false; 3]),
+        (LayoutAction::BringUp(Panel::Terminal), [false, true, false]),
+        (LayoutAction::Escape, [false; 3]),
+        (LayoutAction::Escape, [true; 3]),
+    ] {
+        tab.send(Action::Layout(action));
+        assert_eq!(shown(&tab), expected);
+    }
 }

@@ -8,7 +8,7 @@ use crate::support::Dice;
 use kubestep::shell::{Session, transcript};
 use kubestep::workspace::page::*;
 use kubestep::workspace::saving::{self, Replay};
-use kubestep::workspace::{ExecCall, Playground};
+use kubestep::workspace::{ExecCall, Pane, Playground};
 use std::ops::Range;
 
 const QUICK_SEEDS: Range<u64> = 0..20;
@@ -88,6 +88,10 @@ impl Visit {
         self.tab.has_downloads = true;
     }
 
+    fn pane(&mut self) -> Pane {
+        if self.dice.below(3) == 0 { Pane::Second } else { Pane::First }
+    }
+
     fn repeat(&mut self, most: usize, action: &Action) {
         (0..=self.dice.below(most)).for_each(|_| self.send(action.clone()));
     }
@@ -104,8 +108,8 @@ impl Visit {
                 let reach = if self.dice.below(4) == 0 { end } else { end.min(30) };
                 Action::Transport(TransportAction::Seek(end - self.dice.below(reach + 1)))
             }
-            12..=19 => Action::Terminal(TerminalAction::Enter(line)),
-            20 => Action::Terminal(TerminalAction::Cancel),
+            12..=19 => TerminalAction::Enter(line).in_pane(self.pane()),
+            20 => TerminalAction::Cancel.in_pane(self.pane()),
             21 if !line.contains(" -w") => Action::Exec(CallId(0), line),
             21 => Action::Stop,
             22..=24 => return self.edit(),

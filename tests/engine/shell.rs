@@ -20,6 +20,7 @@ fn prints(session: &mut Session, cases: &[(&str, &str)]) {
 pub fn scrollback(playground: &Playground) -> String {
     let lines = playground.terminal.iter().map(|line| match line {
         Line::Command(command) => format!("$ {command}\n"),
+        Line::InContainer { prompt, line } => format!("{prompt} {line}\n"),
         Line::Output(_, text) => text.to_string(),
     });
     lines.collect()

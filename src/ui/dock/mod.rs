@@ -34,7 +34,7 @@ pub(super) fn with_panels(state: &State) -> Html {
     });
     html! {
         <Dock {view}>
-            <terminal::Terminal view={Rc::new(TerminalView::of(state))} />
+            <terminal::Terminals view={Rc::new(TerminalView::of(state))} />
             if let Some(front) = front {
                 <div class="panel" tabindex="0">{ front }</div>
             }

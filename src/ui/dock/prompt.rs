@@ -2,7 +2,8 @@
 
 use crate::ui::browser;
 use crate::ui::store::Store;
-use crate::workspace::page::{Action, TerminalAction};
+use crate::workspace::Pane;
+use crate::workspace::page::TerminalAction;
 use js_sys::JsString;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
@@ -11,7 +12,7 @@ use yew::prelude::*;
 /// and only this tells that Enter from the user's next.
 const COMPOSING: u32 = 229;
 
-pub(super) fn press_key(store: &Store, event: &KeyboardEvent) {
+pub(super) fn press_key(store: &Store, pane: Pane, event: &KeyboardEvent) {
     let Some(prompt) = event.target_dyn_into::<HtmlTextAreaElement>() else { return };
     if event.is_composing() || event.key_code() == COMPOSING {
         return;
@@ -20,7 +21,11 @@ pub(super) fn press_key(store: &Store, event: &KeyboardEvent) {
         _ = prompt.blur();
     } else if let Some(action) = action_of(event, &prompt) {
         event.prevent_default();
-        store.dispatch(Action::Terminal(action));
+        // With nothing to drop or to stop here, Ctrl-C is meant for the other terminal.
+        let is_for_other = prompt.value().is_empty() && store.state().playground.waits_only_beside(pane);
+        let action =
+            if is_for_other && action == TerminalAction::Cancel { TerminalAction::InterruptAny } else { action };
+        store.dispatch(action.in_pane(pane));
     }
 }
 
@@ -37,6 +42,7 @@ fn action_of(event: &KeyboardEvent, prompt: &HtmlTextAreaElement) -> Option<Term
         "ArrowUp" if !before.contains('\n') => Some(TerminalAction::Earlier(text)),
         "ArrowDown" if !after.contains('\n') => Some(TerminalAction::Later(text)),
         "c" if event.ctrl_key() && start == end && !browser::has_selection() => Some(TerminalAction::Cancel),
+        "d" if event.ctrl_key() && text.is_empty() => Some(TerminalAction::EndInput),
         _ => None,
     }
 }

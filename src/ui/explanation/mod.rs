@@ -1,15 +1,17 @@
 //! The last step, explained, with what comes next and what led up to it.
 
+mod fold;
 mod step;
 
 use super::Props;
 use super::hooks::{scroll_to_start, use_scrolling};
 use super::store::{Store, use_store};
-use super::widgets::{aria, badge, each, icon, paragraph, section, span, words};
+use super::widgets::{aria, badge, each, icon, paragraph, span, words};
 use crate::phrase::tr;
 use crate::say;
-use crate::workspace::page::{Action, LayoutAction, TransportAction};
+use crate::workspace::page::{Action, LayoutAction, Section, TransportAction};
 use crate::workspace::view::explanation::{EarlierStep, ExplanationView, Queued, StoryLine};
+use fold::fold;
 use step::Step;
 use yew::prelude::*;
 
@@ -18,6 +20,8 @@ pub(super) fn Explanation(Props { view }: &Props<ExplanationView>) -> Html {
     let store = &use_store();
     let node = use_scrolling(view.place, Callback::from(scroll_to_start));
     let story = || html! { <div class="story">{ each(&view.story, &|line| story_line(store, line)) }</div> };
+    let open = view.open_sections;
+    let next_up = view.queued.first().map(|first| words(&first.controller)).unwrap_or_default();
     html! {
         <aside ref={node} class="explanation" role="region" aria-label={tr("This step")} tabindex="0">
             if let Some(coach) = &view.coach {
@@ -29,8 +33,10 @@ pub(super) fn Explanation(Props { view }: &Props<ExplanationView>) -> Html {
             if let Some(view) = view.step.clone() {
                 <Step {view} />
             }
-            { section(tr("Queued now"), queue(view)) }
-            { (!view.story.is_empty()).then(|| section(tr("Before this"), story())) }
+            { fold(store, open, Section::Queue, tr("Queued now"), next_up, queue(view)) }
+            if !view.story.is_empty() {
+                { fold(store, open, Section::Story, tr("Before this"), Html::default(), story()) }
+            }
         </aside>
     }
 }
@@ -59,13 +65,14 @@ fn queue(view: &ExplanationView) -> Html {
 fn story_line(store: &Store, line: &StoryLine) -> Html {
     match line {
         StoryLine::Step(step) => earlier_step(store, step),
-        StoryLine::Folded { latest, count, steps } => {
+        StoryLine::Folded { is_set_up, latest, count, steps } => {
+            let name = if *is_set_up { say!("The set-up") } else { say!("{count:folded step}", count) };
             let is_open = !steps.is_empty();
             let onclick = store.on_click(Action::Layout(LayoutAction::Unfold((!is_open).then_some(*latest))));
             html! {
                 <div key={*latest}>
                     <button class="folded" aria-expanded={aria(is_open)} {onclick}>
-                        { icon("down") }{ span(&say!("{count:folded step}", count)) }
+                        { icon("down") }{ span(&name) }
                     </button>
                     { each(steps, &|step| earlier_step(store, step)) }
                 </div>

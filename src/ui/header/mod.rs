@@ -1,4 +1,4 @@
-//! The top bar, of the whole page or of an embed.
+//! The top bar, of the whole page, or of an embed or presenter mode.
 
 mod menus;
 
@@ -8,8 +8,8 @@ use super::store::{Store, use_store};
 use super::widgets::{aria, flag, icon, icon_button, plain, small_button, words};
 use crate::phrase::{Phrase, tr};
 use crate::value::Text;
-use crate::workspace::page::{Action, CompareAction, Dialog, DialogAction, Menu, TransportAction};
-use crate::workspace::view::header::{EmbedHeaderView, HeaderView};
+use crate::workspace::page::{Action, CompareAction, Dialog, DialogAction, LayoutAction, Menu, TransportAction};
+use crate::workspace::view::header::{CompactHeaderView, HeaderView};
 use menus::Dropdown;
 use yew::prelude::*;
 
@@ -41,6 +41,9 @@ pub(super) fn Header(Props { view }: &Props<HeaderView>) -> Html {
                 >
                     { tr("Compare") }
                 </button>
+                <button class="plain" title={tr("Large type for a projector")} onclick={store.on_click(present(true))}>
+                    { tr("Present") }
+                </button>
                 { opener(tr("New operator"), Dialog::NewOperator, false) }
                 { opener(tr("Share"), Dialog::Share, false) }
                 { opener(tr("Embed"), Dialog::Embed, false) }
@@ -54,16 +57,24 @@ pub(super) fn Header(Props { view }: &Props<HeaderView>) -> Html {
 }
 
 #[function_component]
-pub(super) fn EmbedHeader(Props { view }: &Props<EmbedHeaderView>) -> Html {
+pub(super) fn CompactHeader(Props { view }: &Props<CompactHeaderView>) -> Html {
     let store = &use_store();
     html! {
         <header>
             <h1 class="unseen">{ "kubestep" }</h1>
             <div class="tabs">{ tabs(store, &view.tabs) }</div>
             { undo(store, view.undo.as_ref()) }
-            { icon_button(store, "outward", tr("Open in kubestep"), Action::OpenFullPage) }
+            if view.is_embedded {
+                { icon_button(store, "outward", tr("Open in kubestep"), Action::OpenFullPage) }
+            } else {
+                { icon_button(store, "close", tr("Stop presenting"), present(false)) }
+            }
         </header>
     }
+}
+
+fn present(is_presenting: bool) -> Action {
+    Action::Layout(LayoutAction::SetPresenting(is_presenting))
 }
 
 fn undo(store: &Store, label: Option<&Phrase>) -> Option<Html> {

@@ -47,7 +47,10 @@ pub(super) fn Picture(Props { view }: &Props<PictureView>) -> Html {
 
 /// Brings what the step has changed into view.
 fn reveal_change(picture: Element) {
-    if let Some(changed) = find(&picture, ".rows [data-fresh]").or_else(|| find(&picture, "[data-fresh]")) {
-        reveal(&picture, &closest(&changed, ".row").unwrap_or(changed));
+    let selectors = [".pod[data-fresh]", ".rows [data-fresh]", "[data-fresh]"];
+    if let Some(changed) = selectors.into_iter().find_map(|selector| find(&picture, selector)) {
+        // As much of its card and its row as fits comes with it.
+        let around = [".card", ".row"].into_iter().filter_map(|selector| closest(&changed, selector));
+        around.chain([changed.clone()]).for_each(|element| reveal(&picture, &element));
     }
 }

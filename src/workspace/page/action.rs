@@ -17,6 +17,7 @@ pub enum Action {
     Transport(TransportAction),
     Editor(EditorAction),
     Terminal(TerminalAction),
+    SecondTerminal(TerminalAction),
     Lesson(LessonAction),
     Compare(CompareAction),
     Dialog(DialogAction),
@@ -63,7 +64,9 @@ impl Action {
             Action::AdoptLatestRules => true,
             Action::Transport(action) => !matches!(action, TransportAction::SetSpeed(_)),
             Action::Editor(action) => action.changes_files(),
-            Action::Terminal(action) => matches!(action, TerminalAction::Run(_)),
+            Action::Terminal(action) | Action::SecondTerminal(action) => {
+                matches!(action, TerminalAction::Run(_) | TerminalAction::ToggleSplit)
+            }
             Action::Lesson(action) => {
                 matches!(action, LessonAction::TurnTo(_) | LessonAction::ShowSolution | LessonAction::ClearProgress)
             }

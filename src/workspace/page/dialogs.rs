@@ -132,7 +132,6 @@ impl State {
             DialogAction::CreateOperator(names) => {
                 self.dialogs = Dialogs::default();
                 let names: Vec<String> = names.iter().map(|name| quote(name)).collect();
-                self.terminal.is_used = true;
                 self.accept(Action::Terminal(TerminalAction::Run(format!("sim operator new {}", names.join(" ")))));
             }
             DialogAction::OpenLesson(address) => {

@@ -3,6 +3,7 @@
 use super::{CallId, EditorFile, StepEvent};
 use crate::shell::{Download, Reply};
 use crate::value::Text;
+use crate::workspace::Pane;
 use crate::workspace::saving::FileKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,10 +65,16 @@ pub enum Effect {
     ApplyFix(usize),
     /// Replaces what is typed at the prompt, with the caret between the two parts.
     FillPrompt {
+        pane: Pane,
         before: String,
         after: String,
     },
+    FocusPrompt(Pane),
 
+    /// The names of the explanation's open sections, for the next visit.
+    RememberSections(String),
+    /// Whether a reload should return to presenter mode.
+    RememberPresenting(bool),
     ToggleTheme,
     /// Brings `Action::SetLanguage`.
     SwitchLanguage,

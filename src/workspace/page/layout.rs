@@ -1,12 +1,14 @@
 //! Which panels are on the page, which of those that take turns is in front, and what is open or selected.
 
-use super::{Options, State};
+use super::{Effect, OpenSections, Options, Section, State};
 use crate::api::Key;
+use crate::workspace::Pane;
 use crate::workspace::panels::{Panel, Panels};
 use crate::workspace::view::map::Component;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum LayoutAction {
+    /// In presenter mode, it puts away a panel that is up already.
     BringUp(Panel),
     ToggleDock,
     /// Shows or hides the panels that the lesson leaves out.
@@ -21,6 +23,10 @@ pub enum LayoutAction {
     Describe(Option<Component>),
     /// Closes the inspector, the menu and the description.
     Deselect,
+    /// Closes whatever is on top: the inspector and the menu, then a panel that was called up, then presenter mode.
+    Escape,
+    SetPresenting(bool),
+    ToggleSection(Section),
     /// Lists the run of folded steps that holds this one, or none.
     Unfold(Option<usize>),
     SetOnScreen(bool),
@@ -35,6 +41,8 @@ pub enum Menu {
 #[derive(Default)]
 pub(crate) struct Layout {
     pub(crate) is_embedded: bool,
+    pub(crate) is_presenting: bool,
+    pub(crate) open_sections: OpenSections,
     pub(crate) shows_all: bool,
     pub(crate) is_dock_closed: bool,
     pub(crate) menu: Option<Menu>,
@@ -45,11 +53,18 @@ pub(crate) struct Layout {
     /// What an embed or the address asks for. It overrides a lesson.
     chosen: Option<Panels>,
     front: Option<Panel>,
+    /// In presenter mode, the panels that take turns stay away until one is called up.
+    called_up: Option<Panel>,
 }
 
 impl Layout {
     pub(super) fn new(options: &Options) -> Layout {
-        Layout { is_embedded: options.is_embedded, ..Layout::default() }
+        Layout {
+            is_embedded: options.is_embedded,
+            is_presenting: options.is_presenting,
+            open_sections: options.open_sections.as_deref().map(OpenSections::parse).unwrap_or_default(),
+            ..Layout::default()
+        }
     }
 }
 
@@ -57,7 +72,15 @@ impl State {
     pub(super) fn apply_layout(&mut self, action: LayoutAction) {
         let layout = &mut self.layout;
         match action {
-            LayoutAction::BringUp(panel) => self.bring_up(panel),
+            LayoutAction::BringUp(panel) if layout.called_up == Some(panel) && self.playground.selected.is_none() => {
+                layout.called_up = None
+            }
+            LayoutAction::BringUp(panel) => {
+                self.bring_up(panel);
+                if self.layout.called_up == Some(Panel::Terminal) {
+                    self.emit(Effect::FocusPrompt(Pane::First));
+                }
+            }
             LayoutAction::ToggleDock => layout.is_dock_closed = !layout.is_dock_closed,
             LayoutAction::ToggleAllPanels => layout.shows_all = !layout.shows_all,
             LayoutAction::ChoosePanels(names) => self.choose_panels(&names),
@@ -75,8 +98,31 @@ impl State {
                 self.playground.selected = None;
                 layout.menu = None;
             }
+            LayoutAction::Escape => self.escape(),
+            LayoutAction::SetPresenting(is_presenting) => self.set_presenting(is_presenting),
+            LayoutAction::ToggleSection(section) => {
+                layout.open_sections.set(section, !layout.open_sections.has(section));
+                self.effects.push(Effect::RememberSections(layout.open_sections.names()));
+            }
             LayoutAction::Unfold(position) => layout.unfolded = position,
             LayoutAction::SetOnScreen(is_on_screen) => layout.is_off_screen = !is_on_screen,
+        }
+    }
+
+    fn escape(&mut self) {
+        let has_closed = self.playground.selected.take().is_some()
+            | self.layout.menu.take().is_some()
+            | self.layout.component.take().is_some();
+        // An embed presents for as long as its author says.
+        if !has_closed && self.layout.called_up.take().is_none() && !self.layout.is_embedded {
+            self.set_presenting(false);
+        }
+    }
+
+    fn set_presenting(&mut self, is_presenting: bool) {
+        if std::mem::replace(&mut self.layout.is_presenting, is_presenting) != is_presenting {
+            (self.layout.called_up, self.layout.menu) = (None, None);
+            self.emit(Effect::RememberPresenting(is_presenting));
         }
     }
 
@@ -92,14 +138,30 @@ impl State {
         if self.comparison.is_some() {
             return panel == Panel::Controls;
         }
-        let lesson = self.playground.study.as_ref().and_then(|study| study.view().panels);
-        let usual = if self.layout.is_embedded { Panels::embedded() } else { Panels::ALL };
-        self.layout.chosen.or(lesson.filter(|_| !self.layout.shows_all)).unwrap_or(usual).has(panel)
+        self.asked_panels().unwrap_or_else(|| self.usual_panels()).has(panel)
     }
 
-    /// In an embed, the explanation and the editor take turns with the docked panels.
+    /// Those that the address, an embed or the lesson asks for.
+    fn asked_panels(&self) -> Option<Panels> {
+        let lesson = self.playground.study.as_ref().and_then(|study| study.view().panels);
+        self.layout.chosen.or(lesson.filter(|_| !self.layout.shows_all))
+    }
+
+    fn usual_panels(&self) -> Panels {
+        match self.layout {
+            Layout { is_presenting: true, .. } => Panels::presented(),
+            Layout { is_embedded: true, .. } => Panels::embedded(),
+            _ => Panels::ALL,
+        }
+    }
+
+    /// Where there is less room, more panels take turns with the docked ones.
     fn tabbed_panels(&self) -> impl Iterator<Item = Panel> + use<> {
-        let beside: &[Panel] = if self.layout.is_embedded { &[Panel::Explanation, Panel::Editor] } else { &[] };
+        let beside: &[Panel] = match self.layout {
+            Layout { is_presenting: true, .. } => &[Panel::Editor],
+            Layout { is_embedded: true, .. } => &[Panel::Explanation, Panel::Editor],
+            _ => &[],
+        };
         beside.iter().copied().chain(Panel::DOCKED)
     }
 
@@ -109,6 +171,9 @@ impl State {
     }
 
     pub(crate) fn front_tab(&self) -> Option<Panel> {
+        if self.layout.is_presenting {
+            return self.layout.called_up.filter(|panel| self.offers(*panel) && self.playground.selected.is_none());
+        }
         let is_covered = self.layout.is_dock_closed || self.layout.is_embedded && self.playground.selected.is_some();
         let tabs = self.tabs();
         self.layout.front.filter(|front| tabs.contains(front)).or(tabs.first().copied()).filter(|_| !is_covered)
@@ -126,7 +191,8 @@ impl State {
         if self.tabbed_panels().any(|each| each == panel) {
             self.layout.front = Some(panel);
             self.layout.is_dock_closed = false;
-            self.playground.selected.take_if(|_| self.layout.is_embedded);
+            self.layout.called_up = self.layout.is_presenting.then_some(panel);
+            self.playground.selected.take_if(|_| self.layout.is_embedded || self.layout.is_presenting);
         }
     }
 

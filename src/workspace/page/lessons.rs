@@ -1,6 +1,6 @@
 //! The way through a lesson, and the progress that the browser remembers.
 
-use super::{Action, Effect, State, TerminalAction};
+use super::{Action, Effect, Section, State, TerminalAction};
 use crate::phrase::Phrase;
 use crate::shell::commands_in;
 use crate::value::{Text, Value, json};
@@ -85,6 +85,11 @@ impl State {
         }
         self.lessons.arranged = place;
         self.effects.push(Effect::WriteProgress(study.id.clone(), json::compact(&study.progress())));
+        match self.highlight() {
+            Some("explanation") => self.layout.open_sections.set(Section::Reasoning, true),
+            Some("queued") => self.layout.open_sections.set(Section::Queue, true),
+            _ => {}
+        }
         let pointed_at = match self.highlight() {
             Some("apply") => Some(Panel::Editor),
             Some("loop" | "queued") => Some(Panel::Explanation),

@@ -25,7 +25,10 @@ pub struct Options {
     /// It starts with an empty cluster, and not with the first example.
     pub is_blank: bool,
     pub is_embedded: bool,
+    pub is_presenting: bool,
     pub panels: String,
+    /// The names of the sections of the explanation that were open at the last visit.
+    pub open_sections: Option<String>,
 }
 
 pub struct State {

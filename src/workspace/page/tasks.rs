@@ -5,7 +5,7 @@
 
 use super::{Action, CallId, EditorAction, Effect, State, Timer, TransportAction};
 use crate::shell::{Download, Reply, WaitMode};
-use crate::workspace::{ExecCall, Playground};
+use crate::workspace::{ExecCall, Pane, Playground};
 use std::collections::VecDeque;
 
 /// How long the cluster may run before the browser gets a turn, in milliseconds.
@@ -176,16 +176,20 @@ impl State {
         if self.tasks.exec.is_some() {
             self.stop_exec();
         } else if self.download_for_command().is_some() {
-            self.interrupt();
+            self.interrupt(None);
         } else {
             self.stop_opening();
         }
     }
 
-    /// Ctrl-C. An `exec` call is not the terminal's, and goes on.
-    pub(super) fn interrupt(&mut self) {
+    /// Ctrl-C, in a pane or for the command that sets the pace. An `exec` call is not a terminal's, and goes on.
+    pub(super) fn interrupt(&mut self, pane: Option<Pane>) {
         if self.tasks.exec.is_none() && self.tasks.postponed.take().is_none() {
-            self.playground.interrupt();
+            // A wait for a download holds up both terminals.
+            match pane.filter(|_| self.download_for_command().is_none()) {
+                Some(pane) => self.playground.interrupt_in(pane),
+                None => self.playground.interrupt(),
+            }
         }
     }
 

@@ -1,7 +1,8 @@
-//! The terminal's prompt: running, completing and recalling command lines.
+//! The terminals' prompts: running, completing and recalling command lines.
 
 use super::{Action, Effect, State};
-use crate::shell::{Chunk, Stream, complete, what_is_missing};
+use crate::shell::{Chunk, Stream, WaitMode, complete, what_is_missing};
+use crate::workspace::Pane;
 
 /// Those that come from a key carry what is typed at the prompt.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,14 +19,28 @@ pub enum TerminalAction {
     Later(String),
     /// Ctrl-C, which also drops what is typed.
     Cancel,
+    /// Ctrl-D at an empty prompt, which leaves a container.
+    EndInput,
     /// Ends the running command.
     Interrupt,
+    /// Ctrl-C from outside the terminals. It leaves `kubectl edit` alone, since the keys also copy in the editor.
+    InterruptAny,
+    /// Opens the second terminal, or closes it and ends its command.
+    ToggleSplit,
+}
+
+impl TerminalAction {
+    pub fn in_pane(self, pane: Pane) -> Action {
+        match pane {
+            Pane::First => Action::Terminal(self),
+            Pane::Second => Action::SecondTerminal(self),
+        }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Terminal {
-    /// Whether the user has entered a command on this visit.
-    pub(crate) is_used: bool,
+    is_split: bool,
     history: Vec<String>,
     /// How far back in the history the prompt is, and what had been typed before going there.
     depth: usize,
@@ -51,42 +66,74 @@ impl Terminal {
 }
 
 impl State {
-    pub(super) fn apply_terminal(&mut self, action: TerminalAction) {
+    pub(super) fn apply_terminal(&mut self, pane: Pane, action: TerminalAction) {
+        self.terminal.is_split = self.has_second_terminal();
         match action {
-            TerminalAction::Enter(line) if what_is_missing(&line).is_some() => self.fill_prompt(line + "\n"),
+            TerminalAction::Enter(line) if what_is_missing(&line).is_some() => self.fill_prompt(
+                pane,
+                line + "
+",
+            ),
             TerminalAction::Enter(line) => {
-                self.terminal.is_used = true;
                 self.terminal.remember(&line);
-                self.fill_prompt(String::new());
-                self.accept(Action::Terminal(TerminalAction::Run(line)));
+                self.fill_prompt(pane, String::new());
+                self.accept(TerminalAction::Run(line).in_pane(pane));
             }
-            TerminalAction::Run(line) => self.playground.submit(line.trim_end()),
+            TerminalAction::Run(line) => self.playground.submit_in(pane, line.trim_end()),
             TerminalAction::Complete { before, after } => {
                 let completion = complete(&self.playground.session, &before);
                 if completion.line == before && !completion.choices.is_empty() {
-                    self.playground.print(vec![Chunk { stream: Stream::Hint, text: completion.choices.join("  ") }]);
+                    let choices = Chunk { stream: Stream::Hint, text: completion.choices.join("  ") };
+                    self.playground.print_in(pane, vec![choices]);
                 }
-                self.emit(Effect::FillPrompt { before: completion.line, after });
+                self.emit(Effect::FillPrompt { pane, before: completion.line, after });
             }
             TerminalAction::Earlier(typed) => {
                 let line = self.terminal.recall(self.terminal.depth + 1, typed);
-                self.fill_prompt(line);
+                self.fill_prompt(pane, line);
             }
             TerminalAction::Later(typed) => {
                 let line = self.terminal.recall(self.terminal.depth.saturating_sub(1), typed);
-                self.fill_prompt(line);
+                self.fill_prompt(pane, line);
             }
             TerminalAction::Cancel => {
                 self.terminal.depth = 0;
-                self.fill_prompt(String::new());
-                self.interrupt();
+                self.fill_prompt(pane, String::new());
+                if self.is_typing_in_container(pane) {
+                    self.accept(TerminalAction::Run("^C".into()).in_pane(pane));
+                } else {
+                    self.interrupt(Some(pane));
+                }
             }
-            TerminalAction::Interrupt => self.interrupt(),
+            TerminalAction::EndInput if self.is_typing_in_container(pane) => {
+                self.accept(TerminalAction::Run("^D".into()).in_pane(pane));
+            }
+            TerminalAction::EndInput => {}
+            TerminalAction::Interrupt => self.interrupt(Some(pane)),
+            TerminalAction::InterruptAny if self.playground.wait_mode() == Some(WaitMode::Editing) => {}
+            TerminalAction::InterruptAny => self.interrupt(None),
+            TerminalAction::ToggleSplit => self.toggle_split(),
         }
     }
 
-    fn fill_prompt(&mut self, line: String) {
-        self.emit(Effect::FillPrompt { before: line, after: String::new() });
+    fn is_typing_in_container(&self, pane: Pane) -> bool {
+        self.playground.wait_mode_in(pane).is_none() && self.playground.session.container_prompt().is_some()
+    }
+
+    fn fill_prompt(&mut self, pane: Pane, line: String) {
+        self.emit(Effect::FillPrompt { pane, before: line, after: String::new() });
+    }
+
+    /// Work that has been opened with a command running there has it too.
+    pub(crate) fn has_second_terminal(&self) -> bool {
+        self.terminal.is_split || self.playground.wait_mode_in(Pane::Second).is_some()
+    }
+
+    fn toggle_split(&mut self) {
+        self.terminal.is_split = !self.has_second_terminal();
+        self.playground.clear_pane_unless(Pane::Second, &[]);
+        self.playground.scrollback_mut(Pane::Second).clear();
+        self.emit(Effect::FocusPrompt(if self.terminal.is_split { Pane::Second } else { Pane::First }));
     }
 
     /// Adds the commands of work that has just been opened to the history, which thus survives a reload.
@@ -95,7 +142,7 @@ impl State {
     }
 
     /// What stands before the command line.
-    pub(crate) fn prompt_text(&self) -> &str {
-        "$"
+    pub(crate) fn prompt_text(&self) -> String {
+        self.playground.session.container_prompt().unwrap_or_else(|| "$".into())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Action, Effect, State, Timer};
 use crate::phrase::set_language;
-use crate::workspace::saving;
+use crate::workspace::{Pane, saving};
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
     let is_slice = action == Action::Timer(Timer::Slice);
@@ -25,7 +25,8 @@ impl State {
         match action {
             Action::Transport(action) => self.apply_transport(action),
             Action::Editor(action) => self.apply_editor(action),
-            Action::Terminal(action) => self.apply_terminal(action),
+            Action::Terminal(action) => self.apply_terminal(Pane::First, action),
+            Action::SecondTerminal(action) => self.apply_terminal(Pane::Second, action),
             Action::Lesson(action) => self.apply_lesson(action),
             Action::Compare(action) => self.apply_compare(action),
             Action::Dialog(action) => self.apply_dialog(action),

@@ -1,26 +1,36 @@
-//! The terminal's commands, each of which is shown in it and noted in the journal.
+//! The terminals' commands, each of which is shown in its pane and noted in the journal.
 
-use super::Playground;
+use super::{Pane, Playground};
 use crate::say;
 use crate::shell::job::Job;
 use crate::shell::log::Action;
 use crate::shell::{Chunk, Stream, WaitMode};
 use crate::value::Text;
 
-const MOST_LINES: usize = 400;
-const LONGEST_OUTPUT: usize = 200_000;
-
-/// A piece of the terminal's scrollback.
-#[derive(Clone, PartialEq)]
-pub enum Line {
-    Command(Text),
-    Output(Stream, Text),
-}
-
 impl Playground {
-    /// How the terminal's command is waiting, if there is one.
+    fn command_in(&self, pane: Pane) -> Option<&Job> {
+        self.jobs.iter().rfind(|job| Pane::of_job(job.number) == pane)
+    }
+
+    /// Of the two terminals' commands, the one that sets the pace: it waits for a download, or moves the cluster faster.
+    fn leading_command(&self) -> Option<&Job> {
+        let awaits_download = |job: &Job| self.session.desk.awaited_download.is_some() && job.number == self.last_turn;
+        let commands = Pane::BOTH.into_iter().filter_map(|pane| self.command_in(pane));
+        commands.min_by_key(|job| (!awaits_download(job), job.wait_mode().map(|mode| mode as usize)))
+    }
+
+    /// How the command that sets the pace is waiting, if there is one.
     pub fn wait_mode(&self) -> Option<WaitMode> {
-        self.jobs.last()?.wait_mode()
+        self.leading_command()?.wait_mode()
+    }
+
+    pub fn wait_mode_in(&self, pane: Pane) -> Option<WaitMode> {
+        self.command_in(pane)?.wait_mode()
+    }
+
+    /// Whether this pane is free while the other has a command.
+    pub fn waits_only_beside(&self, pane: Pane) -> bool {
+        self.command_in(pane).is_none() && !self.jobs.is_empty()
     }
 
     /// The earlier name of [`Playground::wait_mode`].
@@ -36,11 +46,16 @@ impl Playground {
         lines
     }
 
-    /// Starts a command line that the user typed. It stops the one before, unless that waits for the editor.
+    /// Starts a command line that the user typed in the first terminal.
     pub fn submit(&mut self, line: &str) {
-        self.interrupt_unless(&[WaitMode::Editing]);
+        self.submit_in(Pane::First, line);
+    }
+
+    /// It stops the command before it in that pane, unless that waits for the editor.
+    pub(crate) fn submit_in(&mut self, pane: Pane, line: &str) {
+        self.clear_pane_unless(pane, &[WaitMode::Editing]);
         self.notice = None;
-        let (number, line) = (self.journal.free_number(), Text::from(line));
+        let (number, line) = (self.journal.free_number(pane.first_job_number()), Text::from(line));
         self.start_job(number, &line);
         self.attend(number, Action::Start(line));
         self.note_arrival();
@@ -53,46 +68,68 @@ impl Playground {
         }
         let has_more = self.wait_mode() == Some(WaitMode::Hurried);
         if !has_more {
+            self.poll_other_command();
             self.note_arrival();
         }
         has_more
     }
 
-    /// Ctrl-C.
+    /// Ctrl-C, for the command that sets the pace.
     pub fn interrupt(&mut self) {
-        self.attend_latest(Action::Stop);
+        self.attend_leading(Action::Stop);
     }
 
-    /// Stops the terminal's commands, back to one that waits in one of these ways.
-    pub(in crate::workspace) fn interrupt_unless(&mut self, spared: &[WaitMode]) {
-        while self.jobs.last().is_some_and(|job| job.wait_mode().is_none_or(|mode| !spared.contains(&mode))) {
-            self.interrupt();
+    pub(crate) fn interrupt_in(&mut self, pane: Pane) {
+        if let Some(job) = self.command_in(pane) {
+            self.attend(job.number, Action::Stop);
         }
     }
 
-    /// Lets the terminal's command take a step.
-    pub(super) fn push_command(&mut self) {
-        self.attend_latest(Action::Wait(1));
+    /// Stops each terminal's commands, back to one that waits in one of these ways.
+    pub(in crate::workspace) fn interrupt_unless(&mut self, spared: &[WaitMode]) {
+        Pane::BOTH.into_iter().for_each(|pane| self.clear_pane_unless(pane, spared));
     }
 
-    /// Lets the terminal's command see what has changed.
+    pub(crate) fn clear_pane_unless(&mut self, pane: Pane, spared: &[WaitMode]) {
+        while self.command_in(pane).is_some_and(|job| job.wait_mode().is_none_or(|mode| !spared.contains(&mode))) {
+            self.interrupt_in(pane);
+        }
+    }
+
+    /// Lets the command that sets the pace take a step.
+    pub(super) fn push_command(&mut self) {
+        self.attend_leading(Action::Wait(1));
+    }
+
+    /// Lets each terminal's command see what has changed.
     pub(super) fn poll_command(&mut self) {
+        Pane::BOTH.into_iter().for_each(|pane| self.poll_in(pane));
+    }
+
+    /// Lets a command see what the one in the other terminal has just done.
+    pub(super) fn poll_other_command(&mut self) {
+        self.poll_in(if Pane::of_job(self.last_turn) == Pane::First { Pane::Second } else { Pane::First });
+    }
+
+    fn poll_in(&mut self, pane: Pane) {
         let desk = &self.session.desk;
+        // Any turn would end the wait for a download.
+        let Some(job) = self.command_in(pane).filter(|_| desk.awaited_download.is_none()) else { return };
         let waits_for_save =
             |file: &Text| desk.editing.as_ref().is_some_and(|it| it.file == *file) && desk.file(file).is_some();
-        if !self.jobs.last().and_then(Job::edited_file).is_some_and(waits_for_save) {
-            self.attend_latest(Action::Wait(0));
+        if !job.edited_file().is_some_and(waits_for_save) {
+            self.attend(job.number, Action::Wait(0));
         }
     }
 
-    /// Lets the terminal's command go on, now that the download that it waited for has come or failed.
+    /// Lets a command go on, now that the download that it waited for has come or failed.
     pub(in crate::workspace) fn resume_command(&mut self) {
-        self.attend_latest(Action::Wait(0));
+        self.attend_leading(Action::Wait(0));
         self.note_arrival();
     }
 
-    fn attend_latest(&mut self, action: Action) {
-        if let Some(job) = self.jobs.last() {
+    fn attend_leading(&mut self, action: Action) {
+        if let Some(job) = self.leading_command() {
             self.attend(job.number, action);
         }
     }
@@ -108,15 +145,16 @@ impl Playground {
         }
     }
 
-    /// Shows a line in the terminal, and makes it the terminal's command.
+    /// Shows a line in its pane, and makes it that pane's command.
     pub(in crate::workspace) fn start_job(&mut self, number: usize, line: &Text) {
-        self.echo(line);
+        self.echo_in(Pane::of_job(number), line);
         self.jobs.push(Job::new(number, line));
     }
 
     /// Exactly one turn, as a replay needs it. Returns whether the job still waits.
     pub(in crate::workspace) fn give_turn(&mut self, number: usize, action: Action) -> bool {
         let Some(index) = self.jobs.iter().position(|job| job.number == number) else { return false };
+        self.last_turn = number;
         let job = &mut self.jobs[index];
         let (earlier_mode, earlier_file, is_stop) =
             (job.wait_mode(), job.edited_file().cloned(), action == Action::Stop);
@@ -127,14 +165,14 @@ impl Playground {
         }
         let new_file = job.edited_file().filter(|file| Some(*file) != earlier_file.as_ref()).cloned();
         if is_stop {
-            self.is_playing = false;
             output.insert(0, Chunk { stream: Stream::Out, text: "^C\n".into() });
         }
-        self.print(output);
+        self.print_in(Pane::of_job(number), output);
         self.open_file = new_file.unwrap_or(self.open_file.clone());
         if !is_waiting {
             self.jobs.remove(index);
         }
+        self.is_playing &= !is_stop || self.wait_mode() == Some(WaitMode::Paced);
         is_waiting
     }
 
@@ -144,25 +182,5 @@ impl Playground {
         self.selected = self.selected.take().filter(|_| reply.status != 0);
         self.notice =
             (reply.status != 0).then(|| say!("{error}", error = reply.output.lines().next().unwrap_or_default()));
-    }
-
-    pub fn echo(&mut self, line: &str) {
-        self.terminal.push(Line::Command(shortened(line)));
-    }
-
-    pub fn print(&mut self, chunks: Vec<Chunk>) {
-        self.open_file = self.session.desk.wants_open.take().unwrap_or(self.open_file.clone());
-        self.terminal.extend(chunks.iter().map(|chunk| Line::Output(chunk.stream, shortened(&chunk.text))));
-        let surplus = if std::mem::take(&mut self.session.desk.wants_clear) { 0 } else { MOST_LINES };
-        self.terminal.drain(..self.terminal.len().saturating_sub(surplus));
-    }
-}
-
-fn shortened(text: &str) -> Text {
-    match text.char_indices().nth(LONGEST_OUTPUT) {
-        Some((end, _)) => {
-            format!("{}\n(cut here; pipe long output to head or grep, or into a file)\n", &text[..end]).into()
-        }
-        None => text.into(),
     }
 }

@@ -50,7 +50,7 @@ impl ExecCall {
                 Action::Wait(1)
             }
         };
-        let job = self.job.get_or_insert_with(|| Job::new(playground.journal.free_number(), &self.line));
+        let job = self.job.get_or_insert_with(|| Job::new(playground.journal.free_number(0), &self.line));
         let (files, earlier_file) = (playground.session.desk.files.clone(), job.edited_file().cloned());
         let status = playground.journal.turn(job, action, &mut playground.session);
         if let Some(name) = job.edited_file().filter(|_| earlier_file.is_none()) {

@@ -4,11 +4,12 @@ mod commands;
 mod editing;
 mod exec;
 mod files;
+mod panes;
 mod replacing;
 mod stepping;
 
-pub use commands::Line;
 pub use exec::ExecCall;
+pub use panes::{Line, Pane};
 
 use super::examples::Example;
 use super::lesson::LessonProgress;
@@ -47,6 +48,7 @@ pub struct Playground {
     /// The position at which the example was handed over.
     pub opening: usize,
     pub terminal: Vec<Line>,
+    second_terminal: Vec<Line>,
     pub is_playing: bool,
     /// Steps that weigh less are passed over.
     pub fold: Weight,
@@ -66,8 +68,10 @@ pub struct Playground {
     /// The tab that was closed last.
     pub closed_file: Option<File>,
     closed_earlier: Vec<File>,
-    /// The terminal's lines that still wait. The last is its command; `kubectl edit` can wait behind that.
+    /// The lines that still wait. The last of each pane is its command; `kubectl edit` can wait behind that.
     jobs: Vec<Job>,
+    /// The number of the job that had the latest turn.
+    last_turn: usize,
     differs_from_saved: bool,
     review: Option<(File, u64, Rc<Review>)>,
 }

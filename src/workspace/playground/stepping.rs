@@ -33,7 +33,9 @@ impl Playground {
             }
             let moved = self.session.sim.trace().filter(|_| self.session.sim.position() > before).cloned();
             writes.extend(moved.iter().flat_map(|trace| trace.writes.iter().cloned()));
-            if !is_pushed {
+            if is_pushed {
+                self.poll_other_command();
+            } else {
                 self.poll_command();
             }
             if moved.is_none_or(|trace| trace.weight() >= self.fold)

@@ -121,8 +121,8 @@ impl Journal {
         }
     }
 
-    pub(in crate::workspace) fn free_number(&self) -> usize {
-        (0..).find(|number| !self.waiting.contains_key(number)).unwrap_or_default()
+    pub(in crate::workspace) fn free_number(&self, first: usize) -> usize {
+        (first..).find(|number| !self.waiting.contains_key(number)).unwrap_or_default()
     }
 
     /// Whether the job was started in this very work, and has not ended.

@@ -77,6 +77,12 @@ impl Writer {
             _ => Vec::new(),
         };
         let stop = stop.into_iter().map(|action| LogEntry { action: Some(action), ..LogEntry::default() });
+        // A reader gives the line itself the number 0, whichever terminal it was typed in. XOR keeps the others apart.
+        let renumbered = |entry: LogEntry| {
+            let job = if entry.action.is_some() { entry.job ^ first.job } else { 0 };
+            LogEntry { job, ..entry }
+        };
+        let meanwhile = meanwhile.into_iter().map(renumbered);
         let turns = stop.chain(meanwhile).map(|entry| remarks::write(remarks::MEANWHILE, &bare(entry)));
         let way = LogEntry { is_offline: first.is_offline, ..self.go_to(&first.start) };
         let comments = remark_before(&way).into_iter().chain(turns).collect();

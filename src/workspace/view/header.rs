@@ -61,15 +61,17 @@ fn course(state: &State) -> Vec<CourseEntry> {
     entries.collect()
 }
 
+/// That of an embed, or of presenter mode.
 #[derive(PartialEq)]
-pub struct EmbedHeaderView {
+pub struct CompactHeaderView {
+    pub is_embedded: bool,
     pub tabs: Vec<TabView>,
     pub undo: Option<Phrase>,
 }
 
-impl EmbedHeaderView {
-    pub fn of(state: &State) -> EmbedHeaderView {
-        EmbedHeaderView { tabs: TabView::all(state), undo: undo_label(state) }
+impl CompactHeaderView {
+    pub fn of(state: &State) -> CompactHeaderView {
+        CompactHeaderView { is_embedded: state.layout.is_embedded, tabs: TabView::all(state), undo: undo_label(state) }
     }
 }
 

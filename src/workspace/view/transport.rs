@@ -3,9 +3,9 @@
 use crate::runtime::Controller;
 use crate::sim::{Sim, Weight};
 use crate::value::Text;
-use crate::workspace::Prompt;
 use crate::workspace::page::{Speed, State};
 use crate::workspace::panels::Panel;
+use crate::workspace::{Playground, Prompt};
 use std::fmt::Write;
 use std::rc::Rc;
 
@@ -38,6 +38,8 @@ pub struct ControlsView {
 #[derive(PartialEq)]
 pub struct ClockView {
     pub time: String,
+    /// Nothing has happened since the set-up, whose count of steps would mean nothing to a newcomer.
+    pub is_at_opening: bool,
     pub position: usize,
     pub end: usize,
 }
@@ -47,6 +49,8 @@ pub struct TimelineView {
     pub start: usize,
     pub position: usize,
     pub end: usize,
+    /// How much of the width the set-up takes. It has no marks, unless the user has gone back into it.
+    pub set_up_width: usize,
     pub lanes: Vec<Lane>,
 }
 
@@ -62,14 +66,27 @@ pub struct Lane {
 impl TransportView {
     pub fn of(state: &State) -> TransportView {
         let sim = &state.playground.session.sim;
-        let clock = || ClockView { time: sim.world().now().stopwatch(), position: sim.position(), end: sim.end() };
-        let timeline =
-            || TimelineView { start: sim.start(), position: sim.position(), end: sim.end(), lanes: lanes(sim) };
+        let clock = || ClockView {
+            time: sim.world().now().stopwatch(),
+            is_at_opening: sim.position() == state.playground.opening && sim.position() == sim.end(),
+            position: sim.position(),
+            end: sim.end(),
+        };
         TransportView {
             controls: state.shows(Panel::Controls).then(|| Rc::new(ControlsView::of(state))),
-            timeline: state.shows(Panel::Timeline).then(|| Rc::new(timeline())),
+            timeline: state.shows(Panel::Timeline).then(|| Rc::new(TimelineView::of(&state.playground))),
             clock: state.comparison.is_none().then(clock),
         }
+    }
+}
+
+impl TimelineView {
+    fn of(playground: &Playground) -> TimelineView {
+        let sim = &playground.session.sim;
+        let (start, position, end) = (sim.start(), sim.position(), sim.end());
+        let opening = Some(playground.opening).filter(|opening| (start..=position).contains(opening)).unwrap_or(start);
+        let set_up_width = (opening - start) * WIDTH / (end - start).max(1);
+        TimelineView { start, position, end, set_up_width, lanes: lanes(sim, opening) }
     }
 }
 
@@ -103,11 +120,11 @@ impl Marks {
     }
 }
 
-fn lanes(sim: &Sim) -> Vec<Lane> {
+fn lanes(sim: &Sim, opening: usize) -> Vec<Lane> {
     let (start, length) = (sim.start(), (sim.end() - sim.start()).max(1));
     let stride = (length / (WIDTH * 10)) | 1;
     let mut lanes: Vec<(Option<&'static Controller>, Marks, Marks)> = Vec::new();
-    for (position, summary) in sim.summaries() {
+    for (position, summary) in sim.summaries().filter(|(position, _)| *position > opening) {
         // In a long history many steps share a mark, so a sample of them will do. Commands are rare, and all count.
         if position % stride != 0 && summary.controller.is_some() {
             continue;

@@ -12,7 +12,7 @@ pub use events::{EventView, EventsView};
 pub use images::{ImageView, ImagesView};
 pub use nodes::{NodeView, NodesView, PodDot};
 pub use queues::{QueueView, QueuesView};
-pub use terminal::TerminalView;
+pub use terminal::{PaneView, TerminalView};
 
 use crate::workspace::page::State;
 use crate::workspace::panels::Panel;
@@ -23,7 +23,7 @@ const MOST_ROWS: usize = 150;
 pub struct DockView {
     pub is_hidden: bool,
     pub is_closed: bool,
-    /// An embed has its tabs in the header.
+    /// An embed and presenter mode have their tabs in the header.
     pub tabs: Option<Vec<TabView>>,
     pub front: Option<Panel>,
 }
@@ -38,7 +38,7 @@ pub struct TabView {
 
 impl DockView {
     pub fn of(state: &State) -> DockView {
-        let tabs = (!state.layout.is_embedded).then(|| TabView::all(state));
+        let tabs = (!state.layout.is_embedded && !state.layout.is_presenting).then(|| TabView::all(state));
         let front = state.front_tab().filter(|panel| Panel::DOCKED.contains(panel));
         let is_hidden = front.is_none() && tabs.as_ref().is_none_or(Vec::is_empty);
         DockView { is_hidden, is_closed: state.layout.is_dock_closed, tabs, front }

@@ -10,7 +10,7 @@ use crate::say;
 use crate::shell::WaitMode;
 use crate::sim::{RunLimit, StepSummary, World};
 use crate::value::Text;
-use crate::workspace::page::{Speed, State};
+use crate::workspace::page::{OpenSections, Speed, State};
 use crate::workspace::{Playground, Prompt};
 use std::rc::Rc;
 
@@ -23,6 +23,7 @@ const MOST_STORY_LINES: usize = 14;
 pub struct ExplanationView {
     pub coach: Option<Coach>,
     pub step: Option<Rc<StepView>>,
+    pub open_sections: OpenSections,
     pub queued: Vec<Queued>,
     /// What ends the list of queued keys.
     pub queue_rest: Option<Phrase>,
@@ -49,8 +50,9 @@ pub struct Queued {
 #[derive(PartialEq)]
 pub enum StoryLine {
     Step(EarlierStep),
-    /// A run of steps that were passed over. They are listed only once it is unfolded.
+    /// A run of steps that were passed over, or those of the set-up. They are listed only once it is unfolded.
     Folded {
+        is_set_up: bool,
         latest: usize,
         count: usize,
         steps: Vec<EarlierStep>,
@@ -76,7 +78,8 @@ impl ExplanationView {
         let queued: Vec<Queued> = queued.collect();
         ExplanationView {
             coach: coach(playground).filter(|_| playground.study.is_none()),
-            step: sim.trace().map(|trace| Rc::new(StepView::of(trace, sim.position()))),
+            step: sim.trace().map(|trace| Rc::new(StepView::of(state, trace))),
+            open_sections: state.layout.open_sections,
             queue_rest: queue_rest(sim.world(), queued.len()),
             queued,
             story: story(playground, state.layout.unfolded),
@@ -138,7 +141,9 @@ fn story(playground: &Playground, unfolded: Option<usize>) -> Vec<StoryLine> {
     let sim = &playground.session.sim;
     let positions = (sim.start() + 1..sim.position()).rev().take(MOST_EARLIER_STEPS);
     let earlier: Vec<Step> = positions.filter_map(|position| Some((position, sim.summary(position)?))).collect();
-    let is_folded = |(_, summary): &Step| summary.weight < playground.fold;
+    // For someone who has gone back into the set-up, its steps are the story.
+    let is_set_up = |(position, _): &Step| *position <= playground.opening && playground.opening <= sim.position();
+    let is_folded = |step: &Step| step.1.weight < playground.fold || is_set_up(step);
     let step = |&(position, summary): &Step| EarlierStep {
         position,
         actor: actor(summary.controller),
@@ -149,8 +154,9 @@ fn story(playground: &Playground, unfolded: Option<usize>) -> Vec<StoryLine> {
         _ => {
             let is_open = run.iter().any(|(position, _)| Some(*position) == unfolded);
             let steps = run.iter().filter(|_| is_open).map(step).collect();
-            StoryLine::Folded { latest: run[0].0, count: run.len(), steps }
+            StoryLine::Folded { is_set_up: is_set_up(&run[0]), latest: run[0].0, count: run.len(), steps }
         }
     };
-    earlier.chunk_by(|a, b| is_folded(a) && is_folded(b)).take(MOST_STORY_LINES).map(line).collect()
+    let runs = earlier.chunk_by(|a, b| is_folded(a) && is_folded(b) && is_set_up(a) == is_set_up(b));
+    runs.take(MOST_STORY_LINES).map(line).collect()
 }

@@ -5,6 +5,7 @@ use crate::phrase::Phrase;
 use crate::runtime::{LoopLine, Run};
 use crate::sim::{self, Act, Trace, Write};
 use crate::value::{Text, Value};
+use crate::workspace::page::{OpenSections, State};
 use crate::workspace::view::Link;
 
 const MOST_WRITES: usize = 3;
@@ -15,6 +16,9 @@ const LONGEST_VALUE: usize = 120;
 #[derive(PartialEq)]
 pub struct StepView {
     pub position: usize,
+    /// It was taken before the example or the lesson was handed over.
+    pub is_set_up: bool,
+    pub open_sections: OpenSections,
     pub actor: Phrase,
     /// How far the clock jumped before it.
     pub jumped: Option<Duration>,
@@ -56,10 +60,13 @@ pub struct FieldView {
 }
 
 impl StepView {
-    pub(super) fn of(trace: &Trace, position: usize) -> StepView {
+    pub(super) fn of(state: &State, trace: &Trace) -> StepView {
+        let position = state.playground.session.sim.position();
         let (writes, count) = sim::writes(trace, MOST_WRITES);
         StepView {
             position,
+            is_set_up: position <= state.playground.opening,
+            open_sections: state.layout.open_sections,
             actor: trace.actor(),
             jumped: Some(trace.jumped).filter(|jumped| *jumped > Duration::ZERO),
             headline: match &trace.act {
