@@ -19,6 +19,7 @@ struct Stored {
     key: Key,
     value: Value,
     born: u64,
+    version: u32,
     uid: Option<Text>,
     node: Option<Text>,
     family: Rc<Family>,
@@ -55,6 +56,10 @@ fn text_in(value: &Value) -> Option<Text> {
 impl Object {
     /// `born` is the store's revision at the object's creation.
     pub fn new(key: Key, value: Value, born: u64) -> Object {
+        Object::in_version(key, value, born, 1)
+    }
+
+    fn in_version(key: Key, value: Value, born: u64, version: u32) -> Object {
         let (owners, labels) = (value.at("metadata.ownerReferences"), value.at("metadata.labels"));
         let reference = controller_among(owners.items());
         let kind = reference.entry("kind").and_then(|name| Kind::built_in(name.str()));
@@ -66,7 +71,7 @@ impl Object {
             labels: labels.clone(),
         };
         let demands = Demands::of(key.kind, &value);
-        Object::assemble(key, value, born, Rc::new(family), demands)
+        Object::assemble(key, value, born, version, Rc::new(family), demands)
     }
 
     /// Its next version.
@@ -74,14 +79,14 @@ impl Object {
     pub fn revised(&self, value: Value) -> Object {
         let (key, metadata) = (self.key().clone(), value.get("metadata"));
         if metadata.get("ownerReferences") != &self.0.family.owners || metadata.get("labels") != self.labels() {
-            return Object::new(key, value, self.born());
+            return Object::in_version(key, value, self.born(), self.version() + 1);
         }
         let demands =
             if value.get("spec") == self.get("spec") { self.0.demands } else { Demands::of(key.kind, &value) };
-        Object::assemble(key, value, self.born(), self.0.family.clone(), demands)
+        Object::assemble(key, value, self.born(), self.version() + 1, self.0.family.clone(), demands)
     }
 
-    fn assemble(key: Key, value: Value, born: u64, family: Rc<Family>, demands: Demands) -> Object {
+    fn assemble(key: Key, value: Value, born: u64, version: u32, family: Rc<Family>, demands: Demands) -> Object {
         let metadata = value.get("metadata");
         Object(Rc::new(Stored {
             uid: text_in(metadata.get("uid")),
@@ -95,6 +100,7 @@ impl Object {
             key,
             value,
             born,
+            version,
         }))
     }
 
@@ -133,6 +139,11 @@ impl Object {
     /// Orders objects by age, also those made within one second.
     pub fn born(&self) -> u64 {
         self.0.born
+    }
+
+    /// How often it has been written, as etcd counts.
+    pub(crate) fn version(&self) -> u32 {
+        self.0.version
     }
 
     pub fn uid(&self) -> &str {

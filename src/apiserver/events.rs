@@ -133,6 +133,10 @@ impl EventLog {
         self.since(0, now)
     }
 
+    pub(crate) fn unsorted(&self, now: Time) -> impl Iterator<Item = &Event> {
+        self.by_object.iter().flat_map(|(_, all)| all.iter().map(Rc::as_ref)).filter(move |event| event.is_live(now))
+    }
+
     /// The last `count` of [`EventLog::all`], without sorting the rest.
     pub fn latest(&self, count: usize, now: Time) -> Vec<&Event> {
         // An event that repeats gives up its serial, so the latest serials may belong to too few.
@@ -174,9 +178,28 @@ impl Event {
         if self.severity == Severity::Normal { "Normal" } else { "Warning" }
     }
 
+    pub(crate) fn namespace(&self) -> &str {
+        if self.about.namespace.is_empty() { "default" } else { &self.about.namespace }
+    }
+
+    /// What a field selector would find in its object, if that is known without making one.
+    pub(crate) fn selectable(&self, path: &str) -> Option<&str> {
+        Some(match path {
+            "reason" => &self.reason,
+            "type" => self.severity_name(),
+            "source" | "reportingComponent" => &self.source,
+            "metadata.namespace" => self.namespace(),
+            "involvedObject.apiVersion" => self.about.kind.api_version(),
+            "involvedObject.kind" => self.about.kind.name(),
+            "involvedObject.name" => &self.about.name,
+            "involvedObject.namespace" => &self.about.namespace,
+            "involvedObject.uid" => &self.uid,
+            _ => return None,
+        })
+    }
+
     pub fn to_object(&self) -> Object {
-        let about = &self.about;
-        let namespace = if about.namespace.is_empty() { "default" } else { &about.namespace };
+        let (about, namespace) = (&self.about, self.namespace());
         let name =
             format!("{}.{:x}", about.name, (self.first.0 as u64).wrapping_mul(1_000_000).wrapping_add(self.serial));
         let involved = map! {

@@ -11,6 +11,7 @@ mod events;
 pub mod formats;
 mod groups;
 pub(crate) mod index;
+mod managed;
 pub mod names;
 pub mod quota;
 mod requests;
@@ -24,6 +25,7 @@ pub use deletion::{DeleteOptions, Propagation};
 pub use error::{ApiError, Cause, Fault, Reason};
 pub use events::{Event, EventLog, Severity};
 pub use groups::Group;
+pub(crate) use managed::OnConflict;
 pub use requests::{Patch, Strictness};
 pub use rule::Rule;
 pub use store::Store;
@@ -56,6 +58,7 @@ pub struct ApiServer {
     /// How many names have been generated from each prefix, by namespace and prefix.
     name_counts: Tree<(Text, Text), u64>,
     usage: capacity::Usage,
+    managers: managed::FieldManagers,
     bytes_received: u64,
 }
 
@@ -70,6 +73,7 @@ impl Default for ApiServer {
             warnings: Vec::new(),
             name_counts: Tree::default(),
             usage: capacity::Usage::default(),
+            managers: managed::FieldManagers::default(),
             bytes_received: 0,
         }
     }
@@ -102,20 +106,24 @@ impl ApiServer {
     }
 
     pub fn get(&self, key: &Key) -> ApiResult {
-        let event = || self.list(Kind::Event, &key.namespace).into_iter().find(|event| event.key() == key);
+        let is_about = |event: &Event| key.name.starts_with(&*event.about.name);
+        let event = || self.list_events(&key.namespace, &is_about).into_iter().find(|event| event.key() == key);
         let found = if key.kind == Kind::Event { event() } else { self.store.get(key).cloned() };
         found.ok_or_else(|| ApiError::not_found(key))
     }
 
     /// With an empty namespace, from all of them.
     pub fn list(&self, kind: Kind, namespace: &str) -> Vec<Object> {
-        let mut objects = self.store.list(kind, namespace);
-        if kind == Kind::Event {
-            let events = self.events.all(self.now).into_iter().map(Event::to_object);
-            objects.extend(events.filter(|event| namespace.is_empty() || event.namespace() == namespace));
-            return sorted(objects, &|a, b| a.key().cmp(b.key()));
-        }
-        objects
+        if kind == Kind::Event { self.list_events(namespace, &|_| true) } else { self.store.list(kind, namespace) }
+    }
+
+    /// An event grows tenfold as an object, so only the recorded ones that are wanted become one. Those that clients
+    /// created are all listed.
+    pub(crate) fn list_events(&self, namespace: &str, is_wanted: &dyn Fn(&Event) -> bool) -> Vec<Object> {
+        let mut objects = self.store.list(Kind::Event, namespace);
+        let is_listed = |event: &&Event| (namespace.is_empty() || event.namespace() == namespace) && is_wanted(event);
+        objects.extend(self.events.unsorted(self.now).filter(is_listed).map(Event::to_object));
+        sorted(objects, &|a, b| a.key().cmp(b.key()))
     }
 
     /// Creates an object that a built-in controller made from parts that were validated already.
@@ -125,6 +133,7 @@ impl ApiServer {
 
     fn create_checked(&mut self, kind: Kind, mut object: Value, validate: bool) -> ApiResult {
         let namespace = object.at("metadata.namespace").text();
+        let record = if validate { self.record_of_creation(&mut object) } else { None };
         object.set("apiVersion", kind.api_version());
         object.set("kind", kind.name());
         let metadata = object.slot("metadata");
@@ -146,12 +155,14 @@ impl ApiServer {
         self.prepare(&key, &mut object)?;
         if validate {
             validation::check(&self.store, &key, &object, None)?;
+            self.warnings.extend(validation::warnings(kind, &object));
         }
         if let Some(existing) = self.store.get(&key) {
             return Err(ApiError::already_exists(&key, existing.is_deleting()));
         }
         quota::admit(&self.store, &key, &object)?;
         let created = self.commit(None, key, object);
+        self.managers.keep(created.key(), record);
         self.furnish(&created);
         Ok(created)
     }
@@ -180,6 +191,7 @@ impl ApiServer {
 
     fn update_checked(&mut self, key: &Key, mut object: Value, validate: bool) -> ApiResult {
         let old = self.current(key, &object)?;
+        let record = self.record_of_update(&old, &mut object, validate);
         for field in SERVER_FIELDS {
             if object.get("metadata").get(field) != old.get("metadata").get(field) {
                 object.slot("metadata").put(field, old.get("metadata").get(field).clone());
@@ -198,8 +210,11 @@ impl ApiServer {
         self.usage.admit_update(&old, &object)?;
         if admission::is_new_generation(&old, &object) {
             object.set("metadata.generation", old.generation() + 1);
+            if validate && key.kind.template_path().is_some() {
+                self.warnings.extend(validation::warnings(key.kind, &object));
+            }
         }
-        Ok(self.save(&old, object))
+        Ok(self.save_managed(&old, object, record))
     }
 
     /// Writes through the status subresource, which leaves the spec, the labels and the generation alone.
@@ -258,6 +273,7 @@ impl ApiServer {
 
     fn remove(&mut self, object: &Object) {
         self.revision += 1;
+        self.managers.forget(object.key());
         if object.kind() == Kind::Job {
             // A CronJob makes a new prefix for every run.
             self.name_counts.remove(&(object.key().namespace.clone(), format!("{}-", object.name()).into()));

@@ -125,13 +125,17 @@ impl ApiServer {
         if !self.has_status(key.kind) {
             return Err(ApiError::not_found(key));
         }
-        let object =
+        let mut object =
             self.read_request(key.kind, manifest, Strictness::Warn).map_err(|it| it.blame_body(key.kind, manifest))?;
         if key.kind.is_custom() {
             super::validation::check(&self.store, key, &self.get(key)?.with("status", object.get("status")), None)?;
         }
         self.usage.admit_update(&self.get(key)?, &object)?;
-        self.update_status(key, &object)
+        let old = self.get(key)?;
+        let record = self.record_of_status(&old, &mut object);
+        let updated = self.update_status(key, &object)?;
+        self.managers.keep(key, record.filter(|_| updated != old));
+        Ok(updated)
     }
 
     /// Like `put`, for an object that came out of a patch: the server then blames the patch for what it cannot decode.
@@ -188,13 +192,11 @@ impl ApiServer {
             _ => {}
         }
         value.set("apiVersion", kind.api_version());
-        value.remove("metadata.managedFields");
         if !kind.is_namespaced() {
             value.remove("metadata.namespace");
         }
         defaults::fill_all(kind, &mut value);
         self.bytes_received += value.size();
-        self.warnings.extend(super::validation::warnings(kind, &value));
         Ok(value)
     }
 }

@@ -1,14 +1,28 @@
 //! The commands that send files: apply, diff, create and replace.
 
 use super::manifests::{Manifest, is_simulated};
-use super::{DryRun, Kubectl, delete};
+use super::request_log::status_of;
+use super::{DryRun, Kubectl, delete, verbs};
 use crate::api::{Kind, LAST_APPLIED, Object};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, Reason, Strictness};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, OnConflict, Reason, Strictness};
 use crate::command::io::{Failure, Flow, Outcome};
 use crate::kubectl::print::Format;
-use crate::schema::strategic;
+use crate::runtime::Rules;
+use crate::schema::{apply_patch, strategic};
 use crate::value::{Value, diff, json, patch, yaml};
 use crate::{map, say};
+
+const CONFLICT_ADVICE: &str = "Please review the fields above--they currently have other managers. Here
+are the ways you can resolve this warning:
+* If you intend to manage all of these fields, please re-run the apply
+  command with the `--force-conflicts` flag.
+* If you do not intend to manage all of the fields, please edit your
+  manifest to remove references to the fields that should keep their
+  current managers.
+* You may co-own fields by updating your manifest to match the existing
+  value; in this case, you'll become the manager if the other manager(s)
+  stop managing the field (remove it from their configuration).
+See https://kubernetes.io/docs/reference/using-api/server-side-apply/#conflicts";
 
 pub struct Applied {
     pub before: Option<Object>,
@@ -40,7 +54,24 @@ fn without_nulls(value: &Value) -> Value {
     }
 }
 
+fn last_applied(live: &Object) -> Value {
+    json::parse(live.annotation(LAST_APPLIED)).unwrap_or_default()
+}
+
+fn patch_for(manifest: &Manifest, live: &Object) -> Result<Value, String> {
+    apply_patch::between(live.kind().shape(), &last_applied(live), &with_own_copy(&manifest.value), live)
+}
+
 pub fn apply_manifest(api: &mut ApiServer, manifest: &Manifest, strictness: Strictness) -> ApiResult<Applied> {
+    apply_on_client(api, manifest, strictness, Rules::default())
+}
+
+fn apply_on_client(
+    api: &mut ApiServer,
+    manifest: &Manifest,
+    strictness: Strictness,
+    rules: Rules,
+) -> ApiResult<Applied> {
     let (key, wanted) = (&manifest.key, with_own_copy(&manifest.value));
     let Some(live) = api.store.get(key).cloned() else {
         return Ok(Applied {
@@ -49,17 +80,57 @@ pub fn apply_manifest(api: &mut ApiServer, manifest: &Manifest, strictness: Stri
             outcome: "created",
         });
     };
-    let last = json::parse(live.annotation(LAST_APPLIED)).unwrap_or_default();
-    let merged = strategic::three_way(key.kind.shape(), &last, &wanted, &live)
-        .map_err(|why| ApiError::new(Reason::Unknown, why))?;
-    if merged == *live.value() {
+    let (shape, unmergeable) = (key.kind.shape(), |why| ApiError::new(Reason::Unknown, why));
+    let (merged, change) = if rules.runs_containers() {
+        let change = patch_for(manifest, &live).map_err(unmergeable)?;
+        (strategic::patch(shape, &live, &change).map_err(unmergeable)?, change)
+    } else {
+        let merged = strategic::three_way(shape, &last_applied(&live), &wanted, &live).map_err(unmergeable)?;
+        (merged.clone(), patch::between(&live, &merged))
+    };
+    if change.is_zero() {
         return Ok(Applied { before: Some(live.clone()), after: live, outcome: "unchanged" });
     }
-    let after = api.put_patched(key, &merged, Some(&patch::between(&live, &merged)), strictness)?;
+    let after = api.put_patched(key, &merged, Some(&change), strictness)?;
     Ok(Applied { before: Some(live), after, outcome: "configured" })
 }
 
+/// Then it takes over the fields of any earlier client-side apply, so that those that the file has dropped go.
+fn apply_on_server(api: &mut ApiServer, manifest: &Manifest, on_conflict: OnConflict) -> ApiResult {
+    let (key, value) = (&manifest.key, without_nulls(&manifest.value));
+    let applied = api.apply(key, &value, on_conflict)?;
+    if api.upgrade_client_side_apply(&applied) { api.apply(key, &value, on_conflict) } else { Ok(applied) }
+}
+
+fn doing(verb: &str, manifest: &Manifest) -> String {
+    format!("error when {verb} \"{}\": ", manifest.file.name)
+}
+
+/// How kubectl's messages name the object of a manifest.
+fn coordinates(Manifest { key, .. }: &Manifest) -> String {
+    let (version, kind) = (format!("{}/{}", key.kind.group(), key.kind.version()), key.kind);
+    format!(
+        "Resource: \"{version}, Resource={}\", GroupVersionKind: \"{version}, Kind={}\"\nName: \"{}\", Namespace: \"{}\"",
+        kind.plural(),
+        kind.name(),
+        key.name,
+        key.namespace,
+    )
+}
+
 impl Kubectl<'_> {
+    /// `None` for client-side apply.
+    fn on_conflict(&self) -> Outcome<Option<OnConflict>> {
+        match (self.args.is("server-side"), self.args.is("force-conflicts")) {
+            (false, false) => Ok(None),
+            (false, true) => Err(Failure::error("--force-conflicts only works with --server-side")),
+            _ if self.dry_run == DryRun::Client => Err(Failure::error(
+                "--dry-run=client doesn't work with --server-side (did you mean --dry-run=server instead?)",
+            )),
+            (true, is_forced) => Ok(Some(if is_forced { OnConflict::Force } else { OnConflict::Refuse })),
+        }
+    }
+
     /// The objects of `-f`, with the command noted on them if `--record` asks for that.
     fn manifests_to_send(&mut self) -> Outcome<Vec<Manifest>> {
         if let Some(stray) = self.args.positional.first() {
@@ -105,73 +176,88 @@ fn unsent(manifest: &Manifest) -> Object {
 }
 
 pub(super) fn apply(kubectl: &mut Kubectl) -> Outcome {
-    let strictness = kubectl.strictness()?;
-    for manifest in kubectl.manifests_to_send()? {
-        let (key, live) = (&manifest.key, kubectl.world.store().get(&manifest.key).cloned());
-        if key.name.is_empty() {
-            kubectl.defer(nameless(kubectl, &manifest));
-            continue;
-        }
-        if kubectl.args.is("server-side") {
-            apply_on_server(kubectl, &manifest, live.is_some(), strictness)?;
-            continue;
-        }
-        if live.as_ref().is_some_and(|live| live.annotation(LAST_APPLIED).is_empty()) {
+    let (strictness, on_conflict, pruned) = (kubectl.strictness()?, kubectl.on_conflict()?, kubectl.kinds_to_prune()?);
+    let manifests = kubectl.manifests_to_send()?;
+    for manifest in &manifests {
+        let live = kubectl.world.store().get(&manifest.key).cloned();
+        if live.as_ref().is_some_and(Object::is_deleting) {
             kubectl.io.error(&format!(
-                "Warning: resource {}/{} is missing the {LAST_APPLIED} annotation which is required by kubectl apply. kubectl apply \
-                 should only be used on resources created declaratively by either kubectl create --save-config or kubectl apply. \
-                 The missing annotation will be patched automatically.",
-                key.kind.plural(),
-                key.name,
+                "Warning: Detected changes to resource {} which is currently being deleted.",
+                manifest.key.name
             ));
         }
-        let sent = match apply_manifest(&mut kubectl.world.api, &manifest, strictness) {
-            // A client-side dry run never reaches the server, so nothing is refused or defaulted.
-            _ if kubectl.dry_run == DryRun::Client && live.is_none() => Ok((unsent(&manifest), "created")),
-            Err(_) if kubectl.dry_run == DryRun::Client => Ok((unsent(&manifest), "configured")),
-            sent => sent.map(|applied| (applied.after, applied.outcome)),
-        };
-        kubectl.report_sent(&manifest, if live.is_some() { "patching" } else { "creating" }, sent)?;
+        match on_conflict {
+            _ if manifest.key.name.is_empty() => kubectl.defer(nameless(kubectl, manifest)),
+            Some(on_conflict) => send_whole(kubectl, manifest, live.is_some(), on_conflict)?,
+            None => send_patch(kubectl, manifest, live, strictness)?,
+        }
+    }
+    if kubectl.failures.is_empty() && !pruned.is_empty() {
+        kubectl.prune(&pruned, &manifests)?;
     }
     Ok(Flow::Done)
 }
 
-/// Fields have no owners here, so this covers only the cases that need none: a new object, and a whole definition.
-fn apply_on_server(kubectl: &mut Kubectl, manifest: &Manifest, exists: bool, strictness: Strictness) -> Outcome<()> {
-    let (key, value) = (&manifest.key, without_nulls(&manifest.value));
-    if kubectl.dry_run == DryRun::Client {
-        return Err(Failure::error(
-            "--dry-run=client doesn't work with --server-side (did you mean --dry-run=server instead?)",
+fn send_patch(kubectl: &mut Kubectl, manifest: &Manifest, live: Option<Object>, strictness: Strictness) -> Outcome<()> {
+    let (key, rules) = (&manifest.key, kubectl.world.rules());
+    kubectl.log_get(key);
+    if live.as_ref().is_some_and(|live| live.annotation(LAST_APPLIED).is_empty()) {
+        kubectl.io.error(&format!(
+            "Warning: resource {}/{} is missing the {LAST_APPLIED} annotation which is required by kubectl apply. kubectl apply \
+             should only be used on resources created declaratively by either kubectl create --save-config or kubectl apply. \
+             The missing annotation will be patched automatically.",
+            key.kind.plural(),
+            key.name,
         ));
     }
-    let sent = match key.kind {
-        _ if !exists => kubectl.world.api.post(key.kind, &value, strictness),
-        Kind::CustomResourceDefinition => {
-            let version = kubectl.world.api.get(key)?.at("metadata.resourceVersion").clone();
-            kubectl.world.api.put(key, &value.with("metadata.resourceVersion", version), strictness)
-        }
-        _ => {
-            let failure = Failure::error(format!("changing {key} with --server-side is not simulated"));
-            kubectl.defer(failure.hint(say!("Apply it without the flag.")));
-            return Ok(());
-        }
+    let sent = match apply_on_client(&mut kubectl.world.api, manifest, strictness, rules) {
+        // A client-side dry run never reaches the server, so nothing is refused or defaulted.
+        _ if kubectl.dry_run == DryRun::Client && live.is_none() => Ok((unsent(manifest), "created")),
+        Err(_) if kubectl.dry_run == DryRun::Client => Ok((unsent(manifest), "configured")),
+        sent => sent.map(|applied| (applied.after, applied.outcome)),
     };
-    kubectl.report_sent(manifest, "applying", sent.map(|object| (object, "serverside-applied")))
+    if !matches!(sent, Ok((_, "unchanged"))) {
+        kubectl.log_write(if live.is_some() { "PATCH" } else { "POST" }, key, status_of(&sent));
+    }
+    let doing = match live.filter(|_| sent.is_err()) {
+        Some(live) => {
+            let change = patch_for(manifest, &live).map(|change| json::compact(&change)).unwrap_or_default();
+            let (object, file) = (coordinates(manifest), &manifest.file.name);
+            format!(
+                "error when applying patch:\n{change}\nto:\n{object}\nfor: \"{file}\": {}",
+                doing("patching", manifest)
+            )
+        }
+        None => doing("creating", manifest),
+    };
+    kubectl.report_sent(manifest, &doing, sent)
+}
+
+fn send_whole(kubectl: &mut Kubectl, manifest: &Manifest, exists: bool, on_conflict: OnConflict) -> Outcome<()> {
+    if exists && manifest.key.kind != Kind::CustomResourceDefinition && !kubectl.world.rules().runs_containers() {
+        kubectl.defer(verbs::too_old());
+        return Ok(());
+    }
+    let sent = apply_on_server(&mut kubectl.world.api, manifest, on_conflict);
+    kubectl.log_write("PATCH", &manifest.key, if sent.is_ok() && !exists { 201 } else { status_of(&sent) });
+    match sent {
+        Err(error) if error.reason == Reason::Conflict => {
+            kubectl.defer(Failure::error(format!("{error}\n{CONFLICT_ADVICE}")))
+        }
+        sent => kubectl.report_sent(manifest, "", sent.map(|object| (object, "serverside-applied")))?,
+    }
+    Ok(())
 }
 
 fn nameless(kubectl: &Kubectl, manifest: &Manifest) -> Failure {
-    let (kind, prefix) = (manifest.key.kind, manifest.value.str_at("metadata.generateName"));
+    let prefix = manifest.value.str_at("metadata.generateName");
     if !prefix.is_empty() {
         return Failure::error(format!("from {prefix}: cannot use generate name with apply"))
             .hint(say!("Use `kubectl create -f`."));
     }
-    let version = format!("{}/{}", kind.group(), kind.version());
     let failure = Failure::error(format!(
-        "error when retrieving current configuration of:\nResource: \"{version}, Resource={}\", GroupVersionKind: \"{version}, Kind={}\"\n\
-         Name: \"\", Namespace: \"{}\"\nfrom server for: \"{}\": resource name may not be empty",
-        kind.plural(),
-        kind.name(),
-        manifest.key.namespace,
+        "error when retrieving current configuration of:\n{}\nfrom server for: \"{}\": resource name may not be empty",
+        coordinates(manifest),
         manifest.file.name,
     ));
     Failure { hints: kubectl.hints(manifest, vec![manifest.source().nameless()]), ..failure }
@@ -184,7 +270,8 @@ pub(super) fn create(kubectl: &mut Kubectl) -> Outcome {
             DryRun::Client => Ok(unsent(&manifest)),
             _ => kubectl.world.api.post(manifest.key.kind, &manifest.value, strictness),
         };
-        kubectl.report_sent(&manifest, "creating", created.map(|object| (object, "created")))?;
+        kubectl.log_write("POST", &manifest.key, status_of(&created));
+        kubectl.report_sent(&manifest, &doing("creating", &manifest), created.map(|object| (object, "created")))?;
     }
     Ok(Flow::Done)
 }
@@ -204,7 +291,8 @@ pub(super) fn replace(kubectl: &mut Kubectl) -> Outcome {
             DryRun::Client => Ok(unsent(&manifest)),
             _ => kubectl.world.api.put(&manifest.key, &manifest.value, strictness),
         };
-        kubectl.report_sent(&manifest, "replacing", replaced.map(|object| (object, "replaced")))?;
+        kubectl.log_write("PUT", &manifest.key, status_of(&replaced));
+        kubectl.report_sent(&manifest, &doing("replacing", &manifest), replaced.map(|object| (object, "replaced")))?;
     }
     Ok(Flow::Done)
 }
@@ -213,14 +301,16 @@ fn replace_by_force(kubectl: &mut Kubectl, manifests: Vec<Manifest>, strictness:
     let existing: Vec<Object> =
         manifests.iter().filter_map(|manifest| kubectl.world.store().get(&manifest.key).cloned()).collect();
     let mut wait = delete::remove_all(kubectl, &existing)?;
-    let mut is_gone = wait.poll;
+    let (mut is_gone, manager) = (wait.poll, kubectl.field_manager());
     wait.poll = Box::new(move |session, io, is_over| {
         if !is_gone(session, io, is_over)? {
             return Ok(false);
         }
         for Manifest { key, value, .. } in &manifests {
             let fresh = value.with("metadata.resourceVersion", Value::Null);
-            session.sim.act("kubectl replace --force", |world| world.api.post(key.kind, &fresh, strictness))?;
+            session.sim.act("kubectl replace --force", |world| {
+                world.api.as_manager(&manager, |api| api.post(key.kind, &fresh, strictness))
+            })?;
             io.line(&format!("{key} replaced"));
         }
         Ok(true)
@@ -229,11 +319,18 @@ fn replace_by_force(kubectl: &mut Kubectl, manifests: Vec<Manifest>, strictness:
 }
 
 pub(super) fn diff(kubectl: &mut Kubectl) -> Outcome {
-    let (mut api, mut differs) = (kubectl.world.api.clone(), false);
+    let (mut api, on_conflict, mut differs) = (kubectl.world.api.clone(), kubectl.on_conflict()?, false);
     for manifest in kubectl.manifests_to_send()? {
-        let Applied { before, after, .. } = match apply_manifest(&mut api, &manifest, Strictness::Warn) {
-            Ok(applied) => applied,
-            Err(error) => return Err(Failure::from(error).status(2)),
+        let before = api.store.get(&manifest.key).cloned();
+        let after = match on_conflict {
+            Some(on_conflict) => api.apply(&manifest.key, &without_nulls(&manifest.value), on_conflict),
+            None => apply_on_client(&mut api, &manifest, Strictness::Warn, kubectl.world.rules())
+                .map(|applied| applied.after),
+        };
+        let after = after.map_err(|error| Failure::from(error).status(2))?;
+        let (before, after) = match kubectl.args.is("show-managed-fields") {
+            true => (before.map(|live| kubectl.world.api.with_managed_fields(&live)), api.with_managed_fields(&after)),
+            false => (before, after),
         };
         // The comparison leaves out what only the real write would change.
         let mut after =

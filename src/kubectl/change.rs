@@ -40,8 +40,12 @@ pub(super) fn patch(kubectl: &mut Kubectl) -> Outcome {
             .hint(say!("For a custom kind, add `--type=merge`.")),
             _ => error.into(),
         };
-        let mut patched =
-            rest::patch(&mut kubectl.world.api, object, args.text("subresource"), &patch).map_err(explain)?;
+        let patched = match args.is("local") {
+            true => patch.applied_to(object.kind(), object).map(|value| object.revised(value)),
+            false => rest::patch(&mut kubectl.world.api, object, args.text("subresource"), &patch),
+        };
+        kubectl.log_write("PATCH", object.key(), super::request_log::status_of(&patched));
+        let mut patched = patched.map_err(explain)?;
         let done = if patched == *object { "patched (no change)" } else { "patched" };
         if args.is("record") && kubectl.world.store().get(object.key()).is_some() {
             patched = kubectl.send(&patched, patched.value().clone())?;
@@ -66,6 +70,7 @@ pub(super) fn scale(kubectl: &mut Kubectl) -> Outcome {
         let why = kubectl.last_missing.as_ref().map(|error| format!(" {error}")).unwrap_or_default();
         return Err(Failure { hints, ..Failure::error(format!("no objects passed to scale{why}")) });
     }
+    kubectl.world.api.set_subresource("scale");
     kubectl.for_each(&objects, &mut |kubectl, object| {
         let path = rest::replicas_path(kubectl.world.store(), object)?;
         let current = object.int_at(&path);

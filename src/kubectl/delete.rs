@@ -1,5 +1,6 @@
 //! `kubectl delete`.
 
+use super::request_log::{object_path, status_of};
 use super::{DryRun, Kubectl};
 use crate::api::{Duration, Kind, Object};
 use crate::apiserver::{DeleteOptions, Propagation};
@@ -77,7 +78,9 @@ pub(super) fn remove_all(kubectl: &mut Kubectl, objects: &[Object]) -> Outcome<W
         if object.kind() == Kind::Event {
             return Err(Failure::error("deleting events is not simulated"));
         }
-        kubectl.world.api.delete(object.key(), options)?;
+        let deleted = kubectl.world.api.delete(object.key(), options);
+        kubectl.log("DELETE", &object_path(object.key()), status_of(&deleted));
+        deleted?;
         going.push(object.clone());
         let (force, kind, name) = (if is_immediate { "force " } else { "" }, object.kind().singular(), object.name());
         let from = if object.namespace().is_empty() {

@@ -17,6 +17,7 @@ pub(super) fn edit(kubectl: &mut Kubectl) -> Outcome {
         [] => return Err(Failure::silent()),
         _ => return Err(Failure::error("editing several objects at once is not simulated")),
     };
+    let manager = kubectl.field_manager();
     let name = format!("edit-{}.yaml", original.name());
     kubectl.desk.write(&name, &yaml::write(&original));
     kubectl.desk.editing = Some(Editing { file: name.as_str().into(), is_saved: false });
@@ -24,7 +25,7 @@ pub(super) fn edit(kubectl: &mut Kubectl) -> Outcome {
         let is_saved = session.desk.editing.as_mut().is_some_and(|editing| std::mem::take(&mut editing.is_saved));
         let is_done = match session.desk.file(&name).cloned() {
             Some(file) if is_saved => {
-                save_edit(session, io, &original, &file).map_err(|failure| io.fail(&failure)).is_ok()
+                save_edit(session, io, &original, &file, &manager).map_err(|failure| io.fail(&failure)).is_ok()
             }
             Some(_) if !is_over => false,
             _ => {
@@ -46,7 +47,7 @@ pub(super) fn edit(kubectl: &mut Kubectl) -> Outcome {
 }
 
 /// Sends only what the user changed, so that the controllers' writes in the meantime are no conflict.
-fn save_edit(session: &mut Session, io: &mut Io, original: &Object, file: &File) -> Outcome<()> {
+fn save_edit(session: &mut Session, io: &mut Io, original: &Object, file: &File, manager: &str) -> Outcome<()> {
     let edited = yaml::parse_one(&file.text).map_err(|error| {
         let notes = reconsider(&session.sim.world().api, &file.text, vec![error.note]);
         Failure { hints: notes.iter().map(with_line).collect(), ..Failure::error(error.message) }
@@ -60,7 +61,7 @@ fn save_edit(session: &mut Session, io: &mut Io, original: &Object, file: &File)
         let live = world.api.get(key)?;
         let change = merge_patch::between(original, &edited);
         let merged = merge_patch::merge(&live, &change);
-        world.api.put_patched(key, &merged, Some(&change), Strictness::Strict)
+        world.api.as_manager(manager, |api| api.put_patched(key, &merged, Some(&change), Strictness::Strict))
     })?;
     io.line(&format!("{key} edited"));
     Ok(())

@@ -42,7 +42,7 @@ pub(super) fn events(kubectl: &mut Kubectl) -> Outcome {
                 lead(&about.namespace),
                 event.severity_name(),
                 event.reason,
-                event.message
+                event.message.trim()
             )
         };
         let fresh = world.api.events.all(world.now()).into_iter().filter(|event| event.serial > printed_up_to);

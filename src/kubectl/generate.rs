@@ -6,16 +6,16 @@ use crate::api::{Key, Kind, Object, Selector};
 use crate::apiserver::defaults::cpu_target;
 use crate::apiserver::{Strictness, names};
 use crate::command::io::{Failure, Flow, Outcome};
-use crate::command::read;
 use crate::map;
 use crate::schema::decode;
 use crate::value::text::hash;
-use crate::value::{NULL, Value, base64};
+use crate::value::{NULL, Value};
 
-pub const EXPOSE_FLAGS: &str = "filename,f= port# target-port= name= type= protocol= selector= labels,l= cluster-ip=";
+pub const EXPOSE_FLAGS: &str =
+    "filename,f= port# target-port= name= type= protocol= selector= labels,l= cluster-ip= session-affinity=";
 
 impl Kubectl<'_> {
-    fn new_name(&self) -> Outcome<String> {
+    pub(super) fn new_name(&self) -> Outcome<String> {
         match &self.args.positional[..] {
             [name] => Ok(name.clone()),
             others => Err(self.usage(&format!("exactly one NAME is required, got {}", others.len()))),
@@ -37,8 +37,11 @@ impl Kubectl<'_> {
         }
         let key = Key::of(kind, &object);
         if self.dry_run != DryRun::Client {
-            let own_words = self.verb.name.strip_prefix("create ").filter(|_| kind != Kind::Namespace);
-            let created = self.world.api.post(kind, &object, Strictness::Warn).map_err(|error| match own_words {
+            let own_words =
+                self.verb.name.strip_prefix("create ").filter(|_| !matches!(kind, Kind::Namespace | Kind::Role));
+            let created = self.world.api.post(kind, &object, Strictness::Warn);
+            self.log_write("POST", &key, super::request_log::status_of(&created));
+            let created = created.map_err(|error| match own_words {
                 Some(noun) => {
                     Failure::error(format!("failed to create {}: {error}", noun.split(' ').next().unwrap_or(noun)))
                 }
@@ -46,14 +49,16 @@ impl Kubectl<'_> {
             })?;
             object = created.value().clone();
         }
-        if kind == Kind::HorizontalPodAutoscaler {
-            // Go prints this one empty list as null.
-            object.slot_at("status.currentMetrics");
+        // Go prints these empty lists as null.
+        match kind {
+            Kind::HorizontalPodAutoscaler => _ = object.slot_at("status.currentMetrics"),
+            Kind::ClusterRole => _ = object.slot("rules"),
+            _ => {}
         }
         self.report(&key, &object, done).map(|()| Flow::Done)
     }
 
-    fn create_named(&mut self, kind: Kind, object: Value) -> Outcome {
+    pub(super) fn create_named(&mut self, kind: Kind, object: Value) -> Outcome {
         self.create_generated(kind, &self.new_name()?, object, "created")
     }
 
@@ -65,29 +70,6 @@ impl Kubectl<'_> {
         let container =
             map! {"name": self.new_name()?, "image": self.require_flag("image")?, "command": self.command()};
         Ok(map! {"template": map! {"spec": map! {"containers": vec![container], "restartPolicy": restart_policy}}})
-    }
-
-    /// What `--from-literal`, `--from-file` and `--from-env-file` give.
-    fn data(&self) -> Outcome<Value> {
-        let mut data = Value::Null;
-        let mut add = |key: &str, text: &str| match std::mem::replace(data.slot(key), text.into()) {
-            Value::Null => Ok(()),
-            _ => Err(Failure::error(format!("cannot add key \"{key}\", another key by that name already exists"))),
-        };
-        for literal in self.args.all("from-literal") {
-            let invalid = || Failure::error(format!("invalid literal source {literal}, expected key=value"));
-            literal.split_once('=').ok_or_else(invalid).and_then(|(key, text)| add(key, text))?;
-        }
-        for source in self.args.list("from-file") {
-            let (key, path) = source.split_once('=').unwrap_or((source.rsplit('/').next().unwrap_or(source), source));
-            add(key, &read(self.desk, "error", path)?)?;
-        }
-        for path in self.args.list("from-env-file") {
-            let text = read(self.desk, "error", path)?;
-            let lines = text.lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with('#'));
-            lines.map(|line| line.split_once('=').unwrap_or((line, ""))).try_for_each(|(key, text)| add(key, text))?;
-        }
-        Ok(data)
     }
 }
 
@@ -140,18 +122,20 @@ pub(super) fn service_account(kubectl: &mut Kubectl) -> Outcome {
     kubectl.create_named(Kind::ServiceAccount, map! {})
 }
 
-pub(super) fn config_map(kubectl: &mut Kubectl) -> Outcome {
-    kubectl.create_named(Kind::ConfigMap, map! {"data": kubectl.data()?})
-}
-
-pub(super) fn secret(kubectl: &mut Kubectl) -> Outcome {
-    let mut data = kubectl.data()?;
-    data.entries_mut().iter_mut().for_each(|(_, text)| *text = base64::encode(text.str().as_bytes()).into());
-    kubectl.create_named(Kind::Secret, map! {"data": data, "type": kubectl.args.get("type")})
-}
-
 pub(super) fn quota(kubectl: &mut Kubectl) -> Outcome {
-    kubectl.create_named(Kind::ResourceQuota, map! {"spec": map! {"hard": pairs(kubectl.args.list("hard"))?}})
+    let spec = map! {"hard": pairs(kubectl.args.list("hard"))?, "scopes": Value::list(kubectl.args.list("scopes"))};
+    kubectl.create_named(Kind::ResourceQuota, map! {"spec": spec})
+}
+
+pub(super) fn priority_class(kubectl: &mut Kubectl) -> Outcome {
+    let args = &kubectl.args;
+    let class = map! {
+        "value": args.int("value").unwrap_or(0),
+        "globalDefault": args.is("global-default").then_some(true),
+        "description": args.get("description"),
+        "preemptionPolicy": args.get("preemption-policy").unwrap_or("PreemptLowerPriority"),
+    };
+    kubectl.create_named(Kind::PriorityClass, class)
 }
 
 pub(super) fn budget(kubectl: &mut Kubectl) -> Outcome {
@@ -198,10 +182,11 @@ pub(super) fn service(kubectl: &mut Kubectl) -> Outcome {
         let port = map! {"name": pair.replace(':', "-"), "protocol": "TCP", "port": int_or_string(own), "targetPort": int_or_string(target)};
         port.with("nodePort", args.int("node-port"))
     };
-    let kind =
-        ["NodePort", "LoadBalancer"].into_iter().find(|kind| kubectl.verb.name.ends_with(&kind.to_ascii_lowercase()));
+    let kind = ["NodePort", "LoadBalancer", "ExternalName"]
+        .into_iter()
+        .find(|kind| kubectl.verb.name.ends_with(&kind.to_ascii_lowercase()));
     let ports = Value::list(args.list("tcp").into_iter().map(port));
-    let spec = map! {"type": kind.unwrap_or("ClusterIP"), "selector": &labels, "ports": ports, "clusterIP": args.get("clusterip")};
+    let spec = map! {"type": kind.unwrap_or("ClusterIP"), "selector": &labels, "ports": ports, "clusterIP": args.get("clusterip"), "externalName": args.get("external-name")};
     kubectl.create_named(Kind::Service, map! {"metadata": map! {"labels": labels}, "spec": spec})
 }
 
@@ -225,7 +210,7 @@ pub(super) fn expose(kubectl: &mut Kubectl) -> Outcome {
         };
         let ports = Value::list(numbers.iter().enumerate().map(port));
         let labels = Some(pairs(args.list("labels"))?).filter(Value::is_map).unwrap_or(object.labels().clone());
-        let spec = map! {"selector": selector, "ports": ports, "type": args.get("type"), "clusterIP": args.get("cluster-ip")};
+        let spec = map! {"selector": selector, "ports": ports, "type": args.get("type"), "clusterIP": args.get("cluster-ip"), "sessionAffinity": args.get("session-affinity")};
         let name = args.get("name").unwrap_or(object.name()).to_string();
         kubectl.create_generated(Kind::Service, &name, map! {"metadata": map! {"labels": labels}, "spec": spec}, "exposed").map(drop)
     })

@@ -32,6 +32,9 @@ pub(super) fn get(kubectl: &mut Kubectl) -> Outcome {
     if let Some(path) = kubectl.args.get("sort-by") {
         objects = sort(objects, path)?;
     }
+    if kubectl.shows_managed_fields() {
+        objects = objects.iter().map(|object| kubectl.world.api.with_managed_fields(object)).collect();
+    }
     let args = &kubectl.args;
     let is_scale = match args.text("subresource") {
         "" | "status" => false,
@@ -65,7 +68,7 @@ pub(super) fn get(kubectl: &mut Kubectl) -> Outcome {
     Ok(Flow::Done)
 }
 
-fn nothing_found(query: &Query) -> String {
+pub(super) fn nothing_found(query: &Query) -> String {
     let is_local = !query.namespace.is_empty() && query.kinds.iter().all(|kind| kind.is_namespaced());
     if is_local { format!("No resources found in {} namespace.", query.namespace) } else { "No resources found".into() }
 }

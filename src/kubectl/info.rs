@@ -114,3 +114,17 @@ pub(super) fn context(kubectl: &mut Kubectl) -> Outcome {
     };
     print(kubectl, &text)
 }
+
+pub(super) fn kubeconfig(kubectl: &mut Kubectl) -> Outcome {
+    let context = map! {"cluster": CONTEXT, "user": "admin", "namespace": &kubectl.desk.namespace};
+    let config = map! {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "current-context": CONTEXT,
+        "clusters": vec![map! {"name": CONTEXT, "cluster": map! {"server": super::request_log::SERVER}}],
+        "contexts": vec![map! {"name": CONTEXT, "context": context}],
+        "users": vec![map! {"name": "admin", "user": map! {}}],
+    };
+    let format = if matches!(kubectl.format, Format::Table { .. }) { &Format::Yaml } else { &kubectl.format };
+    print(kubectl, &format.render(&config)?)
+}

@@ -1,18 +1,18 @@
 //! Reading the files of `-f` into objects, with the checks that kubectl makes before it sends them.
 
-use super::Kubectl;
+use super::{Kubectl, kustomize};
 use crate::api::{Key, Kind, Selector};
 use crate::apiserver::{ApiError, ApiServer, Reason, Strictness};
-use crate::command::File;
 use crate::command::io::{Failure, Outcome};
+use crate::command::{File, is_manifest};
 use crate::kubectl::advice::{Source, reconsider, repair, with_line};
 use crate::phrase::Phrase;
 use crate::say;
 use crate::schema::decode;
 use crate::sim::World;
-use crate::value::Value;
 use crate::value::text::join;
 use crate::value::yaml::{self, Document, Note};
+use crate::value::{Value, sorted};
 
 /// Finding repeated keys means reading the file again.
 const LARGEST_FILE_FOR_WARNINGS: usize = 64 << 10;
@@ -124,11 +124,15 @@ fn identify(world: &World, file: &File, document: Document, namespace: &str) -> 
 
 impl Kubectl<'_> {
     fn files(&mut self) -> Outcome<Vec<File>> {
+        if let Some(folder) = self.args.get("kustomize") {
+            return Ok(vec![kustomize::build(self.desk, self.io, folder)?]);
+        }
         let mut files = Vec::new();
         for path in self.args.list("filename") {
             let found = match path {
                 "-" => vec![File { name: "STDIN".into(), text: self.io.stdin.take().unwrap_or_default().into() }],
                 _ if path.contains("://") => vec![self.fetched_file(path)?],
+                _ if self.args.is("recursive") => self.manifests_below(path),
                 _ => self.desk.read_all(path),
             };
             if found.is_empty() {
@@ -140,6 +144,9 @@ impl Kubectl<'_> {
                 } else {
                     failure.hint(say!("The files here are {names}.", names))
                 });
+            }
+            if found.iter().any(|file| kustomize::FILE_NAMES.iter().any(|name| file.name.ends_with(name))) {
+                self.afterthoughts.push(say!("A kustomization is no object. Give its folder with `-k`."));
             }
             files.extend(found);
         }
@@ -155,6 +162,14 @@ impl Kubectl<'_> {
                 Err(Failure::error(format!("{unable}, server reported {status} {reason}, status code={status}")))
             }
         }
+    }
+
+    fn manifests_below(&self, path: &str) -> Vec<File> {
+        let below = self.desk.files_below(path).into_iter().filter(|(rest, _)| is_manifest(rest));
+        let files: Vec<File> = below
+            .map(|(rest, text)| File { name: [path.trim_end_matches('/'), &rest].concat().into(), text })
+            .collect();
+        if files.is_empty() { self.desk.read_all(path) } else { sorted(files, &|a, b| a.name.cmp(&b.name)) }
     }
 
     /// The objects of `-f` that can be sent. Each that cannot is a failure.
@@ -210,10 +225,10 @@ impl Kubectl<'_> {
         notes.iter().map(with_line).filter(|hint| !self.afterthoughts.contains(hint)).collect()
     }
 
-    /// Notes the server's refusal of a manifest. `doing` is such as `creating`.
+    /// Notes the server's refusal of a manifest. `doing` is such as `error when creating "web.yaml": `.
     pub(super) fn defer_refusal(&mut self, manifest: &Manifest, doing: &str, error: ApiError) {
         self.print_warnings();
-        let among_others = Failure::from_server(&error, &format!("error when {doing} \"{}\": ", manifest.file.name));
+        let among_others = Failure::from_server(&error, doing);
         let hints = self.hints(manifest, manifest.cures(&error));
         let failure = if error.reason == Reason::Invalid { error.into() } else { among_others.clone() };
         self.failures.push((Failure { hints, ..failure }, Some(among_others.message)));

@@ -5,18 +5,21 @@ mod apply;
 mod await_condition;
 mod change;
 pub(crate) mod containers;
+mod create;
 mod delete;
 mod drain;
 mod edit;
 mod events;
 mod explain;
-
 mod generate;
 mod get;
 mod info;
+mod kustomize;
 pub mod manifests;
 mod nodes;
 pub mod print;
+mod prune;
+mod request_log;
 pub mod rest;
 mod rollout;
 mod rollout_status;
@@ -33,11 +36,10 @@ pub use select::kind_named;
 
 use crate::api::{CHANGE_CAUSE, Key, Object};
 use crate::apiserver::{ApiError, ApiResult, Strictness};
-use crate::command::args::{ArgError, Args};
+use crate::command::args::Args;
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::{Session, ShellState};
 use crate::phrase::Phrase;
-use crate::say;
 use crate::sim::World;
 use crate::value::{Text, Value, patch};
 use print::Format;
@@ -70,24 +72,14 @@ pub struct Kubectl<'a> {
 
 pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
     let Some((verb, rest)) = verbs::find(words, io)? else { return Ok(Flow::Done) };
-    let args = Args::parse(&rest, &verb.all_flags()).map_err(|error| {
-        let lacking = match &error {
-            ArgError::UnknownFlag(name) if verbs::is_real_flag(name) => format!("--{name}"),
-            ArgError::UnknownLetter(letters) if letters.starts_with(['R', 'k', 's', 'v']) => {
-                format!("-{}", &letters[..1])
-            }
-            _ => return Failure::error(format!("{error}\nSee 'kubectl {} --help' for usage.", verb.name)),
-        };
-        let command = format!("kubectl {} --help", verb.name);
-        Failure::error(format!("{lacking} is not simulated"))
-            .hint(say!("{command} lists the flags that work here.", command))
-    })?;
+    let args = verb.parse(&rest, session.sim.world().rules())?;
     if args.is("help") {
         io.print(&verb.help());
         return Ok(Flow::Done);
     }
     verbs::deprecations(&args).for_each(|notice| io.error(notice));
     let dry_run = match args.text("dry-run") {
+        _ if args.is("local") => DryRun::Client,
         "" | "none" | "false" => DryRun::No,
         "client" | "true" => DryRun::Client,
         "server" => DryRun::Server,
@@ -97,7 +89,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             )));
         }
     };
-    let format = Format::parse(args.text("output"), args.get("template"))?;
+    let format = Format::parse(args.text("output"), args.get("template"), verb.name == "get", &session.desk)?;
     let namespace =
         args.get("namespace").filter(|given| !given.is_empty()).map_or(session.desk.namespace.clone(), Text::from);
     let Session { sim, desk } = session;
@@ -117,7 +109,11 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             last_missing: None,
             afterthoughts: Vec::new(),
         };
+        let manager = kubectl.field_manager();
+        kubectl.world.api.set_field_manager(Some(&manager));
         let outcome = (verb.run)(&mut kubectl);
+        kubectl.world.api.set_field_manager(None);
+        kubectl.afterthoughts.extend(kubectl.log_remark());
         kubectl.conclude(outcome)
     })
 }
@@ -145,6 +141,23 @@ impl Kubectl<'_> {
             move |session, io, is_over| if poll(session, io, is_over)? { Err(Failure::silent()) } else { Ok(false) },
         );
         Ok(Flow::Wait(wait))
+    }
+
+    /// The name under which the command writes.
+    fn field_manager(&self) -> String {
+        let (name, args) = (self.verb.name, &self.args);
+        match args.get("field-manager") {
+            Some(given) => given.into(),
+            None if args.is("server-side") || !verbs::real::has_flag(name, "field-manager") => "kubectl".into(),
+            None if name == "apply" || name == "diff" => "kubectl-client-side-apply".into(),
+            None => format!("kubectl-{}", name.split(' ').next().unwrap_or(name)),
+        }
+    }
+
+    /// Whether the output has `managedFields`. A template gets them only if it names them, since they take time to work out.
+    fn shows_managed_fields(&self) -> bool {
+        let names_them = |flag| self.args.text(flag).contains("managedFields");
+        self.args.is("show-managed-fields") || ["output", "template"].into_iter().any(names_them)
     }
 
     /// Notes a failure, and carries on with the other objects.
@@ -176,7 +189,7 @@ impl Kubectl<'_> {
     }
 
     fn dry_run_note(&self) -> &'static str {
-        ["", " (dry run)", " (server dry run)"][self.dry_run as usize]
+        if self.args.is("local") { "" } else { ["", " (dry run)", " (server dry run)"][self.dry_run as usize] }
     }
 
     /// Confirms what was done to an object, or prints the object if `-o` asks for that.
@@ -190,7 +203,13 @@ impl Kubectl<'_> {
             Format::Name => self.io.line(&key.to_string()),
             format => {
                 let separator = if matches!(format, Format::Yaml) && self.has_printed() { "---\n" } else { "" };
-                self.io.print(&format!("{separator}{}", format.render(object)?));
+                let stored = self
+                    .world
+                    .store()
+                    .get(key)
+                    .filter(|stored| self.shows_managed_fields() && stored.value() == object);
+                let managed = stored.map(|stored| self.world.api.with_managed_fields(stored));
+                self.io.print(&format!("{separator}{}", format.render(managed.as_deref().unwrap_or(object))?));
             }
         }
         Ok(())
@@ -216,7 +235,10 @@ impl Kubectl<'_> {
         if self.dry_run == DryRun::Client {
             return Ok(Object::new(old.key().clone(), changed, old.born()));
         }
-        self.world.api.put_patched(old.key(), &changed, Some(&patch::between(old, &changed)), Strictness::Warn)
+        let sent =
+            self.world.api.put_patched(old.key(), &changed, Some(&patch::between(old, &changed)), Strictness::Warn);
+        self.log_write("PATCH", old.key(), request_log::status_of(&sent));
+        sent
     }
 
     fn send_and_report(&mut self, old: &Object, changed: Value, done: &str) -> Outcome<()> {

@@ -3,17 +3,25 @@
 use super::Kubectl;
 use super::containers::proxy;
 use super::info::{api_versions, version_info};
-use super::select::Query;
+use super::request_log::status_of;
+use super::select::{Query, present_version};
 use crate::api::{Key, Kind, Object, Selector};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Patch, Propagation, Reason, Store, Strictness};
-use crate::command::io::{Flow, Outcome};
+use crate::apiserver::{
+    ApiError, ApiResult, ApiServer, DeleteOptions, OnConflict, Patch, Propagation, Reason, Store, Strictness,
+};
+use crate::command::io::{Failure, Flow, Outcome};
 use crate::map;
+use crate::phrase::Phrase;
 use crate::schema::decode::in_go_order;
 use crate::sim::World;
-use crate::value::{Value, json, yaml};
+use crate::value::{Value, base64, json, yaml};
 
 /// Deleting any other kind is answered with a Status, if the object goes at once.
 const RETURNED_WHEN_DELETED: [Kind; 4] = [Kind::Pod, Kind::Service, Kind::ServiceAccount, Kind::ResourceQuota];
+
+/// The server names a client that names no manager after its program.
+const DEFAULT_MANAGER: &str = "curl";
+const APPLY_PATCH: &str = "application/apply-patch+yaml";
 
 pub struct Request<'a> {
     pub method: &'a str,
@@ -37,13 +45,31 @@ fn success(deleted: &Object) -> Value {
 
 /// `--raw PATH`.
 pub(super) fn raw(kubectl: &mut Kubectl, method: &str) -> Outcome {
-    let request = Request { method, path: kubectl.args.text("raw"), content_type: "", body: "" };
+    let path = kubectl.args.text("raw").to_string();
+    let request = Request { method, path: &path, content_type: "", body: "" };
     if let Some(response) = proxy::serve(kubectl.world, &request) {
         return proxy::print(response?, kubectl.io);
     }
-    let answer = serve(kubectl.world, &request)?;
+    let answer = serve(kubectl.world, &request);
+    kubectl.log(method, &path, status_of(&answer));
+    let answer = answer
+        .map_err(|error| Failure { hints: advice(kubectl.world, &path).into_iter().collect(), ..error.into() })?;
     kubectl.io.line(&if answer.is_str() { answer.str().into() } else { json::compact(&answer) });
     Ok(Flow::Done)
+}
+
+/// For a path in a group or a version that no longer has its resource, such as `extensions/v1beta1`.
+pub(crate) fn advice(world: &World, path: &str) -> Option<Phrase> {
+    let segments: Vec<&str> = path.split('?').next()?.split('/').filter(|part| !part.is_empty()).collect();
+    let (["apis", group, version, "namespaces", _, resource, ..] | ["apis", group, version, resource, ..]) =
+        segments[..]
+    else {
+        return None;
+    };
+    let kinds = world.store().kinds();
+    let is_served =
+        kinds.iter().any(|kind| (kind.group(), kind.version(), kind.plural()) == (group, version, resource));
+    present_version(&kinds, resource).filter(|_| !is_served)
 }
 
 fn refuse<T>(reason: Reason, message: &str) -> ApiResult<T> {
@@ -75,6 +101,7 @@ pub fn scale_of(store: &Store, object: &Object) -> ApiResult<Value> {
 }
 
 fn write(api: &mut ApiServer, object: &Object, subresource: &str, body: &Value) -> ApiResult {
+    api.set_subresource(subresource);
     match subresource {
         "" => api.put(object.key(), body, Strictness::Warn),
         "status" => api.put_status(object.key(), body),
@@ -87,7 +114,12 @@ fn write(api: &mut ApiServer, object: &Object, subresource: &str, body: &Value) 
 }
 
 pub fn patch(api: &mut ApiServer, object: &Object, subresource: &str, patch: &Patch) -> ApiResult {
-    let base = if subresource == "scale" { scale_of(&api.store, object)? } else { object.value().clone() };
+    let (Patch::Strategic(change) | Patch::Merge(change) | Patch::Json(change)) = patch;
+    let base = match subresource {
+        "scale" => scale_of(&api.store, object)?,
+        _ if json::compact(change).contains("managedFields") => api.with_managed_fields(object).value().clone(),
+        _ => object.value().clone(),
+    };
     let patched = patch.applied_to(object.kind(), &base)?;
     let strategic = if let Patch::Strategic(change) = patch { Some(change) } else { None };
     if subresource.is_empty() {
@@ -113,15 +145,24 @@ pub fn serve(world: &mut World, request: &Request) -> ApiResult<Value> {
     let (path, query) = request.path.split_once('?').unwrap_or((request.path, ""));
     let mut parameters = Value::Null;
     for (name, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
-        if !["labelSelector", "fieldSelector", "limit", "pretty", "propagationPolicy", "gracePeriodSeconds"]
-            .contains(&name)
-        {
-            return refuse(Reason::BadRequest, &format!("the parameter {name} is not simulated"));
-        }
         parameters.put(name, percent_decode(&value.replace('+', " ")).into());
     }
-    let (segments, kinds) =
-        (path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>(), world.store().kinds());
+    if is_on(&parameters, "watch") {
+        return refuse(Reason::BadRequest, "the parameter watch is not simulated: use kubectl get --watch");
+    }
+    let mut scratch = parameters.has("dryRun").then(|| world.api.clone());
+    let api = scratch.as_mut().unwrap_or(&mut world.api);
+    let manager =
+        parameters.entry("fieldManager").map(Value::text).or(api.field_manager()).unwrap_or(DEFAULT_MANAGER.into());
+    api.as_manager(&manager, |api| route(api, request, path, &parameters))
+}
+
+fn is_on(parameters: &Value, name: &str) -> bool {
+    !matches!(parameters.str_at(name), "" | "0" | "false")
+}
+
+fn route(api: &mut ApiServer, request: &Request, path: &str, parameters: &Value) -> ApiResult<Value> {
+    let (segments, kinds) = (path.split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>(), api.store.kinds());
     let (version, rest) = match segments[..] {
         ["api", version, ref rest @ ..] => (version.to_string(), rest),
         ["apis", group, version, ref rest @ ..] => (format!("{group}/{version}"), rest),
@@ -145,19 +186,37 @@ pub fn serve(world: &mut World, request: &Request) -> ApiResult<Value> {
         body.fill("apiVersion", kind.api_version());
         body
     };
-    let api = &mut world.api;
+    let strictness =
+        if parameters.str_at("fieldValidation") == "Strict" { Strictness::Strict } else { Strictness::Warn };
     let (object, subresource) = match (request.method, &rest[1..]) {
-        ("GET", []) if is_placed || namespace.is_empty() => return list(api, kind, namespace, &parameters),
-        ("POST", []) if is_placed => (api.post(kind, &complete(&body), Strictness::Warn)?, ""),
+        ("GET", []) if is_placed || namespace.is_empty() => return list(api, kind, namespace, parameters),
+        ("POST", []) if is_placed => (api.post(kind, &complete(&body), strictness)?, ""),
+        ("PATCH", [name, more @ ..])
+            if is_placed && request.content_type == APPLY_PATCH && matches!(more, [] | ["status"]) =>
+        {
+            if !parameters.has("fieldManager") {
+                let why = "PatchOptions.meta.k8s.io \"\" is invalid: fieldManager: Required value: is required for apply patch";
+                return refuse(Reason::Invalid, why);
+            }
+            let on_conflict = if is_on(parameters, "force") { OnConflict::Force } else { OnConflict::Refuse };
+            let mut manifest = complete(&body);
+            manifest.fill("metadata.name", *name);
+            if manifest.str_at("metadata.name") != *name {
+                return refuse(Reason::BadRequest, "the name of the object does not match the name on the URL");
+            }
+            api.set_subresource(more.first().unwrap_or(&""));
+            (api.apply(&Key::new(kind, namespace, name), &manifest, on_conflict)?, "")
+        }
         (method, [name, more @ ..]) if is_placed && more.len() < 2 => {
             let (object, subresource) =
                 (api.get(&Key::new(kind, namespace, name))?, more.first().copied().unwrap_or_default());
             let answered = match (method, subresource) {
                 ("GET", "" | "status" | "scale") => object,
+                ("PUT", "") => api.put(object.key(), &complete(&body), strictness)?,
                 ("PUT", _) => write(api, &object, subresource, &complete(&body))?,
                 ("PATCH", _) => patch(api, &object, subresource, &patch_of(request.content_type, body)?)?,
                 ("DELETE", "") => {
-                    let deleted = api.delete(object.key(), delete_options(&body, &parameters))?;
+                    let deleted = api.delete(object.key(), delete_options(&body, parameters))?;
                     if api.store.get(object.key()).is_none() && !RETURNED_WHEN_DELETED.contains(&kind) {
                         return Ok(success(&deleted));
                     }
@@ -172,7 +231,11 @@ pub fn serve(world: &mut World, request: &Request) -> ApiResult<Value> {
         }
         _ => return Err(ApiError::no_such_path()),
     };
-    if subresource == "scale" { scale_of(&api.store, &object) } else { Ok(in_go_order(kind.shape(), &object)) }
+    if subresource == "scale" {
+        scale_of(&api.store, &object)
+    } else {
+        Ok(in_go_order(kind.shape(), &api.with_managed_fields(&object)))
+    }
 }
 
 fn patch_of(content_type: &str, body: Value) -> ApiResult<Patch> {
@@ -183,7 +246,8 @@ fn patch_of(content_type: &str, body: Value) -> ApiResult<Patch> {
         _ => refuse(
             Reason::UnsupportedMediaType,
             "the body of the request was in an unknown format - accepted media types include: \
-             application/json-patch+json, application/merge-patch+json, application/strategic-merge-patch+json",
+             application/json-patch+json, application/merge-patch+json, application/apply-patch+yaml, \
+             application/strategic-merge-patch+json",
         ),
     }
 }
@@ -201,15 +265,32 @@ fn delete_options(body: &Value, parameters: &Value) -> DeleteOptions {
 
 fn list(api: &ApiServer, kind: Kind, namespace: &str, parameters: &Value) -> ApiResult<Value> {
     let [labels, fields] = ["labelSelector", "fieldSelector"].map(|name| parameters.str_at(name).to_string());
-    let objects =
+    let is_filtered = !labels.is_empty() || !fields.is_empty();
+    let mut objects =
         Query { kinds: vec![kind], keys: Vec::new(), namespace: namespace.into(), labels, fields }.run(api)?;
+    if let Some(token) = parameters.entry("continue").filter(|token| !token.is_zero()) {
+        let last =
+            base64::decode(token.str()).ok().and_then(|bytes| json::parse(&String::from_utf8_lossy(&bytes)).ok());
+        let Some(last) = last else { return refuse(Reason::BadRequest, "continue key is not valid") };
+        objects.retain(|object| (object.namespace(), object.name()) > (last.str_at("namespace"), last.str_at("name")));
+    }
     let limit = parameters.str_at("limit").parse().ok().filter(|limit| *limit > 0).unwrap_or(usize::MAX);
-    let item =
-        |object: &Object| in_go_order(kind.shape(), &object.with("kind", Value::Null).with("apiVersion", Value::Null));
+    let mut metadata = vec![("resourceVersion", api.revision().to_string().into())];
+    if objects.len() > limit {
+        let last = map! {"namespace": objects[limit - 1].namespace(), "name": objects[limit - 1].name()};
+        metadata.push(("continue", base64::encode(json::compact(&last).as_bytes()).into()));
+        metadata.extend((!is_filtered).then(|| ("remainingItemCount", (objects.len() - limit).into())));
+    }
+    let item = |object: &Object| {
+        in_go_order(
+            kind.shape(),
+            &api.with_managed_fields(object).with("kind", Value::Null).with("apiVersion", Value::Null),
+        )
+    };
     Ok(ordered(vec![
         ("kind", format!("{}List", kind.name()).into()),
         ("apiVersion", kind.api_version().into()),
-        ("metadata", map! {"resourceVersion": api.revision().to_string()}),
+        ("metadata", ordered(metadata)),
         ("items", Value::list(objects.iter().take(limit).map(item))),
     ]))
 }

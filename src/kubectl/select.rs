@@ -2,13 +2,13 @@
 
 use super::Kubectl;
 use crate::api::{Key, Kind, Object, Selector};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, Reason};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, Event, Reason};
 use crate::command::io::{Failure, Outcome};
 use crate::phrase::Phrase;
 use crate::say;
 use crate::sim::World;
-use crate::value::Text;
 use crate::value::text::closest;
+use crate::value::{NULL, Text};
 
 const NO_RESOURCES: &str = "You must provide one or more resources by argument or filename.
 Example resource specifications include:
@@ -24,11 +24,20 @@ pub fn kind_named(world: &World, word: &str) -> Outcome<Kind> {
             "the server doesn't have a resource type \"{}\"",
             word.split('.').next().unwrap_or(word)
         ));
+        if let Some(hint) = word.split_once('.').and_then(|(name, _)| present_version(&kinds, name)) {
+            return failure.hint(hint);
+        }
         match closest(word, &kinds.iter().map(|kind| kind.plural()).collect::<Vec<_>>()) {
             Some(name) => failure.hint(say!("Did you mean {name}?", name)),
             None => failure,
         }
     })
+}
+
+/// For a resource that was asked for in a group or a version that does not have it.
+pub(super) fn present_version(kinds: &[Kind], resource: &str) -> Option<Phrase> {
+    let kind = *kinds.iter().find(|kind| !kind.is_custom() && kind.answers_to(resource))?;
+    Some(say!("In Kubernetes 1.34 the apiVersion of {kind} is {version}.", kind, version = kind.api_version()))
 }
 
 /// One kind, or all those of a category such as `all`.
@@ -79,8 +88,17 @@ impl Query {
             _ if object.at(path).is_null() => String::new(),
             _ => object.at(path).to_string(),
         };
+        let may_match = |event: &Event| {
+            let mut rules = fields.requirements().iter();
+            labels.matches(NULL)
+                && rules.all(|rule| event.selectable(&rule.key).is_none_or(|it| rule.accepts(Some(it))))
+        };
+        let list = |kind: &Kind| match kind {
+            Kind::Event => api.list_events(&self.namespace, &may_match),
+            _ => api.list(*kind, &self.namespace),
+        };
         let mut objects: Vec<Object> = match self.keys[..] {
-            [] => self.kinds.iter().flat_map(|kind| api.list(*kind, &self.namespace)).collect(),
+            [] => self.kinds.iter().flat_map(list).collect(),
             _ => self.keys.iter().filter_map(|key| api.get(key).ok()).collect(),
         };
         objects.retain(|it| {
@@ -183,6 +201,7 @@ impl Kubectl<'_> {
 
     /// The objects of a query. Each that was named and does not exist is a failure.
     pub(super) fn fetch(&mut self, query: &Query) -> Outcome<Vec<Object>> {
+        self.log_query(query);
         let api = &self.world.api;
         // When kubectl cannot read an object, it checks the namespace. `delete` does not read first.
         let lacking_namespace = |key: &Key| match key.kind.is_namespaced() && self.verb.name != "delete" {
@@ -215,6 +234,12 @@ impl Kubectl<'_> {
 
     /// The objects for a command that changes them, which never takes a bare kind to mean all of it.
     pub(super) fn targets(&mut self, words: &[String]) -> Outcome<Vec<Object>> {
+        if self.args.is("local") {
+            if self.args.get("filename").is_none() {
+                return Err(Failure::error("you must specify resources by --filename when --local is set."));
+            }
+            return Ok(self.manifests()?.into_iter().map(|it| Object::new(it.key, it.document.value, 0)).collect());
+        }
         let query = self.query(words)?;
         if query.keys.is_empty() && query.labels.is_empty() && query.fields.is_empty() && !self.args.is("all") {
             return Err(Failure::error("resource(s) were provided, but no name was specified"));

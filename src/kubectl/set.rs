@@ -229,3 +229,16 @@ pub(super) fn service_account(kubectl: &mut Kubectl) -> Outcome {
         patch_and_report(kubectl, object, changed, "ServiceAccountName", "serviceaccount updated")
     })
 }
+
+pub(super) fn selector(kubectl: &mut Kubectl) -> Outcome {
+    let (names, given) = kubectl.split_pairs();
+    let labels = pairs(given.iter().flat_map(|word| word.split(',')).collect())?;
+    if labels.is_null() {
+        return Err(Failure::error("one selector is required"));
+    }
+    let objects = kubectl.targets(&names)?;
+    kubectl.for_each(&objects, &mut |kubectl, object| match object.kind() {
+        Kind::Service => kubectl.send_and_report(object, object.with("spec.selector", &labels), "selector updated"),
+        _ => Err(Failure::error("setting a selector is only supported for Services")),
+    })
+}

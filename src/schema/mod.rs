@@ -2,6 +2,7 @@
 //!
 //! A line of the table is a type and its fields, each `name:shape:flags:merge key:choices`.
 
+pub(crate) mod apply_patch;
 pub mod custom;
 pub mod decode;
 pub mod strategic;
@@ -93,7 +94,7 @@ impl Field {
     }
 
     /// A patch adds to this list, where it would replace any other.
-    fn merges(&self) -> bool {
+    pub(crate) fn merges(&self) -> bool {
         self.flags.contains('+')
     }
 

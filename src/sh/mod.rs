@@ -28,6 +28,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use format::{Arguments, format};
 pub use host::Stream;
 pub(crate) use host::{
     Dialect, FileError, Host, Invocation, Launch, Launcher, Metadata, ProgramId, Progress, Signal, Status, Streams,

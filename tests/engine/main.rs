@@ -16,6 +16,7 @@ mod identity;
 mod indentation;
 mod indexes;
 mod keeping;
+mod kubectl;
 mod layers;
 mod lessons;
 mod limits;

@@ -28,10 +28,10 @@ fn the_shell_reads_what_tutorials_write() {
 fn what_is_not_simulated_says_so() {
     let mut session = session(WEB);
     for line in [
-        "k get deploy web -o yaml | k apply --server-side -f -",
+        "k get deploy web -o yaml | k apply --force -f -",
         "k get po --kubeconfig=a",
-        "k get po -o jsonpath-file=a",
-        "k create role a",
+        "k get po --server-print=false",
+        "k set subject rolebinding a",
         "k debug web -it --image=a",
     ] {
         let reply = session.exec(line);

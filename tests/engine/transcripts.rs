@@ -57,3 +57,8 @@ fn nodes_and_policies_match_the_real_cluster() {
 fn containers_match_the_real_node() {
     replay_all("containers");
 }
+
+#[test]
+fn tutorials_match_the_real_cluster() {
+    replay_all("tutorials");
+}

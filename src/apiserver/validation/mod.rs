@@ -2,8 +2,8 @@
 
 mod claim;
 mod custom;
+mod duplicates;
 mod field;
-
 mod metadata;
 mod others;
 mod placement;

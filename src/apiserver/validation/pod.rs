@@ -1,5 +1,6 @@
 //! A pod spec, whether in a pod or in a template.
 
+use super::duplicates;
 use super::field::Field;
 use super::{metadata, placement};
 use crate::api::Object;
@@ -259,6 +260,7 @@ pub fn warnings(spec: &Field) -> Vec<String> {
         warnings
             .extend(label.is_str().then(|| format!("{}: deprecated since v1.14; use \"{new}\" instead", label.path)));
     }
+    warnings.extend(duplicates::in_pod(spec));
     for container in containers(spec) {
         for amount in ["limits", "requests"].map(|side| container.get("resources").get(side).keyed("memory")) {
             if Quantity::of(&amount).millis() % 1000 != 0 {
@@ -268,16 +270,8 @@ pub fn warnings(spec: &Field) -> Vec<String> {
                 ));
             }
         }
-        let mut seen = Value::Null;
-        for variable in container.each("env") {
-            let name = variable.str_at("name");
-            if !std::mem::replace(seen.slot(name), true.into()).is_null() {
-                warnings.push(format!(
-                    "{}: hides previous definition of \"{name}\", which may be dropped when using apply",
-                    variable.path
-                ));
-            }
-        }
+        warnings.extend(duplicates::in_variables(&container));
     }
+    warnings.extend(duplicates::in_ports(spec));
     warnings
 }

@@ -108,6 +108,13 @@ pub fn computed(object: &Object, header: &str, now: Time) -> String {
         ("TARGETS", _) => {
             join(metrics(object).iter().map(|(name, current, target)| format!("{name}: {current}/{target}")), ", ")
         }
+        ("USERS" | "GROUPS" | "SERVICEACCOUNTS", _) => {
+            let is_listed = |subject: &&Value| subject.str_at("kind").eq_ignore_ascii_case(&header[..header.len() - 1]);
+            let name = |subject: &Value| {
+                join(["namespace", "name"].iter().filter_map(|it| subject.entry(it)).map(Value::str), "/")
+            };
+            join(object.items_at("subjects").iter().filter(is_listed).map(name), ", ")
+        }
         ("ROLE", _) => format!("{}/{}", object.str_at("roleRef.kind"), object.str_at("roleRef.name")),
         _ => "<unknown>".into(),
     }

@@ -52,7 +52,7 @@ fn layout(object: &Object) -> &'static str {
             "NAME,REFERENCE,TARGETS,MINPODS=#spec.minReplicas,MAXPODS=#spec.maxReplicas,REPLICAS=#status.currentReplicas,AGE"
         }
         PriorityClass => "NAME,VALUE=#value,GLOBAL-DEFAULT,AGE,PREEMPTIONPOLICY=preemptionPolicy",
-        RoleBinding | ClusterRoleBinding => "NAME,ROLE,AGE",
+        RoleBinding | ClusterRoleBinding => "NAME,ROLE,AGE|USERS,GROUPS,SERVICEACCOUNTS",
         Role | ClusterRole | LimitRange | CustomResourceDefinition => "NAME,CREATED AT=metadata.creationTimestamp",
         kind => workloads::printer(kind).map_or("NAME,AGE", |printer| printer.columns),
     }
@@ -76,7 +76,7 @@ pub fn of(world: &World, object: &Object, name: String, is_wide: bool) -> Vec<(S
             None => computed(object, header, world.now()),
             Some(("#", path)) => object.int_at(path).to_string(),
             Some(("?", path)) => or_none(plain(object.at(path))),
-            Some(_) => plain(object.at(source)),
+            Some(_) => plain(object.at(source)).trim().into(),
         };
         (header.to_string(), text)
     };

@@ -3,17 +3,20 @@
 mod cells;
 pub mod columns;
 pub mod describe;
+mod go_template;
 pub mod table;
 mod tabwriter;
 
 use crate::api::{Selector, Time};
+use crate::command::ShellState;
 use crate::command::io::{Failure, Outcome};
 use crate::value::jsonpath::{Path, Template};
 use crate::value::text::join;
 use crate::value::{Value, json, yaml};
+use go_template::GoTemplate;
 
-const FORMATS: &str = "custom-columns,custom-columns-file,go-template,go-template-file,json,jsonpath,jsonpath-as-json,\
-    jsonpath-file,name,template,templatefile,wide,yaml";
+const FORMATS: &str =
+    "go-template,go-template-file,json,jsonpath,jsonpath-as-json,jsonpath-file,name,template,templatefile";
 
 pub(super) enum Format {
     Table { wide: bool },
@@ -21,32 +24,53 @@ pub(super) enum Format {
     Json,
     Yaml,
     Template(Template, String),
+    TemplateAsJson(Template, String),
+    GoTemplate(GoTemplate),
     Columns(Vec<(String, Path)>),
 }
 
 impl Format {
-    /// Reads `-o`, and `--template` if there is one.
-    pub fn parse(output: &str, template: Option<&str>) -> Outcome<Format> {
+    /// Reads `-o`, and `--template` if there is one. Only `get` has tables.
+    pub fn parse(output: &str, template: Option<&str>, has_tables: bool, desk: &ShellState) -> Outcome<Format> {
         let (name, argument) = output.split_once('=').unwrap_or((output, template.unwrap_or_default()));
-        let path_template = |text: &str| match Template::parse(text) {
-            Ok(_) if text.is_empty() => Err(Failure::error("template format specified but no template given")),
-            Ok(template) => Ok(Format::Template(template, text.into())),
-            Err(why) => Err(Failure::error(format!("error parsing jsonpath {text}, {why}"))),
+        let text = || match desk.read(argument) {
+            _ if argument.is_empty() => Err(Failure::error("template format specified but no template given")),
+            _ if !name.ends_with("file") => Ok(argument.to_string()),
+            Some(text) => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n")),
+            None => Err(Failure::error(format!(
+                "error reading template {argument}, open {argument}: no such file or directory"
+            ))),
         };
         match name {
             "" | "wide" if template.is_none() => Ok(Format::Table { wide: name == "wide" }),
             "name" => Ok(Format::Name),
             "json" => Ok(Format::Json),
             "yaml" => Ok(Format::Yaml),
-            "jsonpath" => path_template(argument),
-            "" | "go-template" | "template" => path_template(&from_go_template(argument)?),
-            "custom-columns" => argument.split(',').map(custom_column).collect::<Outcome<_>>().map(Format::Columns),
-            _ if FORMATS.split(',').any(|real| real == name) || name == "kyaml" => {
-                Err(Failure::error(format!("-o {name} is not simulated")))
+            "jsonpath" | "jsonpath-file" | "jsonpath-as-json" => {
+                let text = text()?;
+                let parsed = Template::parse(&text)
+                    .map_err(|why| Failure::error(format!("error parsing jsonpath {text}, {why}")))?;
+                Ok(if name == "jsonpath-as-json" {
+                    Format::TemplateAsJson(parsed, text)
+                } else {
+                    Format::Template(parsed, text)
+                })
             }
-            _ => Err(Failure::error(format!(
-                "unable to match a printer suitable for the output format \"{output}\", allowed formats are: {FORMATS}"
-            ))),
+            "" | "go-template" | "go-template-file" | "template" | "templatefile" => {
+                let text = text()?;
+                GoTemplate::parse(&text)
+                    .map(Format::GoTemplate)
+                    .map_err(|why| Failure::error(format!("error parsing template {text}, {why}")))
+            }
+            "custom-columns" => argument.split(',').map(custom_column).collect::<Outcome<_>>().map(Format::Columns),
+            "custom-columns-file" => columns_in_file(&text()?).map(Format::Columns),
+            _ => {
+                let (columns, wide) =
+                    if has_tables { ("custom-columns,custom-columns-file,", ",wide") } else { ("", "") };
+                Err(Failure::error(format!(
+                    "unable to match a printer suitable for the output format \"{output}\", allowed formats are: {columns}{FORMATS}{wide},yaml"
+                )))
+            }
         }
     }
 
@@ -55,13 +79,14 @@ impl Format {
         match self {
             Format::Json => Ok(json::pretty(value) + "\n"),
             Format::Yaml => Ok(yaml::write(value)),
-            Format::Template(template, text) => template.render(value).map_err(|why| {
-                let more =
-                    format!("Printing more information for debugging the template:\n\ttemplate was:\n\t\t{text}");
-                Failure::error(format!(
-                    "error executing jsonpath {}: Error executing template: {why}. {more}",
-                    json::quote(text)
-                ))
+            Format::Template(template, text) => template.render(value).map_err(|why| jsonpath_failure(text, &why)),
+            Format::TemplateAsJson(template, text) => {
+                let results = template.results(value).map_err(|why| jsonpath_failure(text, &why))?;
+                Ok(results.iter().map(|found| json::pretty(found) + "\n").collect())
+            }
+            Format::GoTemplate(template) => template.render(value).map_err(|why| {
+                let (report, quoted) = (debugging_report(&template.source, &why), json::quote(&template.source));
+                Failure::plain(format!("{report}\n\nerror: error executing template {quoted}: {why}"))
             }),
             _ => Err(Failure::error("this command cannot print in that format")),
         }
@@ -75,28 +100,27 @@ fn custom_column(spec: &str) -> Outcome<(String, Path)> {
     Ok((header.into(), Path::parse_relaxed(path).map_err(Failure::error)?))
 }
 
-/// The JSONPath for a Go template that has only fields, strings, `range` and `index`.
-fn from_go_template(template: &str) -> Outcome<String> {
-    let mut pieces = template.split("{{");
-    let mut converted = pieces.next().unwrap_or_default().to_string();
-    for piece in pieces {
-        let (action, after) =
-            piece.split_once("}}").ok_or_else(|| Failure::error("error parsing template: unclosed action"))?;
-        let action = action.trim();
-        let path = match action.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect::<Vec<_>>()[..] {
-            _ if action.starts_with('"') => action.into(),
-            [only] if only == "end" || only.starts_with('.') => only.into(),
-            ["range", list] => format!("range {list}[*]"),
-            ["index", list, index, ref field @ ..] if field.len() < 2 => format!("{list}[{index}]{}", field.concat()),
-            _ => {
-                return Err(Failure::error(format!(
-                    "{{{{{action}}}}} is not simulated: Go templates here have fields, strings, range and index"
-                )));
-            }
-        };
-        converted += &format!("{{{path}}}{after}");
+/// A line of headers, and then one of paths.
+fn columns_in_file(text: &str) -> Outcome<Vec<(String, Path)>> {
+    let [headers, paths] =
+        [0, 1].map(|at| text.lines().nth(at).unwrap_or_default().split_whitespace().collect::<Vec<_>>());
+    if headers.len() != paths.len() {
+        let (headers, paths) = (headers.len(), paths.len());
+        return Err(Failure::error(format!(
+            "number of headers ({headers}) and field specifications ({paths}) don't match"
+        )));
     }
-    Ok(converted)
+    headers.iter().zip(paths).map(|(header, path)| custom_column(&format!("{header}:{path}"))).collect()
+}
+
+fn debugging_report(template: &str, why: &str) -> String {
+    format!(
+        "Error executing template: {why}. Printing more information for debugging the template:\n\ttemplate was:\n\t\t{template}"
+    )
+}
+
+fn jsonpath_failure(template: &str, why: &str) -> Failure {
+    Failure::error(format!("error executing jsonpath {}: {}", json::quote(template), debugging_report(template, why)))
 }
 
 pub fn or_none(text: String) -> String {

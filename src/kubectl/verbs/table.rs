@@ -3,9 +3,10 @@
 use super::Verb;
 use crate::command::io::Outcome;
 use crate::kubectl::containers::{attach, copy, exec, forward, logs, run};
+use crate::kubectl::create::{access, data, ingress, token};
 use crate::kubectl::{
-    Kubectl, apply, await_condition, change, delete, drain, edit, events, explain, generate, get, info, nodes, rollout,
-    rollout_status, set,
+    Kubectl, apply, await_condition, change, delete, drain, edit, events, explain, generate, get, info, kustomize,
+    nodes, rollout, rollout_status, set,
 };
 
 const fn verb(
@@ -31,7 +32,15 @@ const SEND: &str = "filename,f= validate? record";
 
 const NEW: &str = "output,o= template= dry-run? save-config";
 
-const DATA: &str = "from-literal= from-file= from-env-file=";
+const MAKE: &str = "output,o= template= dry-run? save-config validate?";
+
+const DATA: &str = "from-literal= from-file= from-env-file= append-hash";
+
+const ROLE: &str = "verb= resource= resource-name=";
+
+const BINDING: &str = "clusterrole= user= group= serviceaccount=";
+
+const LOCAL: &str = "local";
 
 const REMOVE: &str = "cascade? grace-period# force wait timeout~";
 
@@ -53,7 +62,7 @@ pub const VERBS: &[Verb] = &[
     verb(
         "apply",
         "-f FILE: Create objects, or merge the file into them.",
-        &[SEND, WRITE, "selector,l= server-side"],
+        &[SEND, WRITE, "selector,l= server-side force-conflicts prune prune-allowlist= all"],
         apply::apply,
     ),
     verb(
@@ -62,45 +71,106 @@ pub const VERBS: &[Verb] = &[
         &[PICK, "output,o="],
         apply::view_last,
     ),
-    verb("diff", "-f FILE: Show what apply would change.", &["filename,f= selector,l="], apply::diff),
+    verb(
+        "diff",
+        "-f FILE: Show what apply would change.",
+        &["filename,f= selector,l= server-side force-conflicts"],
+        apply::diff,
+    ),
+    verb("kustomize", "[FOLDER]: Print the objects that a kustomization makes.", &[], kustomize::kustomize),
     verb("create", "-f FILE: Create objects that do not exist yet.", &[SEND, NEW, "selector,l="], apply::create),
-    verb("create configmap", "NAME: Create a ConfigMap.", &[NEW, DATA], generate::config_map),
+    verb(
+        "create clusterrole",
+        "NAME --verb=VERBS --resource=KINDS: Create a ClusterRole.",
+        &[MAKE, ROLE, "non-resource-url= aggregation-rule="],
+        access::cluster_role,
+    ),
+    verb(
+        "create clusterrolebinding",
+        "NAME --clusterrole=NAME --user=NAME: Create a ClusterRoleBinding.",
+        &[MAKE, BINDING],
+        access::binding,
+    ),
+    verb("create configmap", "NAME: Create a ConfigMap.", &[MAKE, DATA], data::config_map),
     verb(
         "create cronjob",
         "NAME --image=IMAGE --schedule=CRON: Create a CronJob.",
-        &[NEW, "image= schedule= restart="],
+        &[MAKE, "image= schedule= restart="],
         generate::cron_job,
     ),
     verb(
         "create deployment",
         "NAME --image=IMAGE: Create a Deployment.",
-        &[NEW, "image= replicas,r# port#"],
+        &[MAKE, "image= replicas,r# port#"],
         generate::deployment,
     ),
-    verb("create job", "NAME --image=IMAGE: Create a Job.", &[NEW, "image= from="], generate::job),
-    verb("create namespace", "NAME: Create a namespace.", &[NEW], generate::namespace),
+    verb(
+        "create ingress",
+        "NAME --rule=HOST/PATH=SERVICE:PORT: Create an Ingress.",
+        &[MAKE, "rule= class= default-backend= annotation="],
+        ingress::ingress,
+    ),
+    verb("create job", "NAME --image=IMAGE: Create a Job.", &[MAKE, "image= from="], generate::job),
+    verb("create namespace", "NAME: Create a namespace.", &[MAKE], generate::namespace),
     verb(
         "create poddisruptionbudget",
         "NAME --selector=LABELS: Create a budget.",
-        &[NEW, "selector= min-available= max-unavailable="],
+        &[MAKE, "selector= min-available= max-unavailable="],
         generate::budget,
     ),
-    verb("create quota", "NAME --hard=LIMITS: Create a ResourceQuota.", &[NEW, "hard="], generate::quota),
-    verb("create secret generic", "NAME: Create a Secret.", &[NEW, DATA, "type="], generate::secret),
+    verb(
+        "create priorityclass",
+        "NAME --value=N: Create a PriorityClass.",
+        &[MAKE, "value# global-default description= preemption-policy="],
+        generate::priority_class,
+    ),
+    verb("create quota", "NAME --hard=LIMITS: Create a ResourceQuota.", &[MAKE, "hard= scopes="], generate::quota),
+    verb("create role", "NAME --verb=VERBS --resource=KINDS: Create a Role.", &[MAKE, ROLE], access::role),
+    verb(
+        "create rolebinding",
+        "NAME --role=NAME --user=NAME: Create a RoleBinding.",
+        &[MAKE, BINDING, "role="],
+        access::binding,
+    ),
+    verb(
+        "create secret docker-registry",
+        "NAME --docker-username=NAME --docker-password=TEXT: Create a Secret for pulling images.",
+        &[MAKE, "docker-server= docker-username= docker-password= docker-email= from-file= append-hash"],
+        data::registry_secret,
+    ),
+    verb("create secret generic", "NAME: Create a Secret.", &[MAKE, DATA, "type="], data::secret),
+    verb(
+        "create secret tls",
+        "NAME --cert=FILE --key=FILE: Create a Secret with a certificate.",
+        &[MAKE, "cert= key= append-hash"],
+        data::tls_secret,
+    ),
     verb(
         "create service clusterip",
         "NAME --tcp=PORT:TARGET: Create a Service.",
-        &[NEW, "tcp= clusterip="],
+        &[MAKE, "tcp= clusterip="],
         generate::service,
     ),
-    verb("create service loadbalancer", "NAME --tcp=PORT:TARGET: Create a Service.", &[NEW, "tcp="], generate::service),
+    verb(
+        "create service externalname",
+        "NAME --external-name=HOST: Create a Service.",
+        &[MAKE, "tcp= external-name="],
+        generate::service,
+    ),
+    verb(
+        "create service loadbalancer",
+        "NAME --tcp=PORT:TARGET: Create a Service.",
+        &[MAKE, "tcp="],
+        generate::service,
+    ),
     verb(
         "create service nodeport",
         "NAME --tcp=PORT:TARGET: Create a Service.",
-        &[NEW, "tcp= node-port#"],
+        &[MAKE, "tcp= node-port#"],
         generate::service,
     ),
-    verb("create serviceaccount", "NAME: Create a ServiceAccount.", &[NEW], generate::service_account),
+    verb("create serviceaccount", "NAME: Create a ServiceAccount.", &[MAKE], generate::service_account),
+    verb("create token", "ACCOUNT: Print a token for a ServiceAccount.", &["audience= duration~"], token::token),
     verb("run", "NAME --image=IMAGE: Create a pod.", &[NEW, RECORD, run::FLAGS], run::run),
     verb("logs", "POD: Print what a container has printed.", &[logs::FLAGS], logs::logs),
     verb("exec", "POD -- COMMAND...: Run a command in a container.", &[exec::FLAGS], exec::exec),
@@ -124,7 +194,7 @@ pub const VERBS: &[Verb] = &[
     verb(
         "patch",
         "KIND/NAME -p PATCH: Change some fields.",
-        &[WRITE, RECORD, "filename,f= patch,p= patch-file= type= subresource="],
+        &[LOCAL, WRITE, RECORD, "filename,f= patch,p= patch-file= type= subresource="],
         change::patch,
     ),
     verb(
@@ -136,27 +206,38 @@ pub const VERBS: &[Verb] = &[
     verb(
         "label",
         "KIND/NAME KEY=VALUE... KEY-...: Set or remove labels.",
-        &[PICK, ALL, FILTER, WRITE, RECORD, "overwrite list"],
+        &[LOCAL, PICK, ALL, FILTER, WRITE, RECORD, "overwrite list"],
         change::label,
     ),
     verb(
         "annotate",
         "KIND/NAME KEY=VALUE... KEY-...: Set or remove annotations.",
-        &[PICK, ALL, FILTER, WRITE, RECORD, "overwrite list"],
+        &[LOCAL, PICK, ALL, FILTER, WRITE, RECORD, "overwrite list"],
         change::label,
     ),
-    verb("set image", "KIND/NAME CONTAINER=IMAGE...: Change images.", &[PICK, ALL, WRITE, RECORD], set::image),
-    verb("set env", "KIND/NAME KEY=VALUE... KEY-...: Change variables.", &[PICK, ALL, WRITE, set::ENV_FLAGS], set::env),
+    verb("set image", "KIND/NAME CONTAINER=IMAGE...: Change images.", &[LOCAL, PICK, ALL, WRITE, RECORD], set::image),
+    verb(
+        "set env",
+        "KIND/NAME KEY=VALUE... KEY-...: Change variables.",
+        &[LOCAL, PICK, ALL, WRITE, set::ENV_FLAGS],
+        set::env,
+    ),
     verb(
         "set resources",
         "KIND/NAME: Change requests and limits.",
-        &[PICK, ALL, WRITE, RECORD, "containers,c= limits= requests="],
+        &[LOCAL, PICK, ALL, WRITE, RECORD, "containers,c= limits= requests="],
         set::resources,
+    ),
+    verb(
+        "set selector",
+        "service NAME KEY=VALUE: Change which pods a Service selects.",
+        &[LOCAL, "filename,f=", ALL, WRITE, RECORD],
+        set::selector,
     ),
     verb(
         "set serviceaccount",
         "KIND/NAME ACCOUNT: Change the account that pods run as.",
-        &["filename,f=", ALL, WRITE, RECORD],
+        &[LOCAL, "filename,f=", ALL, WRITE, RECORD],
         set::service_account,
     ),
     verb(
@@ -210,4 +291,5 @@ pub const VERBS: &[Verb] = &[
         &["current"],
         info::context,
     ),
+    verb("config view", ": Print the kubeconfig.", &["output,o= template= minify raw flatten"], info::kubeconfig),
 ];

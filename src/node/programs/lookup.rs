@@ -9,8 +9,9 @@ use crate::say;
 use crate::sh::Stream;
 use std::net::{Ipv4Addr, SocketAddrV4};
 
-/// The last busybox whose `nslookup` goes through the C library, and so through the search path. Tutorials pin it.
-const OLD_BUSYBOX_TAGS: [&str; 2] = ["1.27", "1.28"];
+/// The last busybox whose `nslookup` goes through the C library, and so through the search path. Tutorials pin it,
+/// or use Google's copy, which is older still.
+const OLD_BUSYBOXES: [&str; 3] = ["1.27", "1.28", "gcr.io/"];
 const MOST_PINGS: usize = 100;
 const USUAL_PINGS: usize = 4;
 
@@ -33,8 +34,7 @@ pub(super) fn nslookup(call: &mut Call) -> Ending {
     let Some(name) = operands(call).next() else { return Ending::fail(1, "Usage: nslookup HOST [DNS_SERVER]") };
     call.runtime.nodes.draw();
     let Some(instance) = call.runtime.nodes.instance(call.id) else { return Ending::Exit(1) };
-    let is_old =
-        instance.image.name == "busybox" && OLD_BUSYBOX_TAGS.iter().any(|tag| instance.reference.contains(tag));
+    let is_old = instance.image.name == "busybox" && OLD_BUSYBOXES.iter().any(|part| instance.reference.contains(part));
     let is_busybox = instance.image.is_known() && call.runtime.base(call.id).has_busybox();
     if is_old {
         return old_nslookup(call, name);

@@ -77,6 +77,7 @@ impl Terminal<'_> {
 
     fn on_localhost(&mut self, port: u16, request: &Request) -> Result<Response, ConnectError> {
         if self.session.desk.proxy_port == Some(port.into()) {
+            self.hints.extend(rest::advice(self.session.sim.world(), &request.path));
             return Ok(self.session.sim.act(self.title, |world| call_api(world, request)));
         }
         let Some(forward) = self.session.desk.connections.forwards.iter().find(|it| it.local == port).cloned() else {

@@ -22,8 +22,10 @@ pub struct Path(Vec<Step>);
 
 enum Step {
     Root,
-    Fields(Vec<String>),
-    Indexes(Vec<i64>),
+    Field(String),
+    Index(i64),
+    /// `['a.b', 'c']` or `[0, 2]`. All the results of one path come before those of the next.
+    Union(Vec<Path>),
     Slice(Option<i64>, Option<i64>, usize),
     Children,
     Descendants,
@@ -81,6 +83,16 @@ impl Template {
         let mut out = String::new();
         render(&self.0, &Query::of(root), root, &mut out)?;
         Ok(out)
+    }
+
+    /// What each expression finds, for `-o jsonpath-as-json`.
+    pub(crate) fn results(&self, root: &Value) -> Result<Vec<Value>, String> {
+        let found = |node: &Node| match node {
+            Node::Text(_) => None,
+            Node::Path(path) => Some(path.find(root).map(Value::list)),
+            Node::Range(..) => Some(Err("range is not simulated in jsonpath-as-json".into())),
+        };
+        self.0.iter().filter_map(found).collect()
     }
 }
 
@@ -153,9 +165,16 @@ impl Path {
     }
 
     fn walk<'a>(&self, query: &Query<'a>, here: &'a Value) -> Result<Vec<&'a Value>, String> {
-        let mut found = vec![here];
+        self.walk_all(query, vec![here])
+    }
+
+    fn walk_all<'a>(&self, query: &Query<'a>, mut found: Vec<&'a Value>) -> Result<Vec<&'a Value>, String> {
         for step in &self.0 {
             let mut next = Vec::new();
+            if let Step::Union(paths) = step {
+                let inputs = std::mem::take(&mut found);
+                paths.iter().try_for_each(|path| path.walk_all(query, inputs.clone()).map(|more| next.extend(more)))?;
+            }
             for value in found {
                 let before = next.len();
                 step.apply(query, value, &mut next)?;
@@ -174,21 +193,28 @@ impl Step {
     fn apply<'a>(&self, query: &Query<'a>, value: &'a Value, found: &mut Vec<&'a Value>) -> Result<(), String> {
         let (items, length) = (value.items(), value.items().len() as i64);
         let from_end = |index: i64| if index < 0 { index + length } else { index };
+        let out_of_bounds = |index: i64| format!("array index out of bounds: index {index}, length {length}");
         match self {
             Step::Root => found.push(query.root),
-            Step::Fields(names) => found.extend(names.iter().filter_map(|name| value.entry(name))),
+            Step::Field(name) => found.extend(value.entry(name)),
             Step::Children => found.extend(value.children()),
             Step::Descendants => descend(value, found),
-            Step::Indexes(indexes) => {
-                for index in indexes.iter().map(|index| from_end(*index)) {
-                    let item = usize::try_from(index).ok().and_then(|index| items.get(index));
-                    found.push(item.ok_or(format!("array index out of bounds: index {index}, length {length}"))?);
+            Step::Union(_) => {}
+            _ if value.is_null() => {}
+            _ if !value.is_list() => return Err(format!("{} is not array or slice", value.go_type())),
+            Step::Index(index) => {
+                let item = usize::try_from(from_end(*index)).ok().and_then(|index| items.get(index));
+                found.push(item.ok_or_else(|| out_of_bounds(from_end(*index)))?);
+            }
+            Step::Slice(start, end, stride) => match (from_end(start.unwrap_or(0)), from_end(end.unwrap_or(length))) {
+                (start, end) if start == end => {}
+                (start, _) if !(0..length).contains(&start) => return Err(out_of_bounds(start)),
+                (_, end) if !(0..=length).contains(&end) => return Err(out_of_bounds(end.saturating_sub(1))),
+                (start, end) if start > end => {
+                    return Err(format!("starting index {start} is greater than ending index {end}"));
                 }
-            }
-            Step::Slice(start, end, stride) => {
-                let [start, end] = [start.unwrap_or(0), end.unwrap_or(length)].map(|at| from_end(at).clamp(0, length));
-                found.extend(items.iter().take(end as usize).skip(start as usize).step_by(*stride));
-            }
+                (start, end) => found.extend(items[start as usize..end as usize].iter().step_by(*stride)),
+            },
             Step::Filter(path, test) => {
                 let passes = |left: &Value, operator: &str, right: &Value| {
                     query.fuel.spend_on(left).and(query.fuel.spend_on(right)).is_ok() && compare(left, operator, right)
@@ -248,7 +274,7 @@ fn parse_field<'a>(text: &'a str, steps: &mut Vec<Step>) -> &'a str {
                 match name.as_str() {
                     "" => {}
                     "*" => steps.push(Step::Children),
-                    _ => steps.push(Step::Fields(vec![name])),
+                    _ => steps.push(Step::Field(name)),
                 }
                 return rest;
             }
@@ -261,19 +287,18 @@ fn parse_bracket(inside: &str, depth: usize) -> Result<Step, String> {
     if let Some(filter) = inside.strip_prefix("?(") {
         return parse_filter(filter.strip_suffix(')').ok_or("unterminated filter")?, depth + 1);
     }
-    if inside == "*" {
-        return Ok(Step::Children);
+    if inside.contains(',') {
+        let member = |text: &str| parse_bracket(text.trim(), depth).map(|step| Path(vec![step]));
+        return inside.split(',').map(member).collect::<Result<_, _>>().map(Step::Union);
     }
-    if inside.starts_with(['\'', '"']) {
-        let names = inside.split(',').map(|name| Some(unquote(name.trim())?.replace("\\.", ".")));
-        return names.collect::<Option<_>>().map(Step::Fields).ok_or_else(invalid);
+    if let Some(name) = unquote(inside) {
+        return Ok(Step::Union(vec![Path::parse_nested(&format!(".{name}"), depth + 1)?]));
     }
-    if !inside.contains(':') {
-        return inside
-            .split(',')
-            .map(|index| index.trim().parse().map_err(|_| invalid()))
-            .collect::<Result<_, _>>()
-            .map(Step::Indexes);
+    match inside {
+        "" => return Ok(Step::Index(0)),
+        "*" => return Ok(Step::Slice(None, None, 1)),
+        _ if !inside.contains(':') => return inside.parse().map(Step::Index).map_err(|_| invalid()),
+        _ => {}
     }
     let bound = |at| inside.split(':').nth(at).filter(|part| !part.is_empty()).map(str::parse::<i64>).transpose();
     let (Ok(start), Ok(end), Ok(stride)) = (bound(0), bound(1), bound(2)) else { return Err(invalid()) };

@@ -197,6 +197,19 @@ impl Value {
         NODE_BYTES + text as u64 + self.children().map(Value::size).sum::<u64>()
     }
 
+    /// The type that Go decodes it to, which kubectl's messages name.
+    pub(crate) fn go_type(&self) -> &'static str {
+        match self {
+            Value::Null => "<nil>",
+            Value::Bool(_) => "bool",
+            Value::Int(_) => "int64",
+            Value::Float(_) => "float64",
+            Value::Str(_) => "string",
+            Value::List(_) => "[]interface {}",
+            Value::Map(_) => "map[string]interface {}",
+        }
+    }
+
     /// The name that JSON Schema gives this value's type.
     pub fn type_name(&self) -> &'static str {
         match self {

@@ -1,5 +1,6 @@
 //! `kubectl describe`. Each part writes lines with tabs, which are aligned at the end.
 
+mod access;
 mod containers;
 mod node;
 mod others;
@@ -86,7 +87,8 @@ impl Page {
 
     /// A heading, then a table with underlined headers.
     fn table(&mut self, heading: &str, headers: &str, rows: Vec<String>) {
-        let rule = join(headers.split('\t').map(|header| "-".repeat(header.len())), "\t");
+        let rule =
+            join(headers.split('\t').map(|header| "-".repeat(if header == "Age" { 4 } else { header.len() })), "\t");
         self.line(&format!("{heading}\n  {headers}\n  {rule}"));
         rows.iter().for_each(|row| self.line(&format!("  {row}")));
     }
@@ -96,7 +98,14 @@ impl Page {
             return self.row("Events", "<none>");
         }
         let row = |it: &&Event| {
-            format!("{}\t{}\t{}\t{}\t{}", it.severity_name(), it.reason, event_age(it, now), it.source, it.message)
+            format!(
+                "{}\t{}\t{}\t{}\t{}",
+                it.severity_name(),
+                it.reason,
+                event_age(it, now),
+                it.source,
+                it.message.trim()
+            )
         };
         self.table("Events:", "Type\tReason\tAge\tFrom\tMessage", events.iter().map(row).collect());
     }
@@ -135,7 +144,12 @@ pub fn template(template: &Value) -> String {
 
 pub fn describe(world: &World, object: &Object, with_events: bool) -> String {
     let mut page = Page::default();
-    page.identity(object);
+    let is_access_rule = object.kind().group() == Kind::Role.group();
+    if is_access_rule {
+        page.row("Name", object.name())
+    } else {
+        page.identity(object)
+    }
     match object.kind() {
         Kind::Pod => pod::pod(&mut page, object, world.now()),
         kind => match workloads::printer(kind).and_then(|printer| printer.describe) {
@@ -143,7 +157,8 @@ pub fn describe(world: &World, object: &Object, with_events: bool) -> String {
             None => others::describe(&mut page, world, object),
         },
     }
-    if with_events && ![Kind::Secret, Kind::Namespace, Kind::ResourceQuota].contains(&object.kind()) {
+    if with_events && !is_access_rule && ![Kind::Secret, Kind::Namespace, Kind::ResourceQuota].contains(&object.kind())
+    {
         page.events(&world.api.events.about(object, world.now()), world.now());
     }
     align(&page.0, 2)

@@ -1,6 +1,6 @@
 //! The kinds that make no pods.
 
-use super::{Page, node};
+use super::{Page, access, node};
 use crate::api::{Kind, Object, Time};
 use crate::kubectl::print::cells::{self, computed};
 use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
@@ -21,6 +21,8 @@ pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
         _ => page.metadata(object),
     }
     match object.kind() {
+        Kind::Role | Kind::ClusterRole => access::role(page, object),
+        Kind::RoleBinding | Kind::ClusterRoleBinding => access::binding(page, object),
         Kind::Service => service(page, world, object),
         Kind::HorizontalPodAutoscaler => autoscaler(page, object, world.now()),
         Kind::Namespace => namespace(page, world, object),
