@@ -2,7 +2,7 @@
 
 use kubestep::api::cron::Schedule;
 use kubestep::api::{Duration, Selector, Time};
-use kubestep::shell::{Execution, Session, complete, quote, what_is_missing};
+use kubestep::shell::{Execution, Reply, Session, complete, quote, what_is_missing};
 use kubestep::value::jsonpath::{Path, Template};
 use kubestep::value::quantity::Quantity;
 use kubestep::value::{Value, json, yaml};
@@ -12,15 +12,20 @@ use kubestep::workspace::saving::{self, Replay};
 pub type Check = fn(&str);
 
 /// Each has examples in `seeds/NAME.txt`, parted by blank lines.
-pub const ALL: [(&str, Check); 9] = [
+pub const ALL: [(&str, Check); 14] = [
+    ("arithmetic", arithmetic),
+    ("awk", awk),
     ("cron", cron),
     ("jq", jq),
     ("jsonpath", jsonpath),
     ("lesson", lesson),
     ("link", link),
+    ("printf", printf),
     ("quantity", quantity),
+    ("sed", sed),
     ("selector", selector),
     ("shell", shell),
+    ("test", test),
     ("yaml", yaml),
 ];
 
@@ -37,6 +42,41 @@ thread_local! {
     };
 }
 
+/// Its output and status, if it ends within a few turns. A program may rightly loop for ever.
+fn briefly(line: &str) -> Option<Reply> {
+    let (mut session, mut execution) = (Session::default(), Execution::new(line));
+    session.desk.write("table", "NAME N\nweb 3\n\ndb é中 10\nweb -4.5e1");
+    let status = execution.poll(&mut session)?;
+    Some(execution.into_reply(status))
+}
+
+fn arithmetic(text: &str) {
+    let Some(reply) = briefly(&format!("E={}; echo $((E))", quote(text))) else { return };
+    assert!(reply.status != 0 || reply.output.trim_end().parse::<i64>().is_ok(), "{reply:?}");
+}
+
+fn awk(text: &str) {
+    briefly(&format!("awk -- {} table", quote(text)));
+}
+
+fn printf(text: &str) {
+    let Some(reply) = briefly(&format!("printf -- {} é中 -7 3.5 '' 2", quote(text))) else { return };
+    assert!(text.contains(['%', '\\', '\r']) || reply.output == text);
+}
+
+fn sed(text: &str) {
+    for flags in ["-e", "-nEe"] {
+        briefly(&format!("sed {flags} {} table", quote(text)));
+    }
+}
+
+fn test(text: &str) {
+    let words: Vec<String> = text.split(' ').map(quote).collect();
+    let [plain, bracketed] =
+        ["test {}", "[ {} ]"].map(|form| briefly(&form.replace("{}", &words.join(" "))).unwrap().status);
+    assert!(plain <= 2 && plain == bracketed);
+}
+
 fn cron(text: &str) {
     let Ok(schedule) = Schedule::parse(text) else { return };
     let Some(first) = schedule.next(Time::START) else { return };
@@ -48,11 +88,8 @@ fn cron(text: &str) {
 
 fn jq(text: &str) {
     let reply = CLUSTER.with(Session::clone).exec(&format!("jq -c -- {} list.json 2>/dev/null", quote(text)));
-    assert!([0, 3, 5].contains(&reply.status), "{reply:?}");
-    assert!(
-        reply.status != 0
-            || reply.output.lines().all(|line| line.starts_with(|first| "{[\"-0123456789tfn".contains(first)))
-    );
+    assert!([0, 3, 5].contains(&reply.status) || text.contains("halt"), "{reply:?}");
+    assert!(reply.output.is_empty() || reply.output.ends_with('\n'));
 }
 
 fn jsonpath(text: &str) {

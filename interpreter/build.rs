@@ -1,4 +1,4 @@
-//! Caps the module's memory, as a last resort: a script's own limits end it at half of this.
+//! Caps the memory of this module and of jq's, as a last resort: their own limits end a script or a filter sooner.
 
 const MOST_BYTES: usize = 1 << 30;
 

@@ -13,9 +13,14 @@ pub enum Download {
     Interpreter,
     /// Kubernetes' own descriptions of its fields, which are half a megabyte.
     Descriptions,
+    Jq,
 }
 
+/// Takes the arguments, the files, the environment, the input and the time. It answers nothing at a limit.
+pub(crate) type Jq = fn(&[String], &[String], &[String], &str, f64) -> Vec<String>;
+
 static DESCRIPTIONS: OnceLock<String> = OnceLock::new();
+static JQ: OnceLock<Jq> = OnceLock::new();
 
 thread_local! {
     static IS_WITHHELD: Cell<bool> = const { Cell::new(false) };
@@ -23,6 +28,15 @@ thread_local! {
 
 pub fn install_descriptions(text: String) {
     _ = DESCRIPTIONS.set(text);
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn install_jq(jq: Jq) {
+    _ = JQ.set(jq);
+}
+
+pub(crate) fn fetched_jq() -> Option<Jq> {
+    JQ.get().copied()
 }
 
 pub(crate) fn descriptions() -> Option<&'static str> {
@@ -34,16 +48,17 @@ pub(crate) fn descriptions() -> Option<&'static str> {
 }
 
 impl Download {
-    pub(crate) const ALL: [Download; 2] = [Download::Interpreter, Download::Descriptions];
+    pub(crate) const ALL: [Download; 3] = [Download::Interpreter, Download::Descriptions, Download::Jq];
 
     pub(crate) fn is_loaded(self) -> bool {
         match self {
             Download::Interpreter => operator::is_loaded() && !IS_WITHHELD.get(),
             Download::Descriptions => descriptions().is_some(),
+            Download::Jq => (cfg!(not(target_arch = "wasm32")) || fetched_jq().is_some()) && !IS_WITHHELD.get(),
         }
     }
 
-    /// Does `work` as a page does that has fetched neither.
+    /// Does `work` as a page does that has fetched none.
     pub fn withheld<T>(work: impl FnOnce() -> T) -> T {
         let was_withheld = IS_WITHHELD.replace(true);
         let result = work();

@@ -4,6 +4,7 @@ use super::wait::Wait;
 use crate::apiserver::{ApiError, Reason};
 use crate::phrase::Phrase;
 pub use crate::sh::Stream;
+use crate::value::Text;
 use std::fmt::Display;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Chunk {
 #[derive(Default)]
 pub struct Io {
     pub stdin: Option<String>,
+    /// The exported variables.
+    pub environment: Vec<(Text, Text)>,
     pub chunks: Vec<Chunk>,
 }
 

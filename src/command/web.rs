@@ -28,7 +28,7 @@ pub(crate) fn is_fetchable(address: &str) -> bool {
 }
 
 /// Where a page can read the same file. The servers of these addresses forbid that, and that of raw files allows it.
-pub fn readable_address(address: &str) -> String {
+pub(crate) fn readable_address(address: &str) -> String {
     let rest = address.strip_prefix("https://").unwrap_or_default().trim_start_matches("www.");
     match rest.splitn(5, '/').collect::<Vec<_>>()[..] {
         ["k8s.io" | "kubernetes.io", "examples", ref path @ ..] => format!("{EXAMPLES}{}", path.join("/")),
@@ -44,7 +44,7 @@ pub fn readable_address(address: &str) -> String {
 
 impl ShellState {
     /// Leaves an answer for the command that waits for it.
-    pub fn receive(&mut self, address: &str, answer: &WebAnswer) {
+    pub(crate) fn receive(&mut self, address: &str, answer: &WebAnswer) {
         let saved = match answer {
             WebAnswer::Response(status, text) => map! {"status": i64::from(*status), "text": text},
             WebAnswer::Unreadable => map! {"failure": "unreadable"},

@@ -116,7 +116,7 @@ impl Execution {
     }
 
     /// The address on the web that it waits for. A push makes it do without.
-    pub fn awaited_address(&self) -> Option<&Text> {
+    pub(crate) fn awaited_address(&self) -> Option<&Text> {
         self.programs.awaited_address()
     }
 

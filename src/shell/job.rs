@@ -13,6 +13,8 @@ pub(crate) struct Job {
     pub number: usize,
     pub line: Text,
     pub execution: Execution,
+    /// It comes from saved work, and not from the user.
+    pub is_replayed: bool,
     /// What its own `kubectl edit` waits for.
     editing: Option<Editing>,
     /// That file as `kubectl edit` wrote it.
@@ -21,7 +23,14 @@ pub(crate) struct Job {
 
 impl Job {
     pub fn new(number: usize, line: &Text) -> Job {
-        Job { number, line: line.clone(), execution: Execution::new(line), editing: None, unedited: None }
+        Job {
+            number,
+            line: line.clone(),
+            execution: Execution::new(line),
+            is_replayed: false,
+            editing: None,
+            unedited: None,
+        }
     }
 
     pub fn wait_mode(&self) -> Option<WaitMode> {

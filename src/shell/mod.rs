@@ -18,7 +18,7 @@ pub(crate) mod version_1;
 pub use crate::command::download::Download;
 pub use crate::command::io::{Chunk, Stream};
 pub use crate::command::wait::WaitMode;
-pub use crate::command::web::{WebAnswer, readable_address};
+pub use crate::command::web::WebAnswer;
 pub use crate::command::{Editing, File, Session, ShellState, is_manifest};
 pub use crate::sh::{Missing, quote};
 pub use complete::{Completion, complete};

@@ -55,6 +55,7 @@ struct Program {
     tool: &'static Tool,
     words: Vec<String>,
     folder: Text,
+    environment: Vec<(Text, Text)>,
     stage: Stage,
 }
 
@@ -72,18 +73,23 @@ impl Program {
         if matches!(self.stage, Stage::Reading) && (streams.is_input_closed || !reads_input) {
             self.stage = Stage::Fetching(self.tool.addresses(session, &self.words[1..]).into_iter().rev().collect());
         }
+        // What it does not take is left for the next command.
+        io.stdin = reads_input.then(|| std::mem::take(&mut streams.input));
+        io.environment = self.environment.clone();
         if let Stage::Fetching(addresses) = &mut self.stage {
             addresses.retain(|address| session.desk.fetched.entry(address).is_none());
             if addresses.is_empty() {
-                io.stdin = reads_input.then(|| std::mem::take(&mut streams.input));
                 let title = join(self.words.iter().map(|word| quote(word)), " ");
                 let outcome = self.tool.start(session, &self.words, &title, io);
                 session.desk.fetched = Value::Null;
-                streams.input.extend(io.stdin.take());
                 self.stage = Stage::Running(Running::new(title, outcome, io));
             }
         }
-        if let Stage::Running(running) = &mut self.stage { running.poll(session, io) } else { None }
+        let status = if let Stage::Running(running) = &mut self.stage { running.poll(session, io) } else { None };
+        if let Some(unread) = io.stdin.take() {
+            streams.input = unread;
+        }
+        status
     }
 }
 
@@ -94,10 +100,17 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub fn add(&mut self, tool: &'static Tool, Invocation { words, folder, .. }: &Invocation) -> ProgramId {
+    pub fn add(&mut self, tool: &'static Tool, Invocation { words, folder, environment }: &Invocation) -> ProgramId {
         self.started += 1;
         let id = ProgramId(self.started);
-        self.all.push(Program { id, tool, words: words.to_vec(), folder: (*folder).into(), stage: Stage::Reading });
+        self.all.push(Program {
+            id,
+            tool,
+            words: words.to_vec(),
+            folder: (*folder).into(),
+            environment: environment.to_vec(),
+            stage: Stage::Reading,
+        });
         id
     }
 

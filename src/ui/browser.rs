@@ -45,6 +45,18 @@ extern "C" {
     pub(super) async fn fetch_descriptions() -> JsValue;
     #[wasm_bindgen(js_name = fetchLesson, catch)]
     pub(super) async fn fetch_lesson(name: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = fetchAddress)]
+    pub(super) async fn fetch_address(address: &str, most_bytes: usize) -> JsValue;
+    #[wasm_bindgen(js_name = loadJq)]
+    pub(super) async fn load_jq() -> JsValue;
+    #[wasm_bindgen(js_name = runJq)]
+    pub(super) fn run_jq(
+        words: Vec<String>,
+        files: Vec<String>,
+        environment: Vec<String>,
+        input: &str,
+        now: f64,
+    ) -> Vec<String>;
     #[wasm_bindgen(js_name = loadInterpreter)]
     pub(super) async fn load_interpreter() -> JsValue;
     pub(super) fn interpret(source: &str, function: &str, argument: &str, host: &JsValue) -> String;

@@ -3,12 +3,13 @@
 use super::browser::{self, FileReceiver, from_js, to_js};
 use super::hooks::focus;
 use super::store::Store;
+use crate::command::download::install_jq;
 use crate::kubectl::install_descriptions;
 use crate::operator;
 use crate::phrase::Phrase;
-use crate::shell::{Download, File, Reply};
+use crate::shell::{Download, File, Reply, WebAnswer};
 use crate::value::Text;
-use crate::value::yaml::decode_bytes;
+use crate::value::yaml::{MAX_BYTES, decode_bytes};
 use crate::workspace::page::{Action, DialogAction, Effect, LessonAction};
 use crate::workspace::saving::FileKind;
 use gloo_timers::callback::Timeout;
@@ -47,6 +48,7 @@ fn carry_out_one(store: &Store, effect: Effect) {
         Effect::ReportStep(step) => browser::report_step(to_js(&step)),
 
         Effect::Fetch(download) => dispatch_later(store, Box::pin(fetch(download))),
+        Effect::FetchAddress { address, source } => dispatch_later(store, Box::pin(fetch_address(address, source))),
         Effect::FetchLesson(name) => dispatch_later(store, Box::pin(fetch_lesson(name))),
         Effect::ReadProgress(lesson) => {
             let progress = browser::read_progress(&lesson);
@@ -100,6 +102,13 @@ async fn fetch(download: Download) -> Action {
                 operator::install(interpret);
             }
         }
+        Download::Jq => {
+            if browser::load_jq().await.is_truthy() {
+                install_jq(|words, files, environment, input, now| {
+                    browser::run_jq(words.to_vec(), files.to_vec(), environment.to_vec(), input, now)
+                });
+            }
+        }
         Download::Descriptions => {
             if let Some(text) = browser::fetch_descriptions().await.as_string() {
                 install_descriptions(text);
@@ -115,6 +124,21 @@ type Host = Rc<dyn Fn(&str, &str) -> String>;
 fn interpret(source: &str, function: &str, argument: &str, host: Host) -> String {
     let host = Closure::<dyn Fn(_, _) -> String>::new(move |name: String, arguments: String| host(&name, &arguments));
     browser::interpret(source, function, argument, host.as_ref())
+}
+
+async fn fetch_address(address: Text, source: String) -> Action {
+    let outcome = browser::fetch_address(&source, MAX_BYTES).await;
+    let answer = match outcome.as_string().as_deref() {
+        Some("size") => WebAnswer::TooLarge,
+        Some("time") => WebAnswer::TimedOut,
+        Some(_) => WebAnswer::Unreadable,
+        None => {
+            let pair = js_sys::Array::from(&outcome);
+            let text = decode_bytes(&js_sys::Uint8Array::from(pair.get(1)).to_vec());
+            WebAnswer::Response(pair.get(0).as_f64().unwrap_or_default() as u16, text.into())
+        }
+    };
+    Action::Answered(address, answer)
 }
 
 async fn fetch_lesson(name: Text) -> Action {

@@ -6,6 +6,8 @@ export { fetchDescriptions, fetchLesson } from "../boot/parts.js";
 export { reportCrash } from "../boot/crash.js";
 export { applyFix, goToLine, mountEditor, showFile } from "../editor/editing.js";
 export { chooseFiles, copy, download, receiveDroppedFiles } from "./files.js";
+export { loadJq, runJq } from "../boot/jq.js";
+export { fetchAddress } from "./web.js";
 export { interpret, loadInterpreter } from "../boot/interpreter.js";
 export { openFullPage, pack, siteUrl } from "../storage/links.js";
 export { connect } from "./page.js";

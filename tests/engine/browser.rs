@@ -14,6 +14,8 @@ pub struct Tab {
     pub state: State,
     pub timers: Vec<Timer>,
     pub fetching: Vec<Download>,
+    /// Each address on the web as it was typed, and as it is fetched.
+    pub asked: Vec<(String, String)>,
     pub replies: Vec<(CallId, Reply)>,
     pub opened: Vec<bool>,
     pub steps: Vec<StepEvent>,
@@ -33,6 +35,7 @@ impl Tab {
             state: State::new(options, move || time.replace(time.get() + 1000.0)),
             timers: Vec::new(),
             fetching: Vec::new(),
+            asked: Vec::new(),
             replies: Vec::new(),
             opened: Vec::new(),
             steps: Vec::new(),
@@ -66,6 +69,7 @@ impl Tab {
         match effect {
             Effect::SetTimer(timer, _) => self.timers.push(timer),
             Effect::Fetch(download) => self.fetching.push(download),
+            Effect::FetchAddress { address, source } => self.asked.push((address.to_string(), source)),
             Effect::Reply(call, reply) => self.replies.push((call, reply)),
             Effect::Opened(_, is_whole) => self.opened.push(is_whole),
             Effect::ReportStep(step) => self.steps.push(step),

@@ -21,7 +21,7 @@ fn comes_to_the_same(download: Download, script: impl Fn(&mut Tab)) {
     script(&mut ready);
     script(&mut waiting);
     assert_eq!((&ready.fetching[..], &waiting.fetching[..]), (&[][..], &[download][..]));
-    assert!(NoticesView::of(&waiting.state).download.is_some());
+    assert!(Download::withheld(|| NoticesView::of(&waiting.state)).download.is_some());
     waiting.has_downloads = true;
     waiting.end_downloads();
     ready.settle();
@@ -146,4 +146,16 @@ fn ctrl_c_ends_the_wait_and_lets_the_queue_go_on() {
     tab.end_downloads();
     assert!(!tab.exec("sim queues").output.contains("thermostat"));
     assert!(tab.state.playground.session.desk.file("never").is_none());
+}
+
+#[test]
+fn jq_keeps_its_input_while_it_waits_and_a_lesson_whose_checks_use_it_waits_to_open() {
+    comes_to_the_same(Download::Jq, |tab| tab.enter("seq 2 | jq '. + 1' | xargs -I N kubectl create configmap cN"));
+    comes_to_the_same(Download::Jq, |tab| tab.enter("watch 'kubectl get ns -o json | jq .kind'"));
+    let lesson = Request::lesson_text(&std::fs::read_to_string("lessons/en/healing.md").unwrap());
+    let mut learner = Tab::blank();
+    learner.open(lesson.clone());
+    for request in [lesson, Request::work(&learner.state.snapshot().work)] {
+        comes_to_the_same(Download::Jq, |tab| tab.open(request.clone()));
+    }
 }

@@ -9,6 +9,7 @@ const site = process.env.TRUNK_STAGING_DIR ?? "";
 if (!site) throw new Error("Trunk runs this script: use ./x site");
 const folder = join(site, "release");
 const pageGlue = join(site, "kubestep.js");
+const jqGlue = join(site, "kubestep-jq.js");
 const interpreterGlue = join(site, "kubestep-interpreter.js");
 
 /** Joins wasm-bindgen's JavaScript and ours, which import each other. @type {import("esbuild").Plugin} */
@@ -55,19 +56,21 @@ const digestOf = (content) => `sha256-${createHash("sha256").update(content).dig
 async function gatherRelease() {
   mkdirSync(folder);
   renameSync(join(site, "kubestep_bg.wasm"), join(folder, "kubestep.wasm"));
+  renameSync(join(site, "kubestep-jq_bg.wasm"), join(folder, "jq.wasm"));
   renameSync(join(site, "kubestep-interpreter_bg.wasm"), join(folder, "rhai.wasm"));
   for (const name of ["icon.svg", "explain.txt", "zh.txt"]) cpSync(join("static", name), join(folder, name));
   // Documentation tools would turn Markdown into pages of their own, if the site is copied among those.
   for (const name of filesIn("lessons").filter((it) => it.endsWith(".md"))) {
     cpSync(join("lessons", name), join(folder, "lessons", name.replace(/md$/, "txt")));
   }
+  writeFileSync(join(folder, "jq.js"), await bundle(jqGlue));
   writeFileSync(join(folder, "rhai.js"), await bundle(interpreterGlue));
   writeFileSync(join(folder, "editor.js"), await bundle("static/editor/editor.js"));
   writeFileSync(join(folder, "style.css"), await bundle("static/styles/style.css"));
   // It comes last, because it holds the sizes of the others.
   const define = { ASSET_SIZES: JSON.stringify(eachFile((content) => content.length)) };
   writeFileSync(join(folder, "main.js"), await bundle("static/boot/main.js", { define }));
-  for (const glue of [pageGlue, interpreterGlue]) rmSync(glue);
+  for (const glue of [pageGlue, jqGlue, interpreterGlue]) rmSync(glue);
 }
 
 /** Fills in all but the name of the release, which depends on the result. @param {Record<string, string>} digests */

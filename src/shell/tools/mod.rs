@@ -15,7 +15,7 @@ use crate::api::Duration;
 use crate::command::args::{Args, Flag};
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::wait::{Wait, WaitMode};
-use crate::command::{read, web};
+use crate::command::web;
 use crate::value::Text;
 use crate::value::text::join;
 use crate::{kubectl, say, sh};
@@ -38,7 +38,6 @@ enum Main {
 
 /// One use of a tool.
 pub struct Call<'a> {
-    name: &'static str,
     session: &'a mut Session,
     args: Args,
     io: &'a mut Io,
@@ -53,7 +52,7 @@ pub const TOOLS: &[Tool] = &[
     tool(&["sim"], Main::Raw(simulation::run)),
     Tool { reads_input: names_input, ..tool(&["curl", "wget"], Main::Named(curl::run)) },
     Tool { flags: etcd::FLAGS, ..tool(&["etcdctl"], Main::Flagged(etcd::run)) },
-    Tool { flags: "raw-output,r compact-output,c", reads_input: |_| true, ..tool(&["jq"], Main::Flagged(jq::run)) },
+    Tool { reads_input: |_| true, ..tool(&["jq"], Main::Raw(jq::run)) },
     Tool { reads_input: |_| true, ..tool(&["python", "python3"], Main::Raw(python::run)) },
     tool(&["vi", "vim", "nano"], Main::Named(editor::run)),
     tool(&["watch"], Main::Raw(watch::run)),
@@ -113,8 +112,8 @@ impl Tool {
             Main::Raw(run) => run(session, &words[1..], title, io),
             Main::Named(run) => run(session, words, title, io),
             Main::Flagged(run) => {
-                let (name, args) = (self.names[0], parse_flags(self.names[0], self.flags, &words[1..])?);
-                run(&mut Call { name, session, args, io }).map(|()| Flow::Done)
+                let args = parse_flags(self.names[0], self.flags, &words[1..])?;
+                run(&mut Call { session, args, io }).map(|()| Flow::Done)
             }
         }
     }
@@ -166,18 +165,4 @@ fn sleep(session: &mut Session, arguments: &[String], _: &str, _: &mut Io) -> Ou
 fn clear(call: &mut Call) -> Outcome<()> {
     call.session.desk.wants_clear = true;
     Ok(())
-}
-
-impl Call<'_> {
-    /// The files that are named from argument `first` on, or else standard input.
-    fn input(&mut self, first: usize) -> Outcome<String> {
-        match self.args.positional.get(first..).unwrap_or_default() {
-            [] => Ok(self.io.stdin.take().unwrap_or_default()),
-            paths => paths.iter().map(|path| read(&self.session.desk, self.name, path)).collect(),
-        }
-    }
-
-    fn fail(&self, why: &str) -> Failure {
-        Failure::plain(format!("{}: {why}", self.name))
-    }
 }

@@ -1,4 +1,4 @@
-//! A bound on the work of a query. A few letters of jq or JSONPath can ask for more than any machine could do.
+//! A bound on the work of a query. A few letters of JSONPath can ask for more than any machine could do.
 
 use crate::value::Value;
 use std::cell::Cell;

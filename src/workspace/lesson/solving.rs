@@ -5,7 +5,7 @@ use super::{Lesson, Part, Task};
 use crate::phrase::{Phrase, in_english};
 use crate::say;
 use crate::shell::job::INTERRUPTED;
-use crate::shell::{Execution, Reply, Session, ShellState, transcript};
+use crate::shell::{Download, Execution, Reply, Session, ShellState, transcript};
 use crate::sim::{Sim, World};
 use crate::workspace::{ExecCall, Playground};
 
@@ -82,6 +82,12 @@ impl Part {
 }
 
 impl Lesson {
+    /// What must be fetched before it opens, because its checks cannot wait.
+    pub(crate) fn missing_download(&self) -> Option<Download> {
+        let mut checks = self.parts.iter().flat_map(|part| &part.tasks).flat_map(|task| &task.check);
+        (!Download::Jq.is_loaded() && checks.any(|check| check.command.contains("jq"))).then_some(Download::Jq)
+    }
+
     /// The cluster that a part starts from. It is the same for everyone, so that the prose can name its pods and steps.
     pub(super) fn stage(&self, part: usize, staging: &Staging) -> (Playground, Result<(), Phrase>) {
         let first = self.parts[..=part].iter().rposition(|each| each.is_fresh).unwrap_or(0);

@@ -5,7 +5,7 @@ use super::{
     TransportAction,
 };
 use crate::phrase::Phrase;
-use crate::shell::{Download, File};
+use crate::shell::{Download, File, WebAnswer};
 use crate::workspace::saving::FileKind;
 
 /// Pairs a call from JavaScript with the effect that answers it.
@@ -52,6 +52,8 @@ pub enum Action {
     Timer(Timer),
     /// A download has come, or has failed.
     Fetched(Download),
+    /// What came of an address that a command named.
+    Answered(crate::value::Text, WebAnswer),
     /// Whether the browser stores the work.
     SetSaved(bool),
 }

@@ -31,6 +31,11 @@ pub enum Effect {
 
     /// Brings `Action::Fetched`.
     Fetch(Download),
+    /// The address as it was typed, and where to read it. Brings `Action::Answered`.
+    FetchAddress {
+        address: Text,
+        source: String,
+    },
     /// A lesson of the course, or an address. Brings `LessonAction::Fetched`.
     FetchLesson(Text),
     /// Brings `LessonAction::ProgressRead`.

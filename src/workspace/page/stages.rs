@@ -124,6 +124,11 @@ pub(super) fn lesson(id: &str, text: &str) -> Next {
 }
 
 pub(super) fn build(start: Start) -> Next {
+    if let Start::Lesson(study) = &start
+        && let Some(download) = study.lesson.missing_download()
+    {
+        return Next::Stage(Stage::Fetching(download, start));
+    }
     let playground = start.clone().build();
     match playground.session.desk.missed_download {
         Some(download) => Next::Stage(Stage::Fetching(download, start)),
@@ -157,6 +162,9 @@ pub(super) fn resume(stage: Stage, download: Download) -> Next {
         // Without the descriptions, `kubectl explain` prints less, but the cluster is the same.
         _ if download == Download::Interpreter && !download.is_loaded() => {
             Next::Failed(say!("It needs the interpreter for operators, which could not be fetched."))
+        }
+        _ if download == Download::Jq && !download.is_loaded() => {
+            Next::Failed(say!("It needs jq, which could not be fetched."))
         }
         Stage::Fetching(_, start) if download.is_loaded() => build(start),
         Stage::Fetching(_, start) => Next::Built(start.build()),

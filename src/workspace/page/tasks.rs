@@ -4,7 +4,9 @@
 //! the result never depends on how fast the machine or the network is.
 
 use super::{Action, CallId, EditorAction, Effect, State, Timer, TransportAction};
-use crate::shell::{Download, Reply, WaitMode};
+use crate::command::web::readable_address;
+use crate::shell::{Download, Reply, WaitMode, WebAnswer};
+use crate::value::Text;
 use crate::workspace::{ExecCall, Pane, Playground};
 use std::collections::VecDeque;
 
@@ -24,6 +26,8 @@ pub(crate) struct Tasks {
     postponed: Option<(Action, Download)>,
     queue: VecDeque<Action>,
     fetching: Vec<Download>,
+    /// The addresses on the web that have been asked for.
+    asked: Vec<Text>,
     /// The download that has just failed, which the postponed action must now do without.
     failed: Option<Download>,
     /// When the present long run began, or was last drawn.
@@ -58,7 +62,11 @@ impl State {
     }
 
     pub(super) fn is_busy(&self) -> bool {
-        self.tasks.exec.is_some() || !self.tasks.queue.is_empty() || self.download_for_command().is_some()
+        self.tasks.exec.is_some() || !self.tasks.queue.is_empty() || self.waits_for_network()
+    }
+
+    fn waits_for_network(&self) -> bool {
+        self.download_for_command().is_some() || self.playground.awaited_address().is_some()
     }
 
     fn download_for_command(&self) -> Option<Download> {
@@ -98,6 +106,15 @@ impl State {
         if let Some(download) = self.awaited_download() {
             self.fetch(download);
         }
+        if let Some(address) = self.playground.awaited_address().filter(|it| !self.tasks.asked.contains(it)).cloned() {
+            self.tasks.asked.push(address.clone());
+            self.emit(Effect::FetchAddress { source: readable_address(&address), address });
+        }
+    }
+
+    pub(super) fn receive(&mut self, address: &Text, answer: &WebAnswer) {
+        self.tasks.asked.retain(|asked| asked != address);
+        self.playground.receive(address, answer);
     }
 
     fn is_long_run(&self) -> bool {
@@ -110,7 +127,7 @@ impl State {
 
     fn can_advance(&self) -> bool {
         let can_open = self.opening.as_ref().is_some_and(|opening| opening.stage.can_advance());
-        self.download_for_command().is_none() && (self.is_busy() || self.is_hurried() || can_open)
+        !self.waits_for_network() && (self.is_busy() || self.is_hurried() || can_open)
     }
 
     /// Does the next small piece of work.

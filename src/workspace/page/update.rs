@@ -56,6 +56,7 @@ impl State {
             Action::Timer(Timer::Play) => self.play_beat(),
             Action::Timer(Timer::Slice) => self.tasks.is_scheduled = false,
             Action::Fetched(download) => self.finish_download(download),
+            Action::Answered(address, answer) => self.receive(&address, &answer),
             Action::SetSaved(is_saved) => self.is_unsaved = !is_saved,
         }
     }

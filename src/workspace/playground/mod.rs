@@ -7,6 +7,7 @@ mod files;
 mod panes;
 mod replacing;
 mod stepping;
+mod web;
 
 pub use exec::ExecCall;
 pub use panes::{Line, Pane};

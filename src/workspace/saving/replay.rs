@@ -99,7 +99,8 @@ impl Replay {
 
     /// What should be fetched before the next call of [`Replay::advance`], which otherwise does without.
     pub fn awaited_download(&self) -> Option<Download> {
-        self.playground.session.desk.awaited_download
+        let for_lesson = || self.study.as_ref()?.as_ref().ok()?.lesson.missing_download();
+        self.playground.session.desk.awaited_download.or_else(for_lesson)
     }
 
     /// Takes one step or turn. Returns whether there is more.
@@ -193,6 +194,7 @@ impl Replay {
         let desk = &mut playground.session.desk;
         stages.iter().rev().for_each(|stage| stage.entry.arrange(desk));
         last_files.iter().for_each(|file| desk.write(&file.name, &file.text));
+        playground.forbid_fetching();
         playground.open_file = open_file;
         playground.is_playing = false;
         match study.transpose() {

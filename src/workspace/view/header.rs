@@ -89,6 +89,7 @@ impl NoticesView {
     pub fn of(state: &State) -> NoticesView {
         let download = state.awaited_download().map(|download| match download {
             Download::Interpreter => say!("Loading the interpreter…"),
+            Download::Jq => say!("Loading jq…"),
             Download::Descriptions => say!("Loading the descriptions of the fields…"),
         });
         let long_run = state.tasks.long_run.filter(|_| download.is_none());

@@ -40,7 +40,9 @@ impl PaneView {
     fn of(state: &State, pane: Pane) -> PaneView {
         let playground = &state.playground;
         let busy = playground.wait_mode_in(pane).map(|mode| match mode {
-            _ if playground.session.desk.awaited_download.is_some() => say!("Waiting for a download."),
+            _ if playground.session.desk.awaited_download.is_some() || playground.awaited_address().is_some() => {
+                say!("Waiting for a download.")
+            }
             WaitMode::Hurried | WaitMode::Paced => say!("Running the cluster…"),
             WaitMode::Watching => say!("Watching. Step or Play to see changes."),
             WaitMode::Editing => say!("Waiting for Save in the editor."),
