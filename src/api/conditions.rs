@@ -16,6 +16,7 @@ thread_local! {
 
 view! {
     pub(crate) Condition(Value) {
+        name: &'a str = "type";
         status: &'a str = "status";
         reason: &'a str = "reason";
         message: &'a str = "message";

@@ -1,5 +1,6 @@
 //! Cron schedules, with the syntax and the error messages of the parser that Kubernetes uses.
 
+use super::zone::Zone;
 use super::{Duration, Time};
 
 const MINUTE: i64 = 60_000;
@@ -48,6 +49,20 @@ impl Schedule {
             months: field(months, 1, 12, MONTHS)?,
             weekdays: field(weekdays, 0, 6, WEEKDAYS)?,
         })
+    }
+
+    /// [`Schedule::next`], by the clocks of a zone.
+    pub(crate) fn next_in(self, zone: Zone, mut after: Time) -> Option<Time> {
+        const CHANGES_IN_FIVE_YEARS: usize = 10;
+        for _ in 0..=CHANGES_IN_FIVE_YEARS {
+            let (offset, change) = zone.offset_at(after + Duration(1));
+            let run = Time(self.next(after + offset)?.0 - offset.0);
+            match change.filter(|change| *change <= run && !matches!(self, Schedule::Every(_))) {
+                Some(change) => after = Time(change.0 - 1),
+                None => return Some(run),
+            }
+        }
+        None
     }
 
     /// The first run later than `after`, if there is one within five years.

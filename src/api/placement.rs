@@ -7,6 +7,10 @@ use crate::value::Value;
 fields! {
     Pod {
         scheduler_name: &'a str = "spec.schedulerName";
+        priority: i64 = "spec.priority";
+        preemption_policy: &'a str = "spec.preemptionPolicy";
+        /// The node on which pods were preempted for it.
+        nominated_node: Option<&'a str> = "status.nominatedNodeName";
         scheduling_gates: Option<&'a Value> = "spec.schedulingGates";
         node_selector: Option<&'a Value> = "spec.nodeSelector";
         affinity: Option<&'a Value> = "spec.affinity";
@@ -30,6 +34,25 @@ impl<'a> Pod<'a> {
     pub(crate) fn requested_resources(self) -> impl Iterator<Item = &'a str> {
         let requests = super::pod::all_containers(self.spec()).flat_map(|it| it.at("resources.requests").entries());
         requests.map(|(resource, _)| &**resource)
+    }
+
+    /// Whether the cluster, and not its owner or a user, is ending it.
+    pub(crate) fn is_disrupted(self) -> bool {
+        super::conditions::holds(self.0, "DisruptionTarget")
+    }
+
+    /// The name and the exit code of each container that has ended, the main ones first.
+    pub(crate) fn exits(self) -> impl Iterator<Item = (&'a str, i64)> {
+        let statuses = ["status.containerStatuses", "status.initContainerStatuses"].map(|list| self.0.items_at(list));
+        statuses
+            .into_iter()
+            .flatten()
+            .filter_map(|it| Some((it.str_at("name"), it.at("state.terminated.exitCode").int()?)))
+    }
+
+    /// When its last container ended.
+    pub(crate) fn ended(self) -> Option<super::Time> {
+        self.container_statuses().filter_map(|it| super::Time::of(it.at("state.terminated.finishedAt"))).max()
     }
 }
 

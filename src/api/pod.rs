@@ -7,6 +7,7 @@ use crate::value::{Value, text};
 use std::ops::Deref;
 
 pub use super::resources::{Demands, is_sidecar, total};
+pub(crate) use super::resources::{SHARED_RESOURCES, container_total};
 
 #[derive(Clone, Copy)]
 pub struct Pod<'a>(pub &'a Object);
@@ -156,12 +157,17 @@ pub fn images(spec: &Value) -> String {
 }
 
 pub fn quality_of_service(spec: &Value) -> &'static str {
+    quality_among(&all_containers(spec).collect::<Vec<_>>())
+}
+
+/// `holders` are containers, or the spec of a pod that states resources of its own.
+pub(crate) fn quality_among(holders: &[&Value]) -> &'static str {
     let amounts = |container: &'_ Value| {
         ["cpu", "memory"].map(|name| {
             ["requests", "limits"].map(|side| Quantity::of(container.get("resources").get(side).get(name)).millis())
         })
     };
-    let all: Vec<[i64; 2]> = all_containers(spec).flat_map(amounts).collect();
+    let all: Vec<[i64; 2]> = holders.iter().copied().flat_map(amounts).collect();
     match () {
         () if all.iter().all(|pair| *pair == [0, 0]) => "BestEffort",
         () if all.iter().all(|[request, limit]| request == limit && *limit > 0) => "Guaranteed",

@@ -1,33 +1,23 @@
-//! What the trees of autoscalers and quotas mean.
+//! What the trees of quotas and priority classes mean.
 
+use super::Object;
 use super::view::view;
-use super::{Duration, Object, Reference};
 use crate::value::Value;
-use crate::value::quantity::Quantity;
-
-view! {
-    pub(crate) Autoscaler(Object) {
-        target: Reference<'a> = "spec.scaleTargetRef";
-        min_replicas: i64 = "spec.minReplicas";
-        max_replicas: i64 = "spec.maxReplicas";
-        metrics: Vec<Metric<'a>> = "spec.metrics";
-        behaviour: Option<&'a Value> = "spec.behavior";
-        scale_down_window: Option<Duration> = "spec.behavior.scaleDown.stabilizationWindowSeconds";
-        scale_up_window: Duration = "spec.behavior.scaleUp.stabilizationWindowSeconds";
-    }
-}
-
-view! {
-    pub(crate) Metric(Value) {
-        resource: &'a str = "resource.name";
-        /// In percent of what the pods request.
-        target_utilisation: Option<i64> = "resource.target.averageUtilization";
-        target_amount: Quantity = "resource.target.averageValue";
-    }
-}
 
 view! {
     pub(crate) ResourceQuota(Object) {
         hard: &'a Value = "spec.hard";
     }
+}
+
+view! {
+    pub(crate) PriorityClass(Value) {
+        priority: i64 = "value";
+        is_default: bool = "globalDefault";
+        preemption_policy: &'a str = "preemptionPolicy";
+    }
+}
+
+impl PriorityClass<'_> {
+    pub const SYSTEM: [&'static str; 2] = ["system-cluster-critical", "system-node-critical"];
 }

@@ -32,10 +32,18 @@ pub fn is_sidecar(container: &Value) -> bool {
     container.str_at("restartPolicy") == "Always"
 }
 
-/// A pod's `requests` or `limits` of one resource: its containers' sum, or its largest init container's if that is more.
+/// Those that a pod can state for all its containers together.
+pub(crate) const SHARED_RESOURCES: [&str; 2] = ["cpu", "memory"];
+
+/// A pod's `requests` or `limits` of one resource: its own, or else what its containers need between them.
 pub fn total(spec: &Value, side: &str, resource: &str) -> Quantity {
+    spec.get("resources").get(side).entry(resource).map_or_else(|| container_total(spec, side, resource), Quantity::of)
+}
+
+/// The containers' sum, or the largest init container's amount if that is more.
+pub(crate) fn container_total(spec: &Value, side: &str, resource: &str) -> Quantity {
     let of = |container: &Value| Quantity::of(container.get("resources").get(side).get(resource));
-    let (mut sum, mut peak) = (Quantity::default(), of(spec));
+    let (mut sum, mut peak) = (Quantity::default(), Quantity::default());
     for container in spec.items_at("initContainers") {
         let during = sum.plus(of(container));
         peak = if during.exceeds(peak) { during } else { peak };

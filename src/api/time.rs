@@ -33,11 +33,14 @@ impl Time {
     /// Reads a timestamp such as `2026-01-01T00:00:00Z`.
     pub fn of(value: &Value) -> Option<Time> {
         let part = |start: usize, end: usize| value.str().get(start..end)?.parse::<i64>().ok();
-        let (year, month) = (part(0, 4)?, part(5, 7)?);
+        let seconds = part(11, 13)? * 3600 + part(14, 16)? * 60 + part(17, 19)?;
+        Some(Time(Time::of_date(part(0, 4)?, part(5, 7)?, part(8, 10)?).0 + seconds * 1000))
+    }
+
+    pub(crate) fn of_date(year: i64, month: i64, day: i64) -> Time {
         // Years that start in March put the leap day last.
         let (year, month) = if month <= 2 { (year - 1, month + 9) } else { (year, month - 3) };
-        let days = year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + part(8, 10)? - 719_469;
-        Some(Time(days * DAY + (part(11, 13)? * 3600 + part(14, 16)? * 60 + part(17, 19)?) * 1000))
+        Time((year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + day - 719_469) * DAY)
     }
 
     pub fn civil(self) -> Civil {

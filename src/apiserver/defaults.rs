@@ -30,7 +30,6 @@ ObjectFieldSelector apiVersion=v1
 PersistentVolumeClaim status.phase=Pending
 PersistentVolumeClaimSpec volumeMode=Filesystem
 PersistentVolumeSpec persistentVolumeReclaimPolicy=Retain volumeMode=Filesystem
-PodFailurePolicyOnPodConditionsPattern status=True
 PodSpec dnsPolicy=ClusterFirst restartPolicy=Always schedulerName=default-scheduler terminationGracePeriodSeconds=30
 PriorityClass preemptionPolicy=PreemptLowerPriority
 Probe timeoutSeconds=1 periodSeconds=10 successThreshold=1 failureThreshold=3
@@ -109,6 +108,48 @@ pub fn fill_outer(kind: Kind, object: &mut Value) {
 pub fn cpu_target(percent: i64) -> Value {
     let target = map! {"type": "Utilization", "averageUtilization": percent};
     map! {"type": "Resource", "resource": map! {"name": "cpu", "target": target}}
+}
+
+/// The defaults of the fields that the first rules ignore.
+pub(super) fn fill_policies(kind: Kind, object: &mut Value) {
+    match kind {
+        Kind::HorizontalPodAutoscaler if object.has("spec.behavior") => fill_behaviour(object),
+        Kind::LimitRange => fill_limits(object),
+        Kind::Job => fill_failure_rules(object.each_at("spec.podFailurePolicy.rules")),
+        Kind::CronJob => fill_failure_rules(object.each_at("spec.jobTemplate.spec.podFailurePolicy.rules")),
+        _ => {}
+    }
+}
+
+fn fill_failure_rules(rules: &mut [Value]) {
+    let patterns = rules.iter_mut().flat_map(|rule| rule.each_at("onPodConditions"));
+    patterns.filter(|pattern| pattern.get("status").is_zero()).for_each(|pattern| pattern.set("status", "True"));
+}
+
+fn fill_behaviour(autoscaler: &mut Value) {
+    let policy = |unit: &str, value: i64| map! {"type": unit, "value": value, "periodSeconds": 15};
+    let behaviour = autoscaler.slot_at("spec.behavior");
+    behaviour.fill("scaleUp.stabilizationWindowSeconds", 0);
+    behaviour.fill("scaleUp.policies", vec![policy("Pods", 4), policy("Percent", 100)]);
+    behaviour.fill("scaleDown.policies", vec![policy("Percent", 100)]);
+    for direction in ["scaleUp", "scaleDown"] {
+        behaviour.slot(direction).fill("selectPolicy", "Max");
+        // Behind a feature gate that is off in 1.34.
+        behaviour.slot(direction).remove("tolerance");
+    }
+}
+
+/// A container's default limit is its maximum, and its default request is its default limit or else its minimum.
+fn fill_limits(range: &mut Value) {
+    for limits in range.each_at("spec.limits").iter_mut().filter(|limits| limits.str_at("type") == "Container") {
+        for (from, to) in [("max", "default"), ("default", "defaultRequest"), ("min", "defaultRequest")] {
+            for (resource, amount) in limits.get(from).clone().entries() {
+                if limits.get(to).entry(resource).is_none() {
+                    limits.slot(to).put(resource, amount.clone());
+                }
+            }
+        }
+    }
 }
 
 fn pull_policy(image: &str) -> &'static str {

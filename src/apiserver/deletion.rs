@@ -2,7 +2,7 @@
 
 use super::{ApiError, ApiResult, ApiServer, Reason, budget};
 use crate::api::{
-    CLEANUP_FINALIZER, Duration, FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Pod, conditions,
+    CLEANUP_FINALIZER, Duration, FOREGROUND_FINALIZER, Key, Kind, ORPHAN_FINALIZER, Object, Pod, Time, conditions,
 };
 use crate::value::Value;
 
@@ -13,6 +13,25 @@ pub enum Propagation {
     Background,
     Foreground,
     Orphan,
+}
+
+impl Propagation {
+    /// By its name as a `propagationPolicy`.
+    pub(crate) fn named(name: &str) -> Option<Propagation> {
+        match name {
+            "Background" => Some(Propagation::Background),
+            "Foreground" => Some(Propagation::Foreground),
+            "Orphan" => Some(Propagation::Orphan),
+            _ => None,
+        }
+    }
+}
+
+/// Marks a pod that the cluster is about to end, so that a Job can tell that from a failure of its own.
+pub(crate) fn disrupted(pod: &Object, reason: &str, message: &str, now: Time) -> Value {
+    let mut marked = pod.value().clone();
+    conditions::set(&mut marked, conditions::new("DisruptionTarget", "True", reason, message, now));
+    marked
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +50,17 @@ pub fn is_due(kind: Kind, object: &Value) -> bool {
 }
 
 impl ApiServer {
+    /// For a request that names no policy. kubectl always names one, so only other clients meet the exception.
+    pub(crate) fn default_propagation(&mut self, kind: Kind) -> Propagation {
+        if kind != Kind::Job || !self.rules.enforces_policies() {
+            return Propagation::Background;
+        }
+        let warning = "child pods are preserved by default when jobs are deleted; \
+                       set propagationPolicy=Background to remove them or set propagationPolicy=Orphan to suppress this warning";
+        self.warnings.push(warning.into());
+        Propagation::Orphan
+    }
+
     pub fn delete(&mut self, key: &Key, options: DeleteOptions) -> ApiResult {
         let old = self.store.get(key).cloned().ok_or_else(|| ApiError::not_found(key))?;
         if key.kind == Kind::Namespace && ["default", "kube-system", "kube-public"].contains(&&*key.name) {
@@ -75,6 +105,9 @@ impl ApiServer {
         if pod.is_active() && Pod(&pod).phase() != "Pending" && !budget::allows_eviction(&self.store, &pod) {
             let message = "Cannot evict pod as it would violate the pod's disruption budget.";
             return Err(ApiError::new(Reason::TooManyRequests, message.into()));
+        }
+        if self.rules.enforces_policies() && pod.is_active() {
+            self.update_status(key, &disrupted(&pod, "EvictionByEvictionAPI", "Eviction API: evicting", self.now))?;
         }
         self.delete(key, options)
     }

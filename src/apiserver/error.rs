@@ -21,6 +21,8 @@ pub enum Reason {
     Unknown,
     /// Not from the API server: an operator's script failed.
     Script,
+    /// Not from the API server: an operator tried to give an object a second controller.
+    AlreadyOwned,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -130,7 +132,7 @@ impl ApiError {
             Reason::UnsupportedMediaType => 415,
             Reason::Invalid => 422,
             Reason::TooManyRequests => 429,
-            Reason::Unknown | Reason::Script => 500,
+            Reason::Unknown | Reason::Script | Reason::AlreadyOwned => 500,
         }
     }
 }

@@ -13,14 +13,17 @@ mod groups;
 pub(crate) mod index;
 mod managed;
 pub mod names;
+mod priorities;
 pub mod quota;
 mod requests;
 mod rule;
+mod scale;
 mod store;
 mod tally;
 mod validation;
 
 pub use change::Change;
+pub(crate) use deletion::disrupted;
 pub use deletion::{DeleteOptions, Propagation};
 pub use error::{ApiError, Cause, Fault, Reason};
 pub use events::{Event, EventLog, Severity};
@@ -28,10 +31,11 @@ pub use groups::Group;
 pub(crate) use managed::OnConflict;
 pub use requests::{Patch, Strictness};
 pub use rule::Rule;
+pub(crate) use scale::Scale;
 pub use store::Store;
 pub use tally::Tally;
 
-use crate::api::{Definition, Key, Kind, Object, Time};
+use crate::api::{Definition, Key, Kind, Object, Rules, Time};
 use crate::value::text::hash;
 use crate::value::tree::Tree;
 use crate::value::{Text, Value, sorted};
@@ -49,6 +53,7 @@ pub struct ApiServer {
     pub store: Store,
     pub events: EventLog,
     pub now: Time,
+    pub(crate) rules: Rules,
     /// The last `resourceVersion` that was handed out.
     revision: u64,
     /// Writes that no watcher has been told of yet.
@@ -59,6 +64,7 @@ pub struct ApiServer {
     name_counts: Tree<(Text, Text), u64>,
     usage: capacity::Usage,
     managers: managed::FieldManagers,
+    policy_count: admission::PolicyCount,
     bytes_received: u64,
 }
 
@@ -68,12 +74,14 @@ impl Default for ApiServer {
             store: Store::default(),
             events: EventLog::default(),
             now: Time::START,
+            rules: Rules::default(),
             revision: 0,
             changes: Vec::new(),
             warnings: Vec::new(),
             name_counts: Tree::default(),
             usage: capacity::Usage::default(),
             managers: managed::FieldManagers::default(),
+            policy_count: admission::PolicyCount::default(),
             bytes_received: 0,
         }
     }
@@ -154,13 +162,14 @@ impl ApiServer {
         object.set("metadata.name", &key.name);
         self.prepare(&key, &mut object)?;
         if validate {
-            validation::check(&self.store, &key, &object, None)?;
+            validation::check(self, &key, &object, None)?;
             self.warnings.extend(validation::warnings(kind, &object));
         }
+        self.check_policies(&key, &object, None)?;
         if let Some(existing) = self.store.get(&key) {
             return Err(ApiError::already_exists(&key, existing.is_deleting()));
         }
-        quota::admit(&self.store, &key, &object)?;
+        quota::admit_under(self.rules, &self.store, &key, &object)?;
         let created = self.commit(None, key, object);
         self.managers.keep(created.key(), record);
         self.furnish(&created);
@@ -205,7 +214,8 @@ impl ApiServer {
         }
         if validate {
             self.carry_over(&old, &mut object)?;
-            validation::check(&self.store, key, &object, Some(&old))?;
+            validation::check(self, key, &object, Some(&old))?;
+            self.check_policies(key, &object, Some(&old))?;
         }
         self.usage.admit_update(&old, &object)?;
         if admission::is_new_generation(&old, &object) {
@@ -284,6 +294,7 @@ impl ApiServer {
     fn publish(&mut self, change: Change) {
         self.store.apply(&change);
         self.usage.apply(&change);
+        self.policy_count.apply(&change);
         self.changes.push(change);
     }
 }

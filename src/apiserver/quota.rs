@@ -2,7 +2,7 @@
 
 use super::index::{Class, Query, Scope, Term};
 use super::{ApiError, ApiResult, Store};
-use crate::api::{Key, Kind, Object, pod};
+use crate::api::{Key, Kind, Object, Rules, pod};
 use crate::value::quantity::Quantity;
 use crate::value::text::join;
 use crate::value::{Value, sorted};
@@ -48,11 +48,16 @@ pub fn used(store: &Store, namespace: &str, line: &str) -> Quantity {
 }
 
 pub fn admit(store: &Store, key: &Key, object: &Value) -> ApiResult<()> {
+    admit_under(Rules::default(), store, key, object)
+}
+
+pub(super) fn admit_under(rules: Rules, store: &Store, key: &Key, object: &Value) -> ApiResult<()> {
+    let speaks_for_containers = rules.enforces_policies() && !object.at("spec.resources").is_zero();
     let quotas = if key.namespace.is_empty() { Vec::new() } else { store.list(Kind::ResourceQuota, &key.namespace) };
     for quota in quotas.iter().filter(|quota| !quota.has("spec.scopes") && !quota.has("spec.scopeSelector")) {
         let lines = || quota.at("spec.hard").entries().iter().filter(|(line, _)| charged_kind(line) == Some(key.kind));
         let unspecified: Vec<String> = lines().filter_map(|(line, _)| unspecified(line, object)).collect();
-        if !unspecified.is_empty() {
+        if !unspecified.is_empty() && !speaks_for_containers {
             let why = format!("failed quota: {}: must specify {}", quota.name(), join(unspecified, "; "));
             return Err(ApiError::forbidden(key, &why));
         }
@@ -70,7 +75,7 @@ pub fn admit(store: &Store, key: &Key, object: &Value) -> ApiResult<()> {
     Ok(())
 }
 
-/// A quota on CPU or memory obliges every container to state its own.
+/// A quota on CPU or memory obliges every container to state its own, unless the pod does.
 fn unspecified(line: &str, pod: &Value) -> Option<String> {
     let (side, resource) = pod_resource(line).filter(|(_, resource)| ["cpu", "memory"].contains(resource))?;
     let silent =

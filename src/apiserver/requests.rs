@@ -128,7 +128,7 @@ impl ApiServer {
         let mut object =
             self.read_request(key.kind, manifest, Strictness::Warn).map_err(|it| it.blame_body(key.kind, manifest))?;
         if key.kind.is_custom() {
-            super::validation::check(&self.store, key, &self.get(key)?.with("status", object.get("status")), None)?;
+            super::validation::check(self, key, &self.get(key)?.with("status", object.get("status")), None)?;
         }
         self.usage.admit_update(&self.get(key)?, &object)?;
         let old = self.get(key)?;
@@ -196,6 +196,9 @@ impl ApiServer {
             value.remove("metadata.namespace");
         }
         defaults::fill_all(kind, &mut value);
+        if self.rules.enforces_policies() {
+            defaults::fill_policies(kind, &mut value);
+        }
         self.bytes_received += value.size();
         Ok(value)
     }

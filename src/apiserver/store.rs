@@ -2,6 +2,7 @@
 
 use super::groups::Groups;
 use super::index::Indexes;
+use super::priorities::Priorities;
 use super::{Change, Group, Tally};
 use crate::api::{Definition, Key, KeyMap, KeyRef, Kind, Object, split_api_version};
 use crate::value::tree::Tree;
@@ -17,6 +18,7 @@ pub struct Store {
     by_key: Tree<Key, u64>,
     groups: Groups,
     pub(super) indexes: Indexes,
+    priorities: Priorities,
     /// By name, so that the scheduler can start anywhere among them.
     nodes: Rc<Vec<Object>>,
 }
@@ -103,6 +105,16 @@ impl Store {
         self.groups.cluster_tally()
     }
 
+    /// Whether any pod has a priority below this one.
+    pub(crate) fn has_priority_below(&self, priority: i64) -> bool {
+        self.priorities.has_any_below(priority)
+    }
+
+    /// The pods that wait for the room of those that they preempted.
+    pub(crate) fn nominees(&self) -> impl Iterator<Item = &Object> {
+        self.priorities.nominees().filter_map(|born| self.objects.get(born))
+    }
+
     pub fn nodes(&self) -> &Rc<Vec<Object>> {
         &self.nodes
     }
@@ -124,6 +136,7 @@ impl Store {
         }
         self.groups.apply(change);
         self.indexes.apply(change);
+        self.priorities.apply(change);
         if key.kind == Kind::Node {
             self.place_node(key, change.after.clone());
         }

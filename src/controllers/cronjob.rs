@@ -1,6 +1,7 @@
 //! The CronJob controller makes a Job for each scheduled time, and clears old ones away.
 
 use crate::api::cron::Schedule;
+use crate::api::zone::Zone;
 use crate::api::{CronJob, Job, Key, Kind, Object, Reference, Time, conditions};
 use crate::apiserver::{ApiResult, Reason};
 use crate::runtime::{Context, Controller, Pace, Requeue};
@@ -35,18 +36,27 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     cx.desired(say!("A Job at each time of {schedule}", schedule = cron.schedule()));
     changed.set("status.active", Value::list(active.iter().map(Object::reference)).nonzero());
     trim_history(cx, cron, &jobs)?;
+    let zone = zone_of(cx, cron);
     let schedule = Schedule::parse(cron.schedule()).ok().filter(|_| !cron.is_suspended());
-    let next = schedule.and_then(|schedule| schedule.next(cx.now()));
+    let next = schedule.and_then(|schedule| schedule.next_in(zone, cx.now()));
+    if zone != Zone::default() {
+        cx.actual(say!("In {name} it is {time}", name = cron.time_zone(), time = zone.timestamp(cx.now())));
+    }
     cx.remark(match next {
         Some(next) => say!("Nothing is due. The next run is at {next}, in {wait}.", next, wait = next - cx.now()),
         None if schedule.is_some() => say!("The schedule names no time that will ever come."),
         None => say!("The CronJob is suspended, so it starts no Job."),
     });
-    if let Some(due) = schedule.and_then(|schedule| latest_unmet(cx, cron, schedule)) {
+    if let Some(due) = schedule.and_then(|schedule| latest_unmet(cx, cron, schedule, zone)) {
         run(cx, cron, due, &active, &mut changed)?;
     }
     cx.update_status(&cron, &changed)?;
     Ok(Requeue::at(next))
+}
+
+fn zone_of(cx: &Context, cron: CronJob) -> Zone {
+    let is_named = cx.rules.enforces_policies() && !cron.time_zone().is_empty();
+    is_named.then(|| Zone::named(cron.time_zone())).flatten().unwrap_or_default()
 }
 
 /// Returns the Jobs in `status.active` that are still running. One made by hand from the CronJob is never among them.
@@ -97,9 +107,9 @@ fn delete(cx: &mut Context, cron: CronJob, job: &Object) -> ApiResult<()> {
 }
 
 /// The latest scheduled time that has had no Job and may still get one. Earlier missed times are not made up for.
-fn latest_unmet(cx: &mut Context, cron: CronJob, schedule: Schedule) -> Option<Time> {
+fn latest_unmet(cx: &mut Context, cron: CronJob, schedule: Schedule, zone: Zone) -> Option<Time> {
     let last = cron.last_scheduled().unwrap_or(cron.created());
-    let times = std::iter::successors(schedule.next(last), |time| schedule.next(*time));
+    let times = std::iter::successors(schedule.next_in(zone, last), |time| schedule.next_in(zone, *time));
     let (count, due) = (1i64..).zip(times.take_while(|time| *time <= cx.now())).last()?;
     if count > 1 {
         cx.reason(say!("{count} scheduled times have passed. Only the latest gets a Job.", count));
@@ -150,7 +160,9 @@ fn run(cx: &mut Context, cron: CronJob, due: Time, active: &[Object], changed: &
         "annotations": template.annotations(),
         "ownerReferences": vec![cron.as_controller()],
     };
-    metadata.slot("annotations").put("batch.kubernetes.io/cronjob-scheduled-timestamp", due.into());
+    metadata
+        .slot("annotations")
+        .put("batch.kubernetes.io/cronjob-scheduled-timestamp", zone_of(cx, cron).timestamp(due).into());
     let job = match cx.create(Kind::Job, map! {"metadata": metadata, "spec": template.spec()}) {
         Err(error) if error.reason == Reason::AlreadyExists => cx.live().get(&cron.key().sibling(Kind::Job, &name))?,
         Err(error) => {

@@ -59,6 +59,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         cx.remark(say!("Pod {name} may stay for another {left}.", name, left = until - cx.now()));
         return Ok(Requeue::at(Some(until)));
     }
+    super::pods::mark_disrupted(cx, &pod, "DeletionByTaintManager", "Taint manager: deleting due to NoExecute taint")?;
     cx.delete(&pod)?;
     cx.memory.notes = Value::Null;
     cx.event(&pod, "TaintManagerEviction", &format!("Marking for deletion Pod {}/{name}", pod.namespace()));

@@ -11,6 +11,7 @@ mod eviction;
 mod garbage;
 mod job;
 pub mod kubelet;
+pub(crate) mod metrics;
 mod muster;
 mod namespace;
 mod node;

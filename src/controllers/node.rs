@@ -2,7 +2,7 @@
 
 use crate::api::node::{Taint, UNREACHABLE, UNSCHEDULABLE, taint_text};
 use crate::api::{Condition, Duration, Key, Kind, Node, Object, Pod, Time, conditions};
-use crate::apiserver::{ApiResult, Change, DeleteOptions, Group};
+use crate::apiserver::{ApiResult, Change, DeleteOptions, Group, disrupted};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
 use crate::{map, say};
@@ -130,8 +130,15 @@ fn collect_pods(cx: &mut Context, node: &Key) -> ApiResult<Requeue> {
         return Ok(Requeue::at(Some(until)));
     }
     for pod in &pods {
-        let failed =
-            if pod.is_finished() { pod.clone() } else { cx.update_status(pod, &pod.with("status.phase", "Failed"))? };
+        let marked = match cx.rules.enforces_policies() {
+            true => disrupted(pod, "DeletionByPodGC", "PodGC: node no longer exists", cx.now()),
+            false => pod.value().clone(),
+        };
+        let failed = if pod.is_finished() {
+            pod.clone()
+        } else {
+            cx.update_status(pod, &marked.with("status.phase", "Failed"))?
+        };
         cx.delete_with(&failed, DeleteOptions { grace_seconds: Some(0), ..DeleteOptions::default() })?;
     }
     cx.memory.notes = Value::Null;

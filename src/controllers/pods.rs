@@ -1,7 +1,7 @@
 //! Making and deleting pods from a template, as every workload controller does.
 
 use crate::api::{Duration, Kind, Object, Pod, Template, Time};
-use crate::apiserver::ApiResult;
+use crate::apiserver::{ApiResult, disrupted};
 use crate::phrase::{Arg, Phrase};
 use crate::runtime::Context;
 use crate::value::Value;
@@ -69,6 +69,14 @@ pub fn delete(cx: &mut Context, owner: &Object, pods: &[Object]) -> ApiResult<()
         [] => {}
         [pod] => cx.did(say!("Deleted pod {name}.", name = pod.name())),
         _ => cx.did(say!("Deleted {count:pod} of {owner}.", count = pods.len(), owner = owner.name())),
+    }
+    Ok(())
+}
+
+/// Gives a pod the condition `DisruptionTarget`, before it is deleted.
+pub fn mark_disrupted(cx: &mut Context, pod: &Object, reason: &str, message: &str) -> ApiResult<()> {
+    if let Some(latest) = cx.live().store.latest(pod).filter(|_| cx.rules.enforces_policies()).cloned() {
+        cx.update_status(&latest, &disrupted(&latest, reason, message, cx.now()))?;
     }
     Ok(())
 }

@@ -245,5 +245,5 @@ pub fn is_simulated(kind: Kind) -> bool {
         )
         || matches!(kind, PersistentVolume | PersistentVolumeClaim | StorageClass | ControllerRevision | Event)
         || matches!(kind, CustomResourceDefinition | Custom(_))
-        || matches!(kind, ResourceQuota | PodDisruptionBudget | HorizontalPodAutoscaler)
+        || matches!(kind, ResourceQuota | PodDisruptionBudget | HorizontalPodAutoscaler | LimitRange | PriorityClass)
 }

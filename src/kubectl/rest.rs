@@ -54,6 +54,7 @@ pub(super) fn raw(kubectl: &mut Kubectl, method: &str) -> Outcome {
     kubectl.log(method, &path, status_of(&answer));
     let answer = answer
         .map_err(|error| Failure { hints: advice(kubectl.world, &path).into_iter().collect(), ..error.into() })?;
+    kubectl.print_warnings();
     kubectl.io.line(&if answer.is_str() { answer.str().into() } else { json::compact(&answer) });
     Ok(Flow::Done)
 }
@@ -216,7 +217,8 @@ fn route(api: &mut ApiServer, request: &Request, path: &str, parameters: &Value)
                 ("PUT", _) => write(api, &object, subresource, &complete(&body))?,
                 ("PATCH", _) => patch(api, &object, subresource, &patch_of(request.content_type, body)?)?,
                 ("DELETE", "") => {
-                    let deleted = api.delete(object.key(), delete_options(&body, parameters))?;
+                    let options = delete_options(api, kind, &body, parameters);
+                    let deleted = api.delete(object.key(), options)?;
                     if api.store.get(object.key()).is_none() && !RETURNED_WHEN_DELETED.contains(&kind) {
                         return Ok(success(&deleted));
                     }
@@ -253,13 +255,9 @@ fn patch_of(content_type: &str, body: Value) -> ApiResult<Patch> {
 }
 
 /// The options may be in the body or in the query.
-fn delete_options(body: &Value, parameters: &Value) -> DeleteOptions {
+fn delete_options(api: &mut ApiServer, kind: Kind, body: &Value, parameters: &Value) -> DeleteOptions {
     let option = |name: &str| body.entry(name).or(parameters.entry(name)).map(Value::to_string).unwrap_or_default();
-    let propagation = match option("propagationPolicy").as_str() {
-        "Foreground" => Propagation::Foreground,
-        "Orphan" => Propagation::Orphan,
-        _ => Propagation::Background,
-    };
+    let propagation = Propagation::named(&option("propagationPolicy")).unwrap_or_else(|| api.default_propagation(kind));
     DeleteOptions { propagation, grace_seconds: option("gracePeriodSeconds").parse().ok() }
 }
 

@@ -2,8 +2,8 @@
 
 use super::script::Refusal;
 use super::sentence;
-use crate::api::{Key, Kind, Object, Selector, Time};
-use crate::apiserver::{ApiError, Patch, Strictness};
+use crate::api::{Key, Kind, ORPHAN_FINALIZER, Object, Selector, Time};
+use crate::apiserver::{ApiError, DeleteOptions, Patch, Propagation, Reason, Strictness};
 use crate::runtime::{Context, Detached};
 use crate::value::{Value, json, text};
 use crate::{map, say};
@@ -28,6 +28,26 @@ type Answer<T = Value> = Result<T, Refusal>;
 
 fn wrong_arguments(name: &str) -> Refusal {
     Refusal::Misuse(say!("{name} cannot take these arguments", name))
+}
+
+/// Adds the reference, or replaces one to the same owner. An object has at most one controller.
+fn with_controller(object: &Value, owner: &Value, reference: Value) -> Answer {
+    let (namespace, home) = (object.str_at("metadata.namespace"), owner.str_at("metadata.namespace"));
+    if !namespace.is_empty() && !home.is_empty() && namespace != home {
+        let message = format!(
+            "cross-namespace owner references are disallowed, owner's namespace {home}, obj's namespace {namespace}"
+        );
+        return Err(ApiError::new(Reason::Invalid, message).into());
+    }
+    let is_other = |known: &&Value| ["kind", "name"].iter().any(|field| known.get(field) != reference.get(field));
+    let others = || object.items_at("metadata.ownerReferences").iter().filter(is_other);
+    if let Some(rival) = others().find(|other| other.bool_at("controller")) {
+        let (name, kind) = (object.str_at("metadata.name"), rival.get("kind"));
+        let message =
+            format!("Object {namespace}/{name} is already owned by another {kind} controller {}", rival.get("name"));
+        return Err(ApiError::new(Reason::AlreadyOwned, message).into());
+    }
+    Ok(object.with("metadata.ownerReferences", Value::list(others().chain([&reference]))))
 }
 
 impl Client {
@@ -79,7 +99,10 @@ impl Call<'_, '_> {
             }
             ("set_owner", [object, owner]) if object.is_map() && owner.has("metadata.uid") => {
                 let reference = Object::new(self.place(owner)?.0, owner.clone(), 0).as_controller();
-                return Ok(object.with("metadata.ownerReferences", vec![reference]));
+                if !self.cx.live().rules.enforces_policies() {
+                    return Ok(object.with("metadata.ownerReferences", vec![reference]));
+                }
+                return with_controller(object, owner, reference);
             }
             ("has_finalizer", [object, finalizer]) => {
                 return Ok(object.at("metadata.finalizers").holds(finalizer.str()).into());
@@ -138,7 +161,13 @@ impl Call<'_, '_> {
             ("create", []) => (api.post(key.kind, &object, Strictness::Strict)?, say!("Created")),
             ("update", []) => (api.put(&key, &object, Strictness::Strict)?, say!("Updated")),
             ("update_status", []) => (api.put_status(&key, &object)?, say!("Updated the status of")),
-            ("delete", []) => (api.delete(&key, Default::default())?, say!("Deleted")),
+            ("delete", [] | [_]) => {
+                let propagation = match rest.first() {
+                    None => api.default_propagation(key.kind),
+                    Some(policy) => Propagation::named(policy.str()).ok_or_else(|| wrong_arguments(name))?,
+                };
+                (api.delete(&key, DeleteOptions { propagation, grace_seconds: None })?, say!("Deleted"))
+            }
             ("patch", [change]) => {
                 let patched = Patch::Merge(change.clone()).applied_to(key.kind, api.get(&key)?.value())?;
                 (api.put(&key, &patched, Strictness::Strict)?, say!("Patched"))
@@ -156,6 +185,9 @@ impl Call<'_, '_> {
         };
         if api.revision() > revision {
             self.cx.did(say!("{deed} {kind} {name}.", deed, kind = key.kind, name = written.name()));
+            if name == "delete" && rest.is_empty() && written.has_finalizer(ORPHAN_FINALIZER) {
+                self.cx.reason(say!("By default the API leaves a Job's pods behind. To delete them too, pass `Background` as the second argument."));
+            }
         }
         Ok(written.value().clone())
     }

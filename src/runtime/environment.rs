@@ -34,12 +34,14 @@ pub struct Environment {
     pub silent_nodes: Vec<(Text, Time)>,
     /// The CPU, in thousandths of a core, that the users of a workload keep busy in all.
     pub loads: Vec<(Key, i64)>,
+    /// The bytes of memory that the pods of a workload hold in all.
+    pub(crate) memory_loads: Vec<(Key, i64)>,
 }
 
 impl Default for Environment {
     fn default() -> Environment {
         let images = MISSING_FROM_THE_START.map(|image| (image.into(), ImageBehaviour::Missing)).into();
-        Environment { images, silent_nodes: Vec::new(), loads: Vec::new() }
+        Environment { images, silent_nodes: Vec::new(), loads: Vec::new(), memory_loads: Vec::new() }
     }
 }
 

@@ -6,17 +6,16 @@ mod environment;
 mod lag;
 mod memory;
 mod queue;
-mod rules;
 mod story;
 mod watch;
 mod worker;
 
+pub use crate::api::Rules;
 pub use context::{Context, Detached};
 pub(crate) use crowd::BACKGROUND_RANK;
 pub use environment::{Environment, ImageBehaviour};
 pub use memory::Memory;
 pub use queue::{Item, Trigger, Turn, Urgency, WorkQueue};
-pub use rules::Rules;
 pub use story::{LoopLine, Story};
 pub use watch::Watch;
 pub use worker::{Run, Worker};

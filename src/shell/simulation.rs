@@ -28,7 +28,9 @@ pub const COMMANDS: [Usage; 17] = [
     }),
     ("nodes N", || say!("Add or remove nodes until there are N.")),
     ("node NAME down|up", || say!("Make a node stop or resume reporting.")),
-    ("load WORKLOAD CPU|off", || say!("Set the CPU that a workload's users keep busy in all, such as 1500m.")),
+    ("load WORKLOAD AMOUNT|off", || {
+        say!("Set the CPU or the memory that a workload's pods use in all, such as 1500m or 600Mi.")
+    }),
     ("pause CONTROLLER", || say!("Stop a controller. Its queue keeps filling.")),
     ("resume CONTROLLER", || say!("Let it run again.")),
     ("delay CONTROLLER DURATION", || say!("Let its cache see each change that much later. 0 ends the delay.")),
@@ -91,6 +93,11 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
         ["load", workload, amount] => {
             let (kind, name) = workload.split_once('/').unwrap_or(("deployment", workload));
             let workload = world.api.get(&Key::new(crate::kubectl::kind_named(world, kind)?, namespace, name))?;
+            let bytes = Quantity::parse(amount).ok().filter(|_| amount.ends_with("Mi") || amount.ends_with("Gi"));
+            if let Some(bytes) = bytes.map(Quantity::units).filter(|bytes| (1..=1 << 40).contains(bytes)) {
+                world.set_memory_load(workload.key(), bytes);
+                return Ok(());
+            }
             let load =
                 Quantity::parse(amount).ok().map(Quantity::millis).filter(|load| (0..=1_000_000_000).contains(load));
             if load.is_none() && amount != "off" {

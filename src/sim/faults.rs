@@ -80,10 +80,23 @@ impl World {
         self.prompt("kubelet", users, say!("a change in how {image} behaves", image));
     }
 
-    /// `None` takes the measurements away, as if there were no metrics server.
+    /// `None` leaves the workload idle.
     pub fn set_load(&mut self, workload: &Key, milli_cpu: Option<i64>) {
         self.environment.loads.retain(|(each, _)| each != workload);
         self.environment.loads.extend(milli_cpu.map(|load| (workload.clone(), load)));
+        if milli_cpu.is_none() {
+            self.environment.memory_loads.retain(|(each, _)| each != workload);
+        }
+        self.announce_load(workload);
+    }
+
+    pub(crate) fn set_memory_load(&mut self, workload: &Key, bytes: i64) {
+        self.environment.memory_loads.retain(|(each, _)| each != workload);
+        self.environment.memory_loads.push((workload.clone(), bytes));
+        self.announce_load(workload);
+    }
+
+    fn announce_load(&mut self, workload: &Key) {
         self.prompt(
             "horizontal-pod-autoscaler",
             self.store().get(workload).cloned().into_iter().collect(),

@@ -74,6 +74,7 @@ impl World {
             furnished_at: 0,
             rules,
         };
+        world.api.rules = rules;
         for manifest in yaml::parse_one(FURNITURE).unwrap_or_default().items() {
             let kind = world.api.kind_of(manifest).expect("a built-in kind");
             world.api.post(kind, manifest, Strictness::Strict).expect("a valid manifest");

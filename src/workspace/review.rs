@@ -45,9 +45,9 @@ pub struct Review {
 
 /// Valid fields that have no effect here, by the end of their path.
 const NOT_SIMULATED: &str = "capabilities privileged seccompProfile seLinuxOptions appArmorProfile sysctls grpc resources.limits resizePolicy \
-    restartPolicyRules readinessGates runtimeClassName priorityClassName preemptionPolicy dnsPolicy dnsConfig hostNetwork \
+    restartPolicyRules readinessGates runtimeClassName dnsPolicy dnsConfig hostNetwork \
     hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets resourceClaims \
-    podFailurePolicy successPolicy backoffLimitPerIndex maxFailedIndexes managedBy timeZone .policies selectPolicy tolerance \
+    managedBy tolerance \
     x-kubernetes-validations scopes scopeSelector externalTrafficPolicy internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
 
 impl Review {

@@ -76,7 +76,7 @@ fn each_usual_mistake_is_found_on_its_line_and_mended_by_its_fix() {
 #[test]
 fn fields_and_kinds_with_no_effect_are_marked() {
     let text = format!(
-        "{WEB}        resizePolicy:\n        - {{resourceName: cpu, restartPolicy: NotRequired}}\n---\napiVersion: v1\nkind: LimitRange\nmetadata: {{name: a}}"
+        "{WEB}        resizePolicy:\n        - {{resourceName: cpu, restartPolicy: NotRequired}}\n---\napiVersion: coordination.k8s.io/v1\nkind: Lease\nmetadata: {{name: a}}"
     );
     let marks: Vec<_> =
         reviewed(&Session::default(), &text).findings.iter().map(|it| (it.level, it.note.line)).collect();

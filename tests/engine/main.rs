@@ -26,6 +26,7 @@ mod operator_advice;
 mod operators;
 mod page;
 mod playground;
+mod policies;
 mod properties;
 mod reopening;
 mod runaways;

@@ -2,6 +2,7 @@ import argparse
 import itertools
 import unittest
 
+from tools.real import policies
 from tools.real.generator import generate
 from tools.real.scenarios import seed_range
 from tools.real.sim import parse_sim
@@ -18,7 +19,7 @@ class Generator(unittest.TestCase):
         self.assertEqual(len({tuple(entry.command for entry in each) for each in forwards}), len(SEEDS))
 
     def test_a_scenario_is_a_transcript_that_settles_after_each_change(self) -> None:
-        for scenario in map(generate, SEEDS):
+        for scenario in [*map(generate, SEEDS), *(generate(seed, policies.KINDS) for seed in SEEDS)]:
             self.assertEqual(parse(render(scenario)), scenario)
             for entry, following in itertools.pairwise(scenario):
                 is_a_look = entry.command.startswith(("kubectl get", "kubectl rollout history"))
@@ -30,6 +31,11 @@ class Generator(unittest.TestCase):
         wanted = ["scale deployment", "scale statefulset", "rollout pause", "rollout resume", "sim pause kubelet"]
         wanted += [f"rollout undo {kind}" for kind in ("deployment", "statefulset", "daemonset")]
         wanted += ["Recreate", "OnDelete", "partition", "Parallel", "maxSurge", " missing", " unready"]
+        self.assertEqual([words for words in wanted if words not in text], [])
+
+    def test_the_first_forty_under_policies_cover_each_policy(self) -> None:
+        text = "".join(render(generate(seed, policies.KINDS)) for seed in range(1, 41))
+        wanted = ["patch quota", "delete limits", "--global-default", "intruder", "--force-conflicts", "=other"]
         self.assertEqual([words for words in wanted if words not in text], [])
 
     def test_seeds_are_one_number_or_a_range_with_both_ends(self) -> None:

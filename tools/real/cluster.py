@@ -24,6 +24,7 @@ SETTLED_SECONDS = 1.5
 WAITING_COMMAND = re.compile(r"\b(rollout status|wait|delete|drain|replace|sleep)\b(?![^;&|\n]*--wa(it|tch)=false)")
 HEAD_START_SECONDS = 1
 WORKLOADS = ["deployments", "statefulsets", "daemonsets", "replicasets", "controllerrevisions"]
+NOT_SYSTEM_CLASSES = "metadata.name!=system-cluster-critical,metadata.name!=system-node-critical"
 
 
 class Cluster:
@@ -46,7 +47,8 @@ class Cluster:
         for name in list(self.paused):
             self.set_paused(name, False)
         paths = [f"/apis/apps/v1/namespaces/default/{kind}" for kind in WORKLOADS] + ["/api/v1/namespaces/default/pods"]
-        paths.append("/api/v1/nodes")
+        paths += [f"/api/v1/namespaces/default/{kind}" for kind in ("resourcequotas", "limitranges")]
+        paths += ["/api/v1/nodes", "/apis/scheduling.k8s.io/v1/priorityclasses?fieldSelector=" + NOT_SYSTEM_CLASSES]
         for _ in polls("the last scenario's objects to go"):
             for path in paths:
                 self.api.send("DELETE", path, {"gracePeriodSeconds": 0})

@@ -24,9 +24,16 @@ def columns(prefix: str, **fields: str) -> str:
     return ",".join(f"{title}:{prefix}{field}" for title, field in fields.items())
 
 
+def heredoc(verb: str, version: str, kind: str, name: str, spec: dict[str, object]) -> str:
+    head = [f"apiVersion: {version}", f"kind: {kind}", f"metadata: {{name: {name}}}", "spec:"]
+    fields = [f"  {key}: {json.dumps(value)}" for key, value in spec.items()]
+    return "\n".join([f"kubectl {verb} -f - <<'EOF'", *head, *fields, "EOF"])
+
+
 class Scenario(ABC):
     kind: str
     name: str
+    creating_verb = "create"
 
     def __init__(self, seed: int) -> None:
         self.dice = random.Random(seed)
@@ -36,6 +43,7 @@ class Scenario(ABC):
         self.broken_images: list[str] = []
         self.held: str | None = None
         self.has_restarted = False
+        self.spec: dict[str, object] = {}
 
     def pick(self, options: Sequence[Option]) -> Option:
         # Of `Random`'s methods, only this one is promised to give the same numbers in every Python.
@@ -58,10 +66,17 @@ class Scenario(ABC):
     def views(self) -> list[str]:
         """The commands that show its state."""
 
+    def extra_actions(self) -> list[Action]:
+        return []
+
+    def extra_views(self) -> list[str]:
+        return []
+
     def write(self) -> list[str]:
         self.create()
         actions = [self.update] * 4 + [self.undo] * 3 + [self.hold_or_go_on] * 3 + self.own_actions()
         actions += [self.undo_to_revision, self.restart, self.mend_image, self.change_strategy, self.rare_action]
+        actions += self.extra_actions()
         # The first rollout is always held up, so that what follows begins in the middle of one.
         if self.chance(50):
             self.hold_or_go_on()
@@ -75,7 +90,7 @@ class Scenario(ABC):
         return self.commands
 
     def do(self, *commands: str) -> None:
-        self.commands += [*commands, "sim settle", *self.views()]
+        self.commands += [*commands, "sim settle", *self.views(), *self.extra_views()]
 
     def patch(self, spec: dict[str, object]) -> None:
         self.do(f"kubectl patch {self.target} -p '{json.dumps({'spec': spec})}'")
@@ -86,12 +101,13 @@ class Scenario(ABC):
             spec["revisionHistoryLimit"] = self.pick([0, 1, 2])
         if self.chance(10):
             self.break_image(self.images[0])
-        labels, containers = {"app": self.name}, [{"name": "main", "image": self.images[0]}]
-        spec["selector"] = {"matchLabels": labels}
-        spec["template"] = {"metadata": {"labels": labels}, "spec": {"containers": containers}}
-        head = ["apiVersion: apps/v1", f"kind: {self.kind}", f"metadata: {{name: {self.name}}}", "spec:"]
-        fields = [f"  {key}: {json.dumps(value)}" for key, value in spec.items()]
-        self.do("\n".join(["kubectl create -f - <<'EOF'", *head, *fields, "EOF"]))
+        self.spec = spec
+        self.do(heredoc(self.creating_verb, "apps/v1", self.kind, self.name, self.spec_with(self.images[0])))
+
+    def spec_with(self, image: str) -> dict[str, object]:
+        labels, containers = {"app": self.name}, [{"name": "main", "image": image}]
+        template = {"metadata": {"labels": labels}, "spec": {"containers": containers}}
+        return self.spec | {"selector": {"matchLabels": labels}, "template": template}
 
     def next_image(self, broken_percent: int = 50) -> str:
         if len(self.images) > 1 and self.chance(20):
@@ -300,8 +316,10 @@ class DaemonSet(Scenario):
         return [self.show_status(**scheduled, **counts), self.list_revisions(), self.count_pods()]
 
 
-def generate(seed: int) -> list[Entry]:
-    kinds: list[Callable[[int], Scenario]] = [Deployment, StatefulSet, Deployment, DaemonSet]
+KINDS: list[Callable[[int], Scenario]] = [Deployment, StatefulSet, Deployment, DaemonSet]
+
+
+def generate(seed: int, kinds: Sequence[Callable[[int], Scenario]] = KINDS) -> list[Entry]:
     scenario = kinds[seed % len(kinds)](seed)
     entries = [Entry(command) for command in scenario.write()]
     entries[0].comments.append(f"## The {scenario.kind} scenario of seed {seed}.")

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from . import generator, policies
 from .cluster import Cluster, new_cluster
 from .comparison import disagreements, show
 from .control_plane import check_programs
-from .generator import generate
 from .running import Failure, exit_with, positive, share_out
 from .transcript import Entry, parse, render
 from .verdict import Verdict, agreed_length, closest, judge
@@ -63,6 +63,7 @@ def main() -> bool:
     add = parser.add_argument
     add("seeds", nargs="+", type=seed_range, metavar="SEEDS", help="a seed, or a range such as 1-100")
     add("--kubestep", type=Path, default=Path("target/release/kubestep"), metavar="PATH", help="(%(default)s)")
+    add("--policies", action="store_true", help="add quotas, LimitRanges, priorities and server-side apply")
     add("--keep", type=Path, metavar="FOLDER", help="write each scenario's closest real run there, as seed-N.txt")
     add("--runs", type=positive, default=4, metavar="N", help="the most real runs of a scenario that differs (4)")
     add("--jobs", type=positive, default=2, metavar="N", help="control planes to run at once (2)")
@@ -73,12 +74,13 @@ def main() -> bool:
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
     verdicts: list[Verdict] = []
+    kinds = policies.KINDS if options.policies else generator.KINDS
 
     def work(seeds: Iterator[int]) -> None:
         with new_cluster() as cluster:
             for seed in seeds:
                 try:
-                    simulated = simulate(options.kubestep, generate(seed))
+                    simulated = simulate(options.kubestep, generator.generate(seed, kinds))
                     runs = run_until_matched(cluster, simulated, options.runs)
                 except Failure as error:
                     raise Failure(f"seed {seed}: {error}") from error

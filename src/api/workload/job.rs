@@ -13,6 +13,10 @@ view! {
         completions: Option<i64> = "spec.completions";
         completion_mode: &'a str = "spec.completionMode";
         backoff_limit: i64 = "spec.backoffLimit";
+        backoff_limit_per_index: Option<i64> = "spec.backoffLimitPerIndex";
+        max_failed_indexes: Option<i64> = "spec.maxFailedIndexes";
+        failure_rules: Vec<FailureRule<'a>> = "spec.podFailurePolicy.rules";
+        success_rules: Vec<SuccessRule<'a>> = "spec.successPolicy.rules";
         active_deadline: Option<Duration> = "spec.activeDeadlineSeconds";
         time_to_live: Option<Duration> = "spec.ttlSecondsAfterFinished";
         is_suspended: bool = "spec.suspend";
@@ -22,6 +26,7 @@ view! {
         succeeded: i64 = "status.succeeded";
         failed: i64 = "status.failed";
         completed_indexes: &'a str = "status.completedIndexes";
+        failed_indexes: &'a str = "status.failedIndexes";
         uncounted_successes: Vec<&'a Value> = "status.uncountedTerminatedPods.succeeded";
         uncounted_failures: Vec<&'a Value> = "status.uncountedTerminatedPods.failed";
     }
@@ -45,8 +50,32 @@ impl Job<'_> {
 }
 
 view! {
+    pub(crate) FailureRule(Value) {
+        action: &'a str = "action";
+        exit_codes: Option<ExitCodes<'a>> = "onExitCodes";
+        conditions: Vec<Condition<'a>> = "onPodConditions";
+    }
+}
+
+view! {
+    pub(crate) ExitCodes(Value) {
+        container: Option<&'a str> = "containerName";
+        operator: &'a str = "operator";
+        values: Vec<i64> = "values";
+    }
+}
+
+view! {
+    pub(crate) SuccessRule(Value) {
+        indexes: Option<&'a str> = "succeededIndexes";
+        count: Option<i64> = "succeededCount";
+    }
+}
+
+view! {
     pub(crate) CronJob(Object) {
         schedule: &'a str = "spec.schedule";
+        time_zone: &'a str = "spec.timeZone";
         is_suspended: bool = "spec.suspend";
         concurrency_policy: &'a str = "spec.concurrencyPolicy";
         starting_deadline: Option<Duration> = "spec.startingDeadlineSeconds";

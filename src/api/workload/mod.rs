@@ -10,7 +10,7 @@ mod stateful_set;
 
 pub(crate) use daemon_set::DaemonSet;
 pub use deployment::Deployment;
-pub(crate) use job::{CronJob, Job};
+pub(crate) use job::{CronJob, FailureRule, Job, SuccessRule};
 pub(crate) use kinds::{RolloutKind, WORKLOAD_KINDS};
 pub use limits::{Limits, Rounding, Share, percent};
 pub(crate) use replica_set::ReplicaCounts;

@@ -1,10 +1,17 @@
 //! What the API server adds to an object, or asks of it, beyond its fields' defaults.
 
+mod label_keys;
+mod limit_range;
 mod pod;
+mod pod_resources;
+mod policies;
+mod priority;
+mod security;
 mod service;
 
+pub(super) use policies::PolicyCount;
+
 use super::{ApiError, ApiResult, ApiServer, defaults};
-use crate::api::pod::quality_of_service;
 use crate::api::workload::TEMPLATE_GENERATION;
 use crate::api::{Definition, Key, Kind, Object, conditions};
 use crate::map;
@@ -50,7 +57,9 @@ impl ApiServer {
     pub(super) fn prepare(&mut self, key: &Key, object: &mut Value) -> ApiResult<()> {
         let mut status = match key.kind {
             Kind::Node => object.get("status").clone(),
-            Kind::Pod => map! {"phase": "Pending", "qosClass": quality_of_service(object.get("spec"))},
+            Kind::Pod => {
+                map! {"phase": "Pending", "qosClass": pod_resources::quality_of_service(object.get("spec"), self.rules)}
+            }
             Kind::Namespace => map! {"phase": "Active"},
             Kind::CustomResourceDefinition => {
                 let accepted = conditions::new("NamesAccepted", "True", "NoConflicts", "no conflicts found", self.now);

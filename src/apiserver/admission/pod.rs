@@ -1,5 +1,6 @@
 //! What a new pod is asked and given: the limits on pods, its account, its priority and its tolerations.
 
+use super::priority;
 use crate::api::node::{NOT_READY, UNREACHABLE, is_tolerated};
 use crate::api::{Key, Kind, Object, pod};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, defaults, names};
@@ -55,8 +56,9 @@ impl ApiServer {
                 ApiError::forbidden(key, &format!("error looking up service account {account} not found"))
             })?;
         defaults::fill_outer(Kind::Pod, pod);
+        self.apply_policies(key, pod)?;
         let spec = pod.slot("spec");
-        self.resolve_priority(key, spec)?;
+        priority::resolve(&self.store, key, spec)?;
         use_account(key, spec, &account);
         for taint in [NOT_READY, UNREACHABLE] {
             if !is_tolerated(spec, &map! {"key": taint, "effect": "NoExecute"}) {
@@ -67,17 +69,6 @@ impl ApiServer {
         }
         // The pods of one template come out the same, and then keep one spec in memory.
         spec.share();
-        Ok(())
-    }
-
-    fn resolve_priority(&self, key: &Key, spec: &mut Value) -> ApiResult<()> {
-        let name = spec.str_at("priorityClassName");
-        let class = self.store.find(Kind::PriorityClass, "", name);
-        if class.is_none() && !name.is_empty() {
-            return Err(ApiError::forbidden(key, &format!("no PriorityClass with name {name} was found")));
-        }
-        spec.set("priority", class.map_or(0, |class| class.int_at("value")));
-        spec.fill("preemptionPolicy", "PreemptLowerPriority");
         Ok(())
     }
 }

@@ -8,16 +8,17 @@ mod metadata;
 mod others;
 mod placement;
 mod pod;
+mod policies;
 mod workloads;
 
-use super::{ApiError, ApiResult, Rule, Store};
+use super::{ApiError, ApiResult, ApiServer, Cause, Rule};
 use crate::api::{Key, Kind, Object};
 use crate::value::Value;
 use field::Field;
 use std::cell::RefCell;
 
 /// Checks a decoded and defaulted object, and with `old` also the rules about what may change.
-pub fn check(store: &Store, key: &Key, object: &Value, old: Option<&Object>) -> ApiResult<()> {
+pub fn check(api: &ApiServer, key: &Key, object: &Value, old: Option<&Object>) -> ApiResult<()> {
     let causes = RefCell::default();
     let root = Field::root(object, &causes);
     let workload = workloads::rules(key.kind);
@@ -26,19 +27,35 @@ pub fn check(store: &Store, key: &Key, object: &Value, old: Option<&Object>) -> 
         Kind::Pod => pod::check_pod(&root.get("spec"), old),
         Kind::CustomResourceDefinition => custom::definition(&root, old),
         Kind::Custom(_) => {
-            store.definition(key.kind).into_iter().for_each(|definition| custom::object(&root, definition))
+            api.store.definition(key.kind).into_iter().for_each(|definition| custom::object(&root, definition))
         }
         kind => match workload {
             Some(rules) => (rules.check)(&root, old),
             None => others::check(kind, &root, old),
         },
     }
+    if api.rules.enforces_policies() {
+        policies::check(key.kind, &root, old);
+    }
     if let Some(old) = old {
         for path in immutable_fields(key.kind).iter().filter(|path| old.at(path) != object.at(path)) {
             root.get(path).under(Rule::Immutable).invalid("field is immutable");
         }
     }
-    let causes = causes.into_inner();
+    verdict(key, causes.into_inner())
+}
+
+/// Checks only a pod's requests and limits.
+pub fn check_resources(key: &Key, pod: &Value) -> ApiResult<()> {
+    let causes = RefCell::default();
+    let spec = Field::root(pod, &causes).get("spec");
+    for container in ["containers", "initContainers"].iter().flat_map(|list| spec.each(list)) {
+        pod::requests_within_limits(&container.get("resources"));
+    }
+    verdict(key, causes.into_inner())
+}
+
+fn verdict(key: &Key, causes: Vec<Cause>) -> ApiResult<()> {
     if causes.is_empty() { Ok(()) } else { Err(ApiError::invalid(key, causes)) }
 }
 

@@ -195,23 +195,31 @@ fn variable(variable: &Field) {
     from.invalid_as(&"".into(), problem);
 }
 
+pub fn container_resource_name(field: &Field, name: &str) {
+    if !["cpu", "memory", "ephemeral-storage"].contains(&name) && !name.contains('/') && !name.starts_with("hugepages-")
+    {
+        if name != "storage" {
+            field.invalid_as(&name.into(), "must be a standard resource type or fully qualified");
+        }
+        field.invalid_as(&name.into(), "must be a standard resource for containers");
+    }
+}
+
 fn resources(resources: &Field) {
-    let (limits, requests) = (resources.get("limits"), resources.get("requests"));
-    let is_standard = |name: &str| ["cpu", "memory", "ephemeral-storage"].contains(&name);
-    for side in [&limits, &requests] {
+    for side in [resources.get("limits"), resources.get("requests")] {
         for (name, amount) in side.entries() {
             let field = side.keyed(name);
-            if !is_standard(name) && !name.contains('/') && !name.starts_with("hugepages-") {
-                if &**name != "storage" {
-                    field.invalid_as(&name.into(), "must be a standard resource type or fully qualified");
-                }
-                field.invalid_as(&name.into(), "must be a standard resource for containers");
-            }
+            container_resource_name(&field, name);
             if Quantity::of(amount).millis() < 0 {
                 field.invalid("must be greater than or equal to 0");
             }
         }
     }
+    requests_within_limits(resources);
+}
+
+pub fn requests_within_limits(resources: &Field) {
+    let (limits, requests) = (resources.get("limits"), resources.get("requests"));
     for (name, request) in requests.entries() {
         let can_overcommit = !name.contains('/') && !name.starts_with("hugepages-");
         match limits.entry(name) {

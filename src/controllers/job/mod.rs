@@ -2,18 +2,20 @@
 
 mod ending;
 mod ledger;
+mod policy;
+mod retries;
+mod staffing;
 
-use super::replicaset::victims;
 use super::{ownership, pods};
-use crate::api::{Duration, Job, Key, Kind, Object, Time, conditions};
+use crate::api::{Job, Key, Kind, Object, Time, conditions};
 use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
-use crate::value::{Value, sorted};
-use crate::{map, say};
-use ledger::{INDEX, Ledger, TRACKING};
-
-const FIRST_BACKOFF: Duration = Duration::from_seconds(10);
-const LONGEST_BACKOFF: Duration = Duration::from_seconds(600);
+use crate::say;
+use crate::value::Value;
+use ending::Ending;
+use ledger::{Ledger, TRACKING};
+use policy::Policy;
+use staffing::Staff;
 
 pub const CONTROLLER: Controller = Controller {
     name: "job",
@@ -58,7 +60,8 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         return cx.rest(say!("Job {name} is over, so there is nothing to do.", name = key.name));
     }
     let all = ownership::claim(cx, &job, Kind::Pod)?;
-    let (job, ledger) = Ledger::settle(cx, &job, &all)?;
+    let policy = Policy::of(Job(&job), cx.rules);
+    let (job, ledger) = Ledger::settle(cx, Job(&job), &policy, &all)?;
     let job = Job(&job);
     let active: Vec<Object> = all.iter().filter(|pod| pod.is_active()).cloned().collect();
     cx.actual(say!(
@@ -75,20 +78,24 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
 
     let mut changed = job.value().clone();
     let started = note_suspension(cx, job, &mut changed);
-    let terminating = pods::count(&all, |pod| pod.is_deleting() && !pod.is_finished());
+    let terminating: Vec<Object> = all.iter().filter(|pod| pod.is_deleting() && !pod.is_finished()).cloned().collect();
     changed.set("status.active", Value::from(active.len()).nonzero());
     changed.set("status.ready", pods::count(&active, |pod| pod.is_ready()));
-    changed.set("status.terminating", terminating);
+    changed.set("status.terminating", terminating.len());
     let deadline = started.zip(job.active_deadline()).filter(|_| !job.is_suspended());
     let deadline = deadline.map(|(start, allowed)| start + allowed);
 
     let outcome = if let Some(why) = pods::unmet_expectations(cx) {
         cx.remark(why);
         Ok(None)
-    } else if let Some(ending) = ending::decide(cx, job, &ledger, &active, deadline) {
-        ending::wind_up(cx, job, &mut changed, ending, &active, terminating).map(|()| None)
+    } else if let Some(ending) = Ending::decided(job)
+        .or_else(|| ending::by_limits(cx, job, &ledger, &active, deadline))
+        .or_else(|| ending::by_results(cx, job, &policy, &ledger, &active))
+    {
+        let unsettled = terminating.len() + ledger.held.len();
+        ending::wind_up(cx, job, &mut changed, &ending, &active, unsettled).map(|()| None)
     } else {
-        staff(cx, job, &ledger, &active, terminating)
+        Staff { job, policy: &policy, ledger: &ledger, active: &active, terminating: &terminating }.adjust(cx)
     };
     cx.update_status(&job, &changed)?;
     Ok(Requeue::at(outcome?.into_iter().chain(deadline.filter(|deadline| *deadline > cx.now())).min()))
@@ -114,76 +121,10 @@ fn note_suspension(cx: &mut Context, job: Job, changed: &mut Value) -> Option<Ti
     Some(now)
 }
 
-/// Creates or deletes pods until the right number are active. Returns the end of a back-off that it has to wait for.
-fn staff(cx: &mut Context, job: Job, ledger: &Ledger, active: &[Object], terminating: i64) -> ApiResult<Option<Time>> {
-    let (have, parallelism, succeeded) = (active.len() as i64, job.parallelism(), ledger.succeeded);
-    let want = match job.completions() {
-        _ if job.is_suspended() => {
-            cx.reason(say!("The Job is suspended, so no pod should run."));
-            0
-        }
-        Some(completions) => {
-            let (left, want) = (completions - succeeded, (completions - succeeded).clamp(0, parallelism));
-            cx.reason(say!(
-                "{completions} − {succeeded} = {left} to go, at most {parallelism} at a time: {want} should be active.",
-                completions,
-                succeeded,
-                left,
-                parallelism,
-                want
-            ));
-            want
-        }
-        None if succeeded > 0 => have,
-        None => parallelism,
-    };
-    cx.remark(say!("The right number of pods is active, {have}, so it waits.", have));
-    if have > want {
-        let active: Vec<&Object> = active.iter().collect();
-        let (surplus, _) = victims::choose(&active, &active, (have - want) as usize, cx.now());
-        for pod in &surplus {
-            // Without the finalizer, the pod's end is not counted as a failure.
-            cx.patch(pod.key(), &|latest| latest.without_finalizer(TRACKING))?;
-        }
-        return pods::delete(cx, &job, &surplus).map(|()| None);
+/// Deletes pods that are not needed. Without the finalizer, their end is not counted as a failure.
+fn dismiss(cx: &mut Context, job: Job, surplus: &[Object]) -> ApiResult<()> {
+    for pod in surplus {
+        cx.patch(pod.key(), &|latest| latest.without_finalizer(TRACKING))?;
     }
-    let still_occupied = if job.waits_for_terminating_pods() { terminating } else { 0 };
-    let missing = (want - have - still_occupied).clamp(0, pods::BURST as i64) as usize;
-    let (streak, last_failure) = (cx.memory.notes.int_at("streak"), Time(cx.memory.notes.int_at("lastFailure")));
-    let delay = Duration::backoff(FIRST_BACKOFF, streak - 1, LONGEST_BACKOFF);
-    if missing > 0 && streak > 0 && last_failure + delay > cx.now() {
-        cx.remark(say!(
-            "After {streak:failure} in a row it waits {delay} before the next pod. The wait doubles each time.",
-            streak,
-            delay
-        ));
-        return Ok(Some(last_failure + delay));
-    }
-    let mut plain = pods::from_template(&job, job.template());
-    plain.slot_at("metadata.finalizers").items_mut().push(TRACKING.into());
-    let new_pods = if job.is_indexed() {
-        let taken = sorted(active.iter().filter_map(ledger::index).collect(), &Ord::cmp);
-        ledger
-            .unfinished_indexes(job.completions().unwrap_or(0))
-            .filter(|index| taken.binary_search(index).is_err())
-            .take(missing)
-            .map(|index| with_index(&job, &plain, index))
-            .collect()
-    } else {
-        vec![plain; missing]
-    };
-    pods::create_with_slow_start(cx, &job, new_pods).map(|()| None)
-}
-
-fn with_index(job: &Object, plain: &Value, index: i64) -> Value {
-    let mut pod = plain.with("metadata.generateName", format!("{}-{index}-", job.name()));
-    pod.set("spec.hostname", format!("{}-{index}", job.name()));
-    for place in ["metadata.labels", "metadata.annotations"] {
-        pod.slot_at(place).put(INDEX, index.to_string().into());
-    }
-    let source = map! {"fieldRef": map! {"apiVersion": "v1", "fieldPath": format!("metadata.labels['{INDEX}']")}};
-    for container in pod.each_at("spec.containers") {
-        container.slot("env").items_mut().push(map! {"name": "JOB_COMPLETION_INDEX", "valueFrom": &source});
-    }
-    pod
+    pods::delete(cx, &job, surplus)
 }

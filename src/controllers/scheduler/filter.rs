@@ -3,7 +3,7 @@
 use super::Refusal;
 use super::topology::Topology;
 use crate::api::node::{self, UNSCHEDULABLE};
-use crate::api::{Claim, Kind, Node, Object, Pod, pod};
+use crate::api::{Claim, Kind, Node, Object, Pod, Rules, pod};
 use crate::apiserver::{Group, Store};
 use crate::phrase::Arg;
 
@@ -26,9 +26,10 @@ fn host_ports(pod: Pod) -> Vec<i64> {
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(store: &'a Store, pod: Pod<'a>) -> Candidate<'a> {
+    pub fn new(store: &'a Store, pod: Pod<'a>, rules: Rules) -> Candidate<'a> {
         let mut requests: Vec<(&str, Quantity)> = Vec::new();
-        for resource in pod.requested_resources() {
+        let shared = pod.spec().at("resources.requests").entries().iter().filter(|_| rules.enforces_policies());
+        for resource in pod.requested_resources().chain(shared.map(|(resource, _)| &**resource)) {
             // The simulated nodes state no disk size, so any amount of it fits.
             if resource != "ephemeral-storage" && requests.iter().all(|(known, _)| *known != resource) {
                 requests.push((resource, pod::total(pod.spec(), "requests", resource)));
@@ -73,7 +74,7 @@ impl<'a> Candidate<'a> {
         }
         let is_taken = |port: &&i64| self.neighbours(node).any(|other| host_ports(Pod(other)).contains(port));
         let port = self.host_ports.iter().find(is_taken)?;
-        Some(Refusal::new(
+        Some(Refusal::by_others(
             "node(s) didn't have free ports for the requested pod ports",
             say!("its host port {port} is taken", port),
         ))
@@ -88,8 +89,10 @@ impl<'a> Candidate<'a> {
         let most = Node(node).most_pods();
         let mut shortages = Vec::new();
         if tally.pods >= most {
-            shortages
-                .push(Refusal::new("Too many pods", say!("it holds {most:pod} already, which is its limit", most)));
+            shortages.push(Refusal::by_others(
+                "Too many pods",
+                say!("it holds {most:pod} already, which is its limit", most),
+            ));
         }
         for (resource, wanted) in self.requests.iter().filter(|(_, wanted)| wanted.millis() > 0) {
             let capacity = Node(node).room_for(resource);
@@ -104,6 +107,7 @@ impl<'a> Candidate<'a> {
                 }
             };
             if wanted.exceeds(free) {
+                let is_about_others = !wanted.exceeds(capacity);
                 let [wanted, free, capacity] =
                     [*wanted, free, capacity].map(|amount| Arg::Amount(amount.to_string().into()));
                 let explanation = say!(
@@ -113,7 +117,10 @@ impl<'a> Candidate<'a> {
                     free,
                     capacity
                 );
-                shortages.push(Refusal::new(&format!("Insufficient {resource}"), explanation));
+                shortages.push(Refusal {
+                    is_about_others,
+                    ..Refusal::new(&format!("Insufficient {resource}"), explanation)
+                });
             }
         }
         shortages

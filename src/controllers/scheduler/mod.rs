@@ -2,13 +2,14 @@
 
 mod domains;
 mod filter;
+mod preemption;
 mod refusal;
 mod score;
 mod topology;
 
-use crate::api::{Key, Kind, Object, Pod, conditions, node};
+use crate::api::{Key, Kind, Object, Pod, Rules, conditions, node};
 use crate::apiserver::{ApiResult, Change, Group, Store};
-use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
+use crate::runtime::{Context, Controller, Pace, Requeue, Urgency, Watch};
 use crate::say;
 use crate::value::sorted;
 use crate::value::text::join;
@@ -36,14 +37,24 @@ fn is_waiting(pod: &Object) -> bool {
         && pod.scheduler_name() == "default-scheduler"
 }
 
+/// The queue is in the order of priority.
+fn enqueue(watch: &mut Watch, pod: &Object) {
+    match Pod(pod).priority() {
+        priority if priority == 0 || !watch.rules.enforces_policies() => watch.wake(pod.key()),
+        priority => watch.line_up(pod.key(), (-priority, pod.born()), watch.now, Urgency::Soon),
+    }
+}
+
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, cache) = (change.object(), watch.cache);
     let may_help = match object.kind() {
         Kind::Pod if Pod(object).node().is_empty() => {
             if change.after.is_some() && is_waiting(object) && change.alters(Object::spec) {
-                watch.wake(object.key());
+                enqueue(watch, object);
             }
-            false
+            // The room that was kept for a nominee is free again.
+            let was_nominee = change.before.as_ref().is_some_and(|before| Pod(before).nominated_node().is_some());
+            was_nominee && change.after.as_ref().is_none_or(|after| Pod(after).nominated_node().is_none())
         }
         _ if cache.cluster_tally().unschedulable == 0 => return,
         Kind::Pod => {
@@ -64,13 +75,14 @@ fn watch(watch: &mut Watch, change: &Change) {
         let minds_others =
             |pod: &Object| !Pod(pod).pod_affinity().is_null() || !Pod(pod).spread_constraints().is_empty();
         let set_aside = cache.members(Group::OnNode("")).filter(|pod| !pod.conditions().is_empty() && is_waiting(pod));
-        set_aside.filter(|pod| !is_arrival || minds_others(pod)).for_each(|pod| watch.wake(pod.key()));
+        set_aside.filter(|pod| !is_arrival || minds_others(pod)).for_each(|pod| enqueue(watch, pod));
     }
 }
 
 /// Why each node cannot take the pod now, or `None` if it can.
 pub fn verdicts(store: &Store, pod: &Object) -> Vec<(Object, Option<Refusal>)> {
-    let candidate = Candidate::new(store, Pod(pod));
+    let seen = preemption::with_nominees(store, Pod(pod));
+    let candidate = Candidate::new(&seen, Pod(pod), Rules::default());
     store.nodes().iter().map(|node| (node.clone(), candidate.refusals(node).into_iter().next())).collect()
 }
 
@@ -82,21 +94,28 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     }
     cx.actual(say!("Pod {name} has no node", name));
     cx.desired(say!("Every pod on a node that has room for it"));
-    let store = cx.cache().clone();
+    let store = preemption::with_nominees(cx.cache(), Pod(&pod));
     let nodes = store.nodes().clone();
     if let Some(problem) = filter::unusable_claim(&store, Pod(&pod)) {
         cx.reason(say!("No node can help: {problem}.", problem));
-        return give_up(cx, &pod, nodes.len(), &problem);
+        let hopeless = if cx.rules.enforces_policies() { " not found" } else { "" };
+        return give_up(cx, &pod, &unavailable(nodes.len(), &problem, hopeless), None);
     }
-    let candidate = Candidate::new(&store, Pod(&pod));
-    let (fitting, refused) = search(&candidate, &nodes);
+    let candidate = Candidate::new(&store, Pod(&pod), cx.rules);
+    let nominated = Pod(&pod).nominated_node().and_then(|name| nodes.iter().find(|node| node.name() == name));
+    let (fitting, refused) = match nominated.filter(|node| candidate.fits(node)) {
+        Some(node) => {
+            cx.reason(say!("It tries {node} first, where pods were preempted for it.", node = node.name()));
+            (vec![node], Vec::new())
+        }
+        None => search(&candidate, &nodes),
+    };
     for node in refused.iter().take(MOST_EXPLAINED) {
         cx.reason(say!("Not {node}: {why}.", node = node.name(), why = candidate.refusals(node)[0].explanation));
     }
     let Some((node, why)) = score::best(&candidate, &fitting) else {
         let refused: Vec<_> = refused.into_iter().map(|node| (node, candidate.refusals(node))).collect();
-        let messages = refused.iter().flat_map(|(_, refusals)| refusals).map(|refusal| refusal.message.as_str());
-        return give_up(cx, &pod, nodes.len(), &count_alike(messages.collect()));
+        return make_room(cx, &candidate, &refused);
     };
     cx.reason(why);
     let mut bound = pod.with("spec.nodeName", &node.key().name);
@@ -144,18 +163,46 @@ fn count_alike(messages: Vec<&str>) -> String {
     join(sorted(counted.collect(), &Ord::cmp), ", ")
 }
 
-fn give_up(cx: &mut Context, pod: &Object, nodes: usize, why: &str) -> ApiResult<Requeue> {
-    let message = if nodes == 0 {
+fn unavailable(nodes: usize, why: &str, sequel: &str) -> String {
+    if nodes == 0 {
         "no nodes available to schedule pods".into()
     } else {
-        format!("0/{nodes} nodes are available: {why}.")
-    };
-    let mut marked = pod.value().clone();
-    conditions::set(&mut marked, conditions::new("PodScheduled", "False", "Unschedulable", &message, cx.now()));
+        format!("0/{nodes} nodes are available: {why}.{sequel}")
+    }
+}
+
+/// For a pod that every node has refused: preempts if that would help, and reports why it has to wait.
+fn make_room(cx: &mut Context, candidate: &Candidate, refused: &[(&Object, Vec<Refusal>)]) -> ApiResult<Requeue> {
+    let pod = candidate.pod;
+    let messages = refused.iter().flat_map(|(_, refusals)| refusals).map(|refusal| refusal.message.as_str());
+    let why = count_alike(messages.collect());
+    let message = |sequel: &str| unavailable(refused.len(), &why, sequel);
+    let obstacle = |obstacle: &str| message(&format!(" no new claims to deallocate, preemption: {obstacle}"));
+    if !cx.rules.enforces_policies() {
+        return give_up(cx, &pod, &message(""), None);
+    }
+    if let Some(ineligibility) = preemption::ineligibility(cx, candidate.store, pod) {
+        return give_up(cx, &pod, &obstacle(ineligibility), pod.nominated_node());
+    }
+    match preemption::plan(cx, candidate, refused) {
+        Ok(plan) => {
+            plan.carry_out(cx, pod)?;
+            give_up(cx, &pod, &message(""), Some(plan.node.name()))
+        }
+        Err(why_not) => give_up(cx, &pod, &obstacle(&why_not), None),
+    }
+}
+
+fn give_up(cx: &mut Context, pod: &Object, message: &str, nominated: Option<&str>) -> ApiResult<Requeue> {
+    let mut marked = pod.with("status.nominatedNodeName", nominated);
+    conditions::set(&mut marked, conditions::new("PodScheduled", "False", "Unschedulable", message, cx.now()));
     marked.slot("status").share();
-    cx.warn(pod, "FailedScheduling", &message);
+    cx.warn(pod, "FailedScheduling", message);
     cx.update_status(pod, &marked)?;
-    let outcome = say!("No node can take {name}, so it stays Pending.", name = pod.name());
+    let outcome = match nominated {
+        Some(node) => say!("Pod {name} stays Pending until there is room on {node}.", name = pod.name(), node),
+        None => say!("No node can take {name}, so it stays Pending.", name = pod.name()),
+    };
     if pod.conditions().is_empty() {
         cx.did(outcome)
     } else {

@@ -87,7 +87,7 @@ impl<'a> Topology<'a> {
                 (Rule::Spread { max_skew, least, counts_itself }, Some(here)) => {
                     let would_have = here + i64::from(*counts_itself);
                     let skew = would_have - least;
-                    Refusal::new(
+                    Refusal::by_others(
                         spread,
                         say!(
                             "the skew would be {would_have} − {least} = {skew}, over `maxSkew` {max_skew}",
@@ -102,11 +102,11 @@ impl<'a> Topology<'a> {
                     "node(s) didn't match pod affinity rules",
                     say!("no pod that it must be near shares its {label}", label),
                 ),
-                (Rule::AntiAffinity, Some(count)) => Refusal::new(
+                (Rule::AntiAffinity, Some(count)) => Refusal::by_others(
                     "node(s) didn't match pod anti-affinity rules",
                     say!("{count:pod} that it must avoid {count|shares|share} its {label}", count, label),
                 ),
-                (Rule::Repelled, _) => Refusal::new(
+                (Rule::Repelled, _) => Refusal::by_others(
                     "node(s) didn't satisfy existing pods anti-affinity rules",
                     say!("a pod that shares its {label} has anti-affinity against this one", label),
                 ),

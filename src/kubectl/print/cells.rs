@@ -105,9 +105,7 @@ pub fn computed(object: &Object, header: &str, now: Time) -> String {
         ("MIN AVAILABLE", _) => or(plain(spec.get("minAvailable")), "N/A"),
         ("MAX UNAVAILABLE", _) => or(plain(spec.get("maxUnavailable")), "N/A"),
         ("REFERENCE", _) => format!("{}/{}", spec.str_at("scaleTargetRef.kind"), spec.str_at("scaleTargetRef.name")),
-        ("TARGETS", _) => {
-            join(metrics(object).iter().map(|(name, current, target)| format!("{name}: {current}/{target}")), ", ")
-        }
+        ("TARGETS", _) => super::metrics::targets(object),
         ("USERS" | "GROUPS" | "SERVICEACCOUNTS", _) => {
             let is_listed = |subject: &&Value| subject.str_at("kind").eq_ignore_ascii_case(&header[..header.len() - 1]);
             let name = |subject: &Value| {
@@ -170,13 +168,5 @@ pub fn first_three(all: Vec<String>) -> String {
 
 /// Each resource that an autoscaler watches, with its current value and its target.
 pub fn metrics(autoscaler: &Object) -> Vec<(&str, String, String)> {
-    let amount = |value: &Value| {
-        value.entry("averageUtilization").map_or(plain(value.get("averageValue")), |percent| format!("{percent}%"))
-    };
-    let row = |metric| {
-        let name = Value::str_at(metric, "resource.name");
-        let current = autoscaler.at("status.currentMetrics").find("resource.name", name).at("resource.current");
-        (name, or(amount(current), "<unknown>"), amount(metric.at("resource.target")))
-    };
-    autoscaler.items_at("spec.metrics").iter().map(row).collect()
+    super::metrics::readings(autoscaler).iter().map(super::metrics::Reading::parts).collect()
 }

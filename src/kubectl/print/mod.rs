@@ -4,6 +4,7 @@ mod cells;
 pub mod columns;
 pub mod describe;
 mod go_template;
+mod metrics;
 pub mod table;
 mod tabwriter;
 

@@ -22,6 +22,19 @@ pub(super) fn all(page: &mut Page, spec: &Value, pod: &Value) {
     }
 }
 
+pub(super) fn resources(page: &mut Page, holder: &Value, margin: &str) {
+    for (label, path) in [("Limits", "resources.limits"), ("Requests", "resources.requests")] {
+        if holder.has(path) {
+            page.line(&format!("{margin}{label}:"));
+        }
+        holder
+            .at(path)
+            .entries()
+            .iter()
+            .for_each(|(resource, amount)| page.value(&format!("{margin}  {resource}"), amount));
+    }
+}
+
 fn container(page: &mut Page, container: &Value, status: &Value, pod: &Value) {
     if status.is_map() {
         page.value("    Container ID", status.get("containerID"));
@@ -57,17 +70,7 @@ fn container(page: &mut Page, container: &Value, status: &Value, pod: &Value) {
         page.row("    Ready", conditions::truth(status.bool_at("ready")));
         page.value("    Restart Count", status.get("restartCount"));
     }
-    for (label, path) in [("Limits", "resources.limits"), ("Requests", "resources.requests")]
-        .into_iter()
-        .filter(|(_, path)| container.has(path))
-    {
-        page.line(&format!("    {label}:"));
-        container
-            .at(path)
-            .entries()
-            .iter()
-            .for_each(|(resource, amount)| page.value(&format!("      {resource}"), amount));
-    }
+    resources(page, container, "    ");
     for (label, field) in [("Liveness", "livenessProbe"), ("Readiness", "readinessProbe"), ("Startup", "startupProbe")]
     {
         container.entry(field).into_iter().for_each(|given| page.row(&format!("    {label}"), &probe(given)));

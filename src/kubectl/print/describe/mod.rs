@@ -5,6 +5,7 @@ mod containers;
 mod node;
 mod others;
 mod pod;
+mod policies;
 pub(super) mod workloads;
 
 use super::tabwriter::align;
@@ -157,7 +158,9 @@ pub fn describe(world: &World, object: &Object, with_events: bool) -> String {
             None => others::describe(&mut page, world, object),
         },
     }
-    if with_events && !is_access_rule && ![Kind::Secret, Kind::Namespace, Kind::ResourceQuota].contains(&object.kind())
+    if with_events
+        && !is_access_rule
+        && ![Kind::Secret, Kind::Namespace, Kind::ResourceQuota, Kind::LimitRange].contains(&object.kind())
     {
         page.events(&world.api.events.about(object, world.now()), world.now());
     }

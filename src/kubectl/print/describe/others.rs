@@ -1,7 +1,7 @@
 //! The kinds that make no pods.
 
-use super::{Page, access, node};
-use crate::api::{Kind, Object, Time};
+use super::{Page, access, node, policies};
+use crate::api::{Kind, Object};
 use crate::kubectl::print::cells::{self, computed};
 use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
 use crate::sim::World;
@@ -14,6 +14,8 @@ pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
         Kind::PersistentVolumeClaim => return claim(page, world, object),
         Kind::PodDisruptionBudget => return budget(page, object),
         Kind::ResourceQuota => return quota(page, object, ""),
+        Kind::LimitRange => return policies::limit_ranges(page, std::slice::from_ref(object), ""),
+        Kind::PriorityClass => return policies::priority_class(page, object),
         Kind::Custom(_) if object.namespace().is_empty() => {
             page.row("Namespace", "");
             page.metadata(object);
@@ -24,7 +26,7 @@ pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
         Kind::Role | Kind::ClusterRole => access::role(page, object),
         Kind::RoleBinding | Kind::ClusterRoleBinding => access::binding(page, object),
         Kind::Service => service(page, world, object),
-        Kind::HorizontalPodAutoscaler => autoscaler(page, object, world.now()),
+        Kind::HorizontalPodAutoscaler => policies::autoscaler(page, object, world.now()),
         Kind::Namespace => namespace(page, world, object),
         Kind::ConfigMap => {
             page.line("\nData\n====");
@@ -115,29 +117,6 @@ fn service(page: &mut Page, world: &World, service: &Object) {
     page.fields(spec, "Session Affinity=sessionAffinity,External Traffic Policy=?externalTrafficPolicy,Internal Traffic Policy=?internalTrafficPolicy");
 }
 
-fn autoscaler(page: &mut Page, autoscaler: &Object, now: Time) {
-    page.time("CreationTimestamp", autoscaler.at("metadata.creationTimestamp"));
-    page.row("Reference", &computed(autoscaler, "REFERENCE", now));
-    page.row("Metrics", "( current / target )");
-    for (name, current, target) in cells::metrics(autoscaler) {
-        let unit = if target.ends_with('%') { "  (as a percentage of request)" } else { "" };
-        let amount = autoscaler
-            .at("status.currentMetrics")
-            .find("resource.name", name)
-            .at("resource.current")
-            .entry("averageValue");
-        let amount = amount.filter(|_| !unit.is_empty()).map(|amount| format!(" ({amount})")).unwrap_or_default();
-        page.row(&format!("  resource {name} on pods{unit}"), &format!("{current}{amount} / {target}"));
-    }
-    page.fields(autoscaler, "Min replicas=spec.minReplicas,Max replicas=spec.maxReplicas");
-    let [current, desired] = ["status.currentReplicas", "status.desiredReplicas"].map(|path| autoscaler.int_at(path));
-    page.row(
-        &format!("{} pods", autoscaler.str_at("spec.scaleTargetRef.kind")),
-        &format!("{current} current / {desired} desired"),
-    );
-    page.conditions(autoscaler, "Type\tStatus\tReason\tMessage");
-}
-
 fn namespace(page: &mut Page, world: &World, namespace: &Object) {
     page.value("Status", namespace.at("status.phase"));
     let quotas = world.store().list(Kind::ResourceQuota, namespace.name());
@@ -146,8 +125,12 @@ fn namespace(page: &mut Page, world: &World, namespace: &Object) {
         page.row("  Name", each.name());
         quota(page, each, "  ");
     }
-    let has_limits = !world.store().list(Kind::LimitRange, namespace.name()).is_empty();
-    page.line(if has_limits { "\nLimitRange is not simulated." } else { "\nNo LimitRange resource." });
+    let ranges = world.store().list(Kind::LimitRange, namespace.name());
+    if ranges.is_empty() {
+        return page.line("\nNo LimitRange resource.");
+    }
+    page.line("\nResource Limits");
+    policies::limit_ranges(page, &ranges, " ");
 }
 
 fn quota(page: &mut Page, quota: &Object, margin: &str) {

@@ -36,6 +36,11 @@ pub(super) fn pod(page: &mut Page, pod: &Object, now: Time) {
         &pod.get("status").entry("podIP").map_or("IPs:\t<none>".into(), |address| format!("IPs:\n  IP:\t{address}")),
     );
     page.controller(pod);
+    page.fields(pod, "NominatedNodeName=?status.nominatedNodeName");
+    if spec.has("resources") {
+        page.line("Resources:");
+        containers::resources(page, spec, "  ");
+    }
     containers::all(page, spec, pod);
     if pod.has("status.conditions") {
         page.line("Conditions:\n  Type\tStatus");

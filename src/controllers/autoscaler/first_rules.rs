@@ -1,64 +1,20 @@
-//! The HorizontalPodAutoscaler controller sets a workload's `replicas` from its CPU use, every 15 seconds.
-//!
-//! It reads the load that `sim load` sets, in the place of a metrics server.
+//! The autoscaler of the first rules, for the work that was saved under them. It knows only CPU, and only after `sim load`.
 
-use crate::api::workload::ReplicaCounts;
-use crate::api::{Autoscaler, Duration, Key, Kind, Object, Pod, Time, Workload, conditions, pod};
-use crate::apiserver::{ApiResult, Change};
+use super::behaviour::{self, Windows};
+use super::{PERIOD, TOLERANCE_PERCENT};
+use crate::api::{Autoscaler, Key, Kind, Object, Pod, Workload, conditions, pod};
+use crate::apiserver::ApiResult;
 use crate::phrase::Arg;
-use crate::runtime::{Context, Controller, Pace, Requeue, Urgency, Watch};
+use crate::runtime::{Context, Requeue, Urgency};
 use crate::value::Value;
 use crate::value::quantity::Quantity;
 use crate::{map, say};
 
-const PERIOD: Duration = Duration::from_seconds(15);
-const TOLERANCE_PERCENT: i64 = 10;
-const SCALE_DOWN_WINDOW: Duration = Duration::from_seconds(300);
-
-pub const CONTROLLER: Controller = Controller {
-    name: "horizontal-pod-autoscaler",
-    title: || say!("Autoscaler"),
-    component: "horizontal-pod-autoscaler",
-    pace: Pace::Single,
-    watch,
-    reconcile,
-};
-
-/// The workload that an autoscaler scales.
-pub fn target(autoscaler: &Object) -> Option<Key> {
-    let reference = Autoscaler(autoscaler).target();
-    let kind = Kind::built_in(reference.kind()).filter(|kind| kind.is_scalable())?;
-    Some(autoscaler.key().sibling(kind, reference.name()))
-}
-
-/// It polls, so a change only makes sure that the next poll is worth waiting for.
-fn watch(watch: &mut Watch, change: &Change) {
-    let object = change.object();
-    match object.kind() {
-        Kind::HorizontalPodAutoscaler if change.after.is_none() => {
-            watch.forget(object.key());
-            watch.erase_memory(object.key());
-        }
-        Kind::HorizontalPodAutoscaler if change.alters(Object::spec) => {
-            watch.wake_by(object.key(), watch.now + PERIOD, Urgency::Later)
-        }
-        kind if kind.is_scalable()
-            && change.alters(|workload| (workload.replicas(), ReplicaCounts::of(workload).ready())) =>
-        {
-            let autoscalers = watch.cache.list(Kind::HorizontalPodAutoscaler, object.namespace());
-            for autoscaler in autoscalers.iter().filter(|it| target(it).as_ref() == Some(object.key())) {
-                watch.wake_by(autoscaler.key(), watch.now + PERIOD, Urgency::Later);
-            }
-        }
-        _ => {}
-    }
-}
-
-fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
+pub fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let Some(autoscaler) = cx.get(key) else { return cx.gone(key) };
     let autoscaler = Autoscaler(&autoscaler);
     let (mut changed, now) = (autoscaler.value().clone(), cx.now());
-    let Some(workload) = target(&autoscaler).and_then(|target| cx.get(&target)) else {
+    let Some(workload) = super::target(&autoscaler).and_then(|target| cx.get(&target)) else {
         let name = autoscaler.target().name();
         let message = format!("the HPA controller was unable to get the target's current scale: \"{name}\" not found");
         conditions::set(&mut changed, conditions::new("AbleToScale", "False", "FailedGetScale", &message, now));
@@ -117,10 +73,11 @@ fn propose(cx: &mut Context, autoscaler: Autoscaler, workload: &Object, changed:
     let (selector, now) = (Workload(workload).selector(), cx.now());
     let mut pods = cx.cache().list(Kind::Pod, workload.namespace());
     pods.retain(|pod| pod.is_active() && pod.is_ready() && selector.matches(pod.labels()));
-    let goal = autoscaler.metrics().into_iter().find(|metric| metric.resource() == "cpu");
+    let goal = autoscaler.metrics().into_iter().find(|metric| metric.str_at("resource.name") == "cpu");
+    let goal = goal.map(|metric| metric.source().target());
     let requested =
         pods.iter().fold(0i64, |sum, it| sum.saturating_add(pod::total(Pod(it).spec(), "requests", "cpu").millis()));
-    let (count, percent_goal) = (pods.len() as i64, goal.and_then(|metric| metric.target_utilisation()));
+    let (count, percent_goal) = (pods.len() as i64, goal.and_then(|goal| goal.utilisation()));
     let load = cx.environment.load(workload.key());
     let obstacle = match load {
         _ if goal.is_none() => {
@@ -152,7 +109,7 @@ fn propose(cx: &mut Context, autoscaler: Autoscaler, workload: &Object, changed:
     conditions::set(changed, conditions::new("ScalingActive", "True", "ValidMetricFound", message, now));
     let (load, unit) = (load?, if percent_goal.is_some() { "%" } else { "m" });
     let usage = if percent_goal.is_some() { load * 100 / requested } else { load / count };
-    let goal = percent_goal.unwrap_or(goal?.target_amount().millis()).clamp(1, i32::MAX.into());
+    let goal = percent_goal.unwrap_or(goal?.average().unwrap_or_default().millis()).clamp(1, i32::MAX.into());
     let current = map! {"averageValue": Quantity::from_millis(load / count).to_string(), "averageUtilization": percent_goal.map(|_| usage)};
     changed.set(
         "status.currentMetrics",
@@ -175,45 +132,11 @@ fn propose(cx: &mut Context, autoscaler: Autoscaler, workload: &Object, changed:
 /// Holds a proposal to the stabilisation windows, the fastest rate of growth, and the autoscaler's bounds.
 fn restrain(cx: &mut Context, autoscaler: Autoscaler, current: i64, proposal: i64, changed: &mut Value) -> i64 {
     let now = cx.now();
-    let down_window = autoscaler.scale_down_window().unwrap_or(SCALE_DOWN_WINDOW);
-    let up_window = autoscaler.scale_up_window();
-    if cx.memory.notes.is_null() {
-        cx.memory.notes.items_mut().push(map! {"at": now.0, "size": current});
-    }
-    let recent = cx.memory.notes.items_mut();
-    recent.retain(|note| now - Time(note.int_at("at")) < down_window.max(up_window));
-    let within = |window| {
-        recent.iter().filter(move |note| now - Time(note.int_at("at")) < window).map(|note| note.int_at("size"))
-    };
-    let (highest, lowest) = (within(down_window).fold(proposal, i64::max), within(up_window).fold(proposal, i64::min));
-    recent.push(map! {"at": now.0, "size": proposal});
-    let steady = current.clamp(lowest, highest);
-    if steady > proposal {
-        cx.reason(say!(
-            "The highest proposal of the last {down_window} is {highest}, and it shrinks no further than that.",
-            down_window,
-            highest
-        ));
-    } else if steady < proposal {
-        cx.reason(say!(
-            "The lowest proposal of the last {up_window} is {lowest}, and it grows no further than that.",
-            up_window,
-            lowest
-        ));
-    }
+    let steady = behaviour::stabilise(cx, Windows::of(autoscaler), current, proposal);
     let fastest = (current * 2).max(if autoscaler.behaviour().is_none() { 4 } else { current + 4 });
     let (least, most) = (autoscaler.min_replicas(), autoscaler.max_replicas());
     let wanted = steady.min(fastest).clamp(least, most);
-    let (reason, message) = match () {
-        () if wanted == steady => ("DesiredWithinRange", "the desired count is within the acceptable range"),
-        () if wanted > steady => ("TooFewReplicas", "the desired replica count is less than the minimum replica count"),
-        () if wanted == most => ("TooManyReplicas", "the desired replica count is more than the maximum replica count"),
-        () => ("ScaleUpLimit", "the desired replica count is increasing faster than the maximum scale rate"),
-    };
-    conditions::set(
-        changed,
-        conditions::new("ScalingLimited", conditions::truth(wanted != steady), reason, message, now),
-    );
+    let reason = behaviour::report_limit(changed, autoscaler, steady, wanted, now);
     if reason == "ScaleUpLimit" {
         cx.reason(say!("In one move it grows to at most {fastest}.", fastest));
     } else if wanted != steady {

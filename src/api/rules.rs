@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Rules {
     /// Every image is assumed: its container starts, and behaves as `sim image` says.
     AssumedImages = 1,
-    /// Containers run their commands.
+    /// Containers run their commands, and policies take effect.
     #[default]
     RunningContainers = 2,
 }
@@ -18,6 +18,11 @@ impl Rules {
     pub const ALL: [Rules; 2] = [Rules::AssumedImages, Rules::RunningContainers];
 
     pub fn runs_containers(self) -> bool {
+        self >= Rules::RunningContainers
+    }
+
+    /// Whether LimitRanges, Pod Security, priorities, the policies of Jobs and autoscalers, and time zones take effect.
+    pub(crate) fn enforces_policies(self) -> bool {
         self >= Rules::RunningContainers
     }
 }
