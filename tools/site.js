@@ -88,7 +88,8 @@ export async function startSite() {
           .catch(() => {}),
       );
       await page.goto(host.url + query);
-      await page.locator(".cm-content, .frame:has(.lesson) .source[hidden]").first().waitFor({ state: "attached" });
+      const editorOrItsAbsence = ".cm-content, .frame:is(:has(.lesson), [data-presenting]) .source[hidden]";
+      await page.locator(editorOrItsAbsence).first().waitFor({ state: "attached" });
       return { page, problems };
     },
     async stop() {

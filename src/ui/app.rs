@@ -47,7 +47,8 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
         browser::receive_dropped_files(effects::file_receiver(store, None));
         browser::connect(Page::of(store).into());
     });
-    use_effect(browser::report_draw);
+    let drawn = store.clone();
+    use_effect(move || drawn.finish_draw());
     use_shortcuts(store.clone());
 
     let state = store.state();

@@ -1,7 +1,6 @@
 //! The one place where effects are carried out.
 
 use super::browser::{self, FileReceiver, from_js, to_js};
-use super::hooks::focus;
 use super::store::Store;
 use crate::command::download::install_jq;
 use crate::kubectl::install_descriptions;
@@ -71,7 +70,7 @@ fn carry_out_one(store: &Store, effect: Effect) {
         Effect::GoToLine(line) => browser::go_to_line(line),
         Effect::ApplyFix(index) => browser::apply_fix(index),
         Effect::FillPrompt { pane, before, after } => fill_prompt(store.prompt(pane), &before, &after),
-        Effect::FocusPrompt(pane) => focus_once_drawn(store.prompt(pane).clone()),
+        Effect::FocusPrompt(pane) => store.focus_once_drawn(pane),
 
         Effect::RememberSections(names) => browser::remember_sections(&names),
         Effect::RememberPresenting(is_presenting) => browser::remember_presenting(is_presenting),
@@ -165,13 +164,6 @@ pub(super) fn file_receiver(store: &Store, wanted: Option<FileKind>) -> JsValue 
         store.dispatch(Action::OpenFile(File { name: name.into(), text: decode_bytes(&bytes).into() }, wanted));
     });
     receive.into_js_value()
-}
-
-fn focus_once_drawn(node: NodeRef) {
-    spawn_local(async move {
-        browser::next_task().await;
-        focus(node.cast());
-    });
 }
 
 fn fill_prompt(prompt: &NodeRef, before: &str, after: &str) {

@@ -1,6 +1,7 @@
 //! The owner of the page's state, and the way from a component to it.
 
-use super::effects;
+use super::hooks::focus;
+use super::{browser, effects};
 use crate::workspace::Pane;
 use crate::workspace::page::{Action, CallId, State, update};
 use js_sys::{Function, Promise};
@@ -22,6 +23,8 @@ struct Inner {
     last_call: Cell<u32>,
     /// The terminals' inputs, which an effect fills at once, so that the next key already finds the new text.
     prompts: [NodeRef; 2],
+    /// The pane whose prompt gets the focus, once the draw that shows it is done.
+    wanted_focus: Cell<Option<Pane>>,
 }
 
 impl PartialEq for Store {
@@ -39,6 +42,7 @@ impl Store {
             calls: RefCell::default(),
             last_call: Cell::default(),
             prompts: Default::default(),
+            wanted_focus: Cell::default(),
         }))
     }
 
@@ -95,6 +99,15 @@ impl Store {
     /// Notes that a draw is due. Returns whether that is news.
     pub(super) fn want_draw(&self) -> bool {
         !self.0.is_draw_due.replace(true)
+    }
+
+    pub(super) fn focus_once_drawn(&self, pane: Pane) {
+        self.0.wanted_focus.set(Some(pane));
+    }
+
+    pub(super) fn finish_draw(&self) {
+        focus(self.0.wanted_focus.take().and_then(|pane| self.prompt(pane).cast()));
+        browser::report_draw();
     }
 
     pub(super) fn prompt(&self, pane: Pane) -> &NodeRef {

@@ -103,10 +103,10 @@ onPage(
 onPage(
   "a command takes no room from the picture, which scrolls to what has changed",
   async ({ page, button, sees, exec, type }) => {
-    const picture = await page.locator(".picture").boundingBox();
+    const stage = await page.locator(".stage").boundingBox();
     await type("sim settle; for name in x y z; do kubectl create deployment $name --image=nginx; done; sim settle");
     await sees(".terminal", "z created");
-    assert.equal((await page.locator(".picture").boundingBox()).height, picture.height);
+    assert.deepEqual(await page.locator(".stage").boundingBox(), stage);
     for (const name of ["z", "web"]) {
       await exec(`sim settle; kubectl scale deployment ${name} --replicas=4`);
       for (let count = 0; count < 2; count++) await button("Step").click();
