@@ -102,7 +102,9 @@ impl State {
             LayoutAction::SetPresenting(is_presenting) => self.set_presenting(is_presenting),
             LayoutAction::ToggleSection(section) => {
                 layout.open_sections.set(section, !layout.open_sections.has(section));
-                self.effects.push(Effect::RememberSections(layout.open_sections.names()));
+                // An embed starts as its author saw it.
+                self.effects
+                    .extend((!layout.is_embedded).then(|| Effect::RememberSections(layout.open_sections.names())));
             }
             LayoutAction::Unfold(position) => layout.unfolded = position,
             LayoutAction::SetOnScreen(is_on_screen) => layout.is_off_screen = !is_on_screen,
