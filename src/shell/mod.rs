@@ -23,6 +23,7 @@ pub use crate::command::{Editing, File, Session, ShellState, is_manifest};
 pub use crate::sh::{Missing, quote};
 pub use complete::{Completion, complete};
 pub use execution::{Execution, stays_in_terminal};
+pub(crate) use operators::refusal_of_new;
 pub use script::{Gatherer, commands_in, heredoc, what_is_missing};
 pub use tools::etcd::etcd_key;
 

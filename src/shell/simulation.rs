@@ -60,7 +60,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             return world
                 .next_cron_run()
                 .map(|due| Flow::Wait(Wait::until(due)))
-                .ok_or_else(|| Failure::error("no CronJob is due to run"));
+                .ok_or_else(|| Failure::error(say!("no CronJob is due to run")));
         }
         ["step"] => step(session, 1, io),
         ["step", steps] => step(session, count(steps, MOST_PRINTED_STEPS)?, io),
@@ -110,7 +110,7 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
         ["delay", name, time] => {
             let name = controller(world, name)?;
             if name == "scheduler" || world.worker(name).is_some_and(|worker| worker.controller.pace == Pace::Last) {
-                return Err(Failure::error(format!("a delayed cache is not simulated for the {name}")));
+                return Err(Failure::error(say!("a delayed cache is not simulated for the {name}", name)));
             }
             world.set_delay(name, duration(time)?);
         }
@@ -125,14 +125,14 @@ fn interfere(world: &mut World, namespace: &str, words: &[&str]) -> Outcome<()> 
 /// It is not a step, so that positions are the same with and without it.
 fn set_rules(session: &mut Session, number: &str) -> Outcome<()> {
     let rules = number.parse::<u32>().ok().and_then(|number| Rules::try_from(number).ok()).ok_or_else(|| {
-        Failure::error(format!("there are no rules \"{number}\""))
+        Failure::error(say!("there are no rules \"{number}\"", number))
             .hint(say!("Under rules 1 every image is assumed to work. Under rules 2 containers run their commands."))
     })?;
     if rules == session.sim.world().rules() {
         return Ok(());
     }
     if session.sim.position() > 0 {
-        return Err(Failure::error("the rules can be set only on a new cluster"));
+        return Err(Failure::error(say!("the rules can be set only on a new cluster")));
     }
     session.sim.start_again(World::new(rules));
     Ok(())
@@ -140,8 +140,8 @@ fn set_rules(session: &mut Session, number: &str) -> Outcome<()> {
 
 fn usage(command: &str) -> Failure {
     match COMMANDS.iter().find(|(form, _)| form.split(' ').next() == Some(command)) {
-        Some((form, _)) => Failure::error(format!("usage: sim {form}")),
-        None => Failure::error(format!("unknown command \"{command}\" for \"sim\""))
+        Some((form, _)) => Failure::error(say!("usage: sim {form}", form)),
+        None => Failure::error(say!("unknown command \"{command}\" for \"sim\"", command))
             .hint(say!("`sim help` lists the commands.")),
     }
 }
@@ -150,14 +150,14 @@ fn count(text: &str, most: usize) -> Outcome<usize> {
     text.parse()
         .ok()
         .filter(|count| *count <= most)
-        .ok_or_else(|| Failure::error(format!("\"{text}\" is not a whole number from 0 to {most}")))
+        .ok_or_else(|| Failure::error(say!("\"{text}\" is not a whole number from 0 to {most}", text, most)))
 }
 
 fn duration(text: &str) -> Outcome<Duration> {
     let is_sensible = |time: &Duration| (0..=366 * 86_400).contains(&time.seconds());
     Duration::parse(text)
         .filter(is_sensible)
-        .ok_or_else(|| Failure::error(format!("\"{text}\" is not a duration of up to a year, such as 30s or 5m")))
+        .ok_or_else(|| Failure::error(say!("\"{text}\" is not a duration of up to a year, such as 30s or 5m", text)))
 }
 
 fn controller(world: &World, word: &str) -> Outcome<&'static str> {
@@ -170,7 +170,7 @@ fn controller(world: &World, word: &str) -> Outcome<&'static str> {
     };
     let names: Vec<&str> = world.workers().iter().map(|worker| worker.controller.name).collect();
     names.iter().copied().find(|name| *name == short).ok_or_else(|| {
-        let failure = Failure::error(format!("there is no controller \"{word}\""));
+        let failure = Failure::error(say!("there is no controller \"{word}\"", word));
         failure.hint(match closest(short, &names) {
             Some(name) => say!("Did you mean {name}?", name),
             None => say!("The controllers are {all}.", all = join(&names, ", ")),
@@ -180,7 +180,7 @@ fn controller(world: &World, word: &str) -> Outcome<&'static str> {
 
 fn is_settled(session: &mut Session, _: &mut Io, is_over: bool) -> Outcome<bool> {
     if is_over && session.sim.world().next_time(RunLimit::SETTLED).is_some() {
-        return Err(Failure::error("the cluster is still busy after 2,000,000 steps"));
+        return Err(Failure::error(say!("the cluster is still busy after 2,000,000 steps")));
     }
     Ok(is_over)
 }

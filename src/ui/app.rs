@@ -9,7 +9,7 @@ use super::exports::Page;
 use super::header::{CompactHeader, Header};
 use super::inspector::Inspector;
 use super::keys::use_shortcuts;
-use super::lesson::Lesson;
+use super::lesson::{Lesson, use_highlight};
 use super::map::Map;
 use super::notices::Notices;
 use super::picture::Picture;
@@ -27,7 +27,7 @@ use crate::workspace::view::editor::EditorView;
 use crate::workspace::view::explanation::{ExplanationView, announcement};
 use crate::workspace::view::header::{CompactHeaderView, HeaderView, NoticesView};
 use crate::workspace::view::inspector::InspectorView;
-use crate::workspace::view::lesson::LessonView;
+use crate::workspace::view::lesson::{Highlight, LessonView};
 use crate::workspace::view::map::MapView;
 use crate::workspace::view::picture::PictureView;
 use crate::workspace::view::transport::TransportView;
@@ -53,11 +53,17 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
 
     let state = store.state();
     let is_presenting = state.layout.is_presenting;
+    let frame = use_highlight(Highlight::of(&state));
     let context = PageContext { store: store.clone(), language_changes: state.language_changes };
     let announcement = announcement(&state).map(|words| words.to_string()).unwrap_or_default();
     html! {
         <ContextProvider<PageContext> {context}>
-            <div class="frame" data-highlight={state.highlight().unwrap_or_default()} data-presenting={flag(is_presenting)}>
+            <div
+                ref={frame}
+                class="frame"
+                data-highlight={state.highlight().unwrap_or_default()}
+                data-presenting={flag(is_presenting)}
+            >
                 // First, so that Tab reaches Step at once.
                 <Transport view={Rc::new(TransportView::of(&state))} />
                 if state.layout.is_embedded || is_presenting {

@@ -3,7 +3,7 @@
 import { tr } from "./language.js";
 
 /** A download that brings nothing for this long has failed. */
-const STALL_MS = 30_000;
+export const STALL_MS = 30_000;
 
 /** @template T @typedef {(response: Response) => Promise<T>} Reader */
 /** @typedef {(received: number) => void} OnProgress */

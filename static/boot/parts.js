@@ -1,7 +1,7 @@
 // The parts that the page fetches once it is up. A failure is never remembered: each call tries anew.
 
 import { page } from "../page/page.js";
-import { asset, fetchText } from "./assets.js";
+import { STALL_MS, asset, fetchText } from "./assets.js";
 import { language, tr } from "./language.js";
 import { hasReleaseGone } from "./release.js";
 
@@ -46,19 +46,25 @@ async function fetchCourseLesson(name) {
   }
 }
 
-/** @param {string} address */
-async function fetchOwnLesson(address) {
+/** @param {string} name Its address. */
+async function fetchOwnLesson(name) {
+  const signal = AbortSignal.timeout(STALL_MS);
+  let response, text;
   try {
-    const response = await fetch(address, { cache: "no-cache" });
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await response.text();
+    response = await fetch(name, { cache: "no-cache", signal });
+    text = await response.text();
   } catch (error) {
-    const why = /** @type {Error} */ (error).message;
-    throw tr("{name} could not be fetched ({why}). Another origin must use HTTPS and allow CORS.", {
-      name: address,
-      why,
-    });
+    const why = signal.aborted ? tr("no answer") : /** @type {Error} */ (error).message;
+    // A browser does not tell a refusal by CORS from a server that is not there.
+    throw signal.aborted || !name.includes("//")
+      ? tr("{name} could not be fetched ({why}). Try again, or reload the page.", { name, why })
+      : tr("{name} could not be fetched ({why}). Another origin must use HTTPS and allow CORS.", { name, why });
   }
+  if (!response.ok)
+    throw tr("The server answered HTTP {status} for {name}. Check the address.", { status: response.status, name });
+  if (/^\s*<!doctype html/i.test(text))
+    throw tr("{name} is a web page. Give the address of the raw Markdown file.", { name });
+  return text;
 }
 
 /** Rejects with a sentence. @param {string} name Of a lesson of the course, or an address. */

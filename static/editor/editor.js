@@ -20,7 +20,8 @@ import { StyleModule } from "style-mod";
 /**
  * @typedef {[line: number, text?: string]} LineEdit Without a text, the line is deleted.
  * @typedef {{ line: number, severity: "error" | "warning" | "hint", advice: string, message: string, fix: LineEdit[] }} Finding
- * @typedef {{ work: number, name: string, text: string, findings: Finding[], pointed?: [number, number] }} OpenFile It mirrors `EditorFile`.
+ * @typedef {[line: number, translation: string]} Gloss
+ * @typedef {{ work: number, name: string, text: string, findings: Finding[], pointed?: [number, number], glosses: Gloss[] }} OpenFile It mirrors `EditorFile`.
  * @typedef {ReturnType<typeof createEditor>} Editor
  * @typedef {object} Hooks
  * @property {(name: string, text: string) => void} edit
@@ -40,13 +41,18 @@ StyleModule.mount = (_, modules) => {
   if (rules.size > known) sheet.replaceSync([...rules].join("\n"));
 };
 
-/** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
-const pointAt = StateEffect.define();
-const pointedLines = StateField.define({
-  create: () => Decoration.none,
-  update: (lines, change) => change.effects.find((effect) => effect.is(pointAt))?.value ?? lines.map(change.changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+/** Marks on lines, which follow the text until their effect replaces them. */
+function lineMarks() {
+  /** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
+  const replace = StateEffect.define();
+  const field = StateField.define({
+    create: () => Decoration.none,
+    update: (lines, change) => change.effects.find((effect) => effect.is(replace))?.value ?? lines.map(change.changes),
+    provide: (marks) => EditorView.decorations.from(marks),
+  });
+  return { replace, field };
+}
+const [pointedLines, glossedLines] = [lineMarks(), lineMarks()];
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, color: "var(--syntax-key)" },
@@ -97,10 +103,22 @@ function markLines(view, first, last) {
   const count = first > 0 ? Math.max(Math.min(last, view.state.doc.lines) - first + 1, 0) : 0;
   const starts = Array.from({ length: count }, (_, index) => lineOf(view, first + index).from);
   view.dispatch({
-    effects: pointAt.of(Decoration.set(starts.map((at) => Decoration.line({ class: "pointed" }).range(at)))),
+    effects: pointedLines.replace.of(
+      Decoration.set(starts.map((at) => Decoration.line({ class: "pointed" }).range(at))),
+    ),
   });
   // Only the editor may scroll, and not a page that embeds it.
   if (count > 0) requestAnimationFrame(() => view.scrollDOM.scrollTo(0, (first - 2) * view.defaultLineHeight));
+}
+
+/** @param {EditorView} view @param {Gloss[]} glosses */
+function showGlosses(view, glosses) {
+  const marks = glosses.map(([line, translation]) => {
+    const { from, text } = lineOf(view, line);
+    const gloss = text.slice(0, text.indexOf("//") + "// ".length) + translation;
+    return Decoration.line({ attributes: { "data-gloss": gloss } }).range(from);
+  });
+  view.dispatch({ effects: glossedLines.replace.of(Decoration.set(marks)) });
 }
 
 /** @param {EditorView} view @param {string} fixLabel @param {Finding} finding @returns {import("@codemirror/lint").Diagnostic} */
@@ -155,7 +173,7 @@ export function createEditor(parent, hooks) {
     syntaxHighlighting(colours),
     keymap.of([{ key: "Mod-Enter", run: apply }, { key: "Tab", run: acceptCompletion }, indentWhileEditing]),
     keymap.of([...defaultKeymap, ...historyKeymap]),
-    pointedLines,
+    [pointedLines.field, glossedLines.field],
     EditorView.domEventHandlers({ beforeinput: replaceSelection }),
     EditorView.contentAttributes.of(() => ({ "aria-label": hooks.words().file, tabindex: "0" })),
     EditorView.updateListener.of(({ docChanged, view }) => {
@@ -167,7 +185,7 @@ export function createEditor(parent, hooks) {
 
   return {
     /** @param {OpenFile} file */
-    show({ work, name, text, findings: found, pointed: [first, last] = [0, 0] }) {
+    show({ work, name, text, findings: found, glosses, pointed: [first, last] = [0, 0] }) {
       const key = `${work} ${name}`;
       isShowing = true;
       if (key !== open.key) {
@@ -180,6 +198,7 @@ export function createEditor(parent, hooks) {
       }
       [open, findings, isShowing] = [{ key, name }, found, false];
       view.dispatch(setDiagnostics(view.state, found.map(toDiagnostic.bind(null, view, hooks.words().fix))));
+      showGlosses(view, glosses);
       if (pointed !== (pointed = `${key} ${first} ${last}`)) markLines(view, first, last);
     },
     text: () => view.state.doc.toString(),

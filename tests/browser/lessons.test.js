@@ -43,7 +43,7 @@ onPage("a lesson opens from a URL on another origin, and one that cannot says wh
   const { page, button, sees, problems } = user;
   const trainer = await serve("tests/fixtures");
   for (const [name, selector, words] of [
-    ["absent.md", ".notice", "HTTP 404"],
+    ["absent.md", ".notice", /HTTP 404 for \S+ Check the address/],
     ["work-1.pods.txt", ".notice", "needs a title"],
     ["lesson-1.md", ".lesson", "One number"],
   ]) {
@@ -107,3 +107,81 @@ onPage("a lesson goes on at the part where it was left", async ({ page, button, 
   await openPause();
   await page.locator(".parts button:nth-child(2)[aria-current=true]").waitFor();
 });
+
+onPage("a lesson that hangs can be stopped, and its late answer replaces nothing", async (user) => {
+  const { page, button, sees, problems } = user;
+  const trainer = await serve("tests/fixtures");
+  const held = new Promise((resolve) => {
+    trainer.answers["lesson-1.md"] = (response, body) => resolve(() => response.end(body));
+  });
+  await page.goto(`${site.url}?lesson=${trainer.url}lesson-1.md`);
+  await sees(".notice", "Loading the lesson");
+  await button("Stop").click();
+  await sees(".current", "Rolling update");
+  const answered = page.waitForEvent("requestfinished", (request) => request.url().startsWith(trainer.url));
+  (await held)();
+  await answered;
+  await user.position();
+  assert.equal(await page.locator(".lesson").count(), 0);
+  trainer.stop();
+  assert.deepEqual(problems.splice(0), [`${trainer.url}lesson-1.md`]);
+});
+
+/** Whether an element, or the first 40 pixels of a taller one, can be seen through every panel that clips it. */
+const isInView = (element) =>
+  new Promise((resolve) => {
+    const observer = new IntersectionObserver(([{ intersectionRect, boundingClientRect }]) => {
+      observer.disconnect();
+      resolve(intersectionRect.height >= Math.min(boundingClientRect.height, 40) - 1);
+    });
+    requestAnimationFrame(() => requestAnimationFrame(() => observer.observe(element)));
+  });
+
+/** The first element that has a lesson's frame around it. */
+function findFramed() {
+  const pointer = document.body.appendChild(document.createElement("i"));
+  pointer.style.color = "var(--pointer)";
+  const { color } = getComputedStyle(pointer);
+  pointer.remove();
+  return [...document.querySelectorAll(".frame *")].find((element) =>
+    getComputedStyle(element).boxShadow.includes(`${color} 0px 0px 0px 5px`),
+  );
+}
+
+onPage(
+  "what a part of the course points at is in view on a small laptop",
+  async ({ page, sees }) => {
+    const [seen, hidden] = [[], []];
+    for (let number = 1; number <= readdirSync("lessons/en").length; number++) {
+      await sees(".lesson > .head", `${number} · `);
+      const parts = await page.locator(".parts button").count();
+      for (let part = 1; part <= parts; part++) {
+        await page.locator(`.parts button:nth-child(${part})[aria-current=true]`).waitFor();
+        const framed = (await page.evaluateHandle(findFramed)).asElement();
+        if (framed) ((await framed.evaluate(isInView)) ? seen : hidden).push(`${number}.${part}`);
+        await page.locator(".foot > button").last().click();
+      }
+    }
+    assert.deepEqual(hidden, []);
+    assert.ok(seen.length > 10, String(seen));
+  },
+  "?lesson=control-loop",
+  { viewport: { width: 1280, height: 800 }, reducedMotion: "reduce" },
+);
+
+onPage(
+  "on a phone, a block shows what it printed, and Next leads to the top of the next part",
+  async ({ page, button, sees, upload }) => {
+    await button("Lessons").click();
+    await upload("Open a file", "mine.md", LESSON);
+    await page.locator(".code").getByText("Run").click();
+    await sees(".code output", "Running");
+    assert.ok(await page.locator(".code output").evaluate(isInView));
+    await page.mouse.wheel(0, 200);
+    await page.waitForFunction(() => scrollY > 0);
+    await button("Skip").click();
+    await page.waitForFunction(() => scrollY === 0);
+  },
+  "",
+  { viewport: { width: 390, height: 700 } },
+);

@@ -53,3 +53,33 @@ onPage(
   },
   "?blank",
 );
+
+onPage(
+  "New operator refuses a built-in kind in its dialog, and a changed script says that it is not running",
+  async (user) => {
+    const { page, button, sees, exec, paste } = user;
+    await button("New operator").click();
+    await page.getByLabel("Kind").fill("Service");
+    await button("Create").click();
+    await sees("dialog .error", "has the kind Service already");
+    await page.getByLabel("Kind").fill("Shop");
+    await button("Create").click();
+    await sees(".apply .error", "Apply its CRD first");
+    const script = await exec("sim operator install shop >/dev/null; sim operator run shop; cat shop.rhai");
+    await sees(".apply", "This script is running");
+    await paste(script.replace('["Pod"]', '["pods", "Service"]'));
+    await page.locator(".apply").getByText("Fix").click();
+    await sees(".apply", "Your changes are not running yet");
+  },
+  "?blank",
+);
+
+onPage(
+  "in Chinese, a bundled script explains itself and its comments in Chinese",
+  async ({ page, sees, exec }) => {
+    assert.match(await page.locator("[data-gloss]").first().getAttribute("data-gloss"), /^\/\/ .*控制循环/);
+    await exec("sim wait 1m");
+    await sees("aside", "不高于 24 °C");
+  },
+  "?example=thermostat&lang=zh",
+);

@@ -23,6 +23,10 @@ pub struct Tab {
     pub prompt: String,
     /// Until it is set, the page lacks both downloads.
     pub has_downloads: bool,
+    /// The test itself then brings the answer for a lesson.
+    pub is_lesson_slow: bool,
+    /// The folder from which lessons come.
+    pub language: &'static str,
     progress: BTreeMap<String, String>,
     calls: u32,
 }
@@ -42,6 +46,8 @@ impl Tab {
             editor: None,
             prompt: String::new(),
             has_downloads: true,
+            is_lesson_slow: false,
+            language: "en",
             progress: BTreeMap::new(),
             calls: 0,
         };
@@ -80,8 +86,9 @@ impl Tab {
                 let progress = self.progress.get(&*lesson).cloned().unwrap_or_default();
                 return Some(Action::Lesson(LessonAction::ProgressRead(lesson, progress)));
             }
+            Effect::FetchLesson(_) if self.is_lesson_slow => {}
             Effect::FetchLesson(name) => {
-                let text = std::fs::read_to_string(format!("lessons/en/{name}.md"));
+                let text = std::fs::read_to_string(format!("lessons/{}/{name}.md", self.language));
                 let text = text.map_err(|error| Phrase::verbatim(&error.to_string()));
                 return Some(Action::Lesson(LessonAction::Fetched(name, text)));
             }

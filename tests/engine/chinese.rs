@@ -167,7 +167,14 @@ fn kubesteps_own_commands_answer_in_chinese() {
     let mut reader = Reader::new();
     let mut session = Session::default();
     for line in [
+        "help",
         "sim help",
+        "sim stepp",
+        "sim step many",
+        "sim wait long",
+        "sim pause nobody",
+        "sim node",
+        "sim skip",
         "sim operator",
         "sim operator new a b c",
         "sim operator new demo.example.com v1 Service",

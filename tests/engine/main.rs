@@ -19,6 +19,7 @@ mod jq;
 mod keeping;
 mod kubectl;
 mod layers;
+mod lesson_page;
 mod lessons;
 mod limits;
 mod map;

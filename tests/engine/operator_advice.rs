@@ -1,10 +1,14 @@
 //! What the terminal and the editor say about an operator's script before it runs.
 
+use crate::browser::Tab;
 use crate::support::{run, session};
 use kubestep::shell::{File, Session};
 use kubestep::workspace::Playground;
 use kubestep::workspace::examples::Example;
+use kubestep::workspace::page::{Action, Dialog, DialogAction, LayoutAction, Request};
+use kubestep::workspace::panels::Panel;
 use kubestep::workspace::review::review;
+use kubestep::workspace::view::dialogs::DialogView;
 
 const SCRIPT: &str = "// It owns \"Pod\".\nfn setup() {\n    #{\n        reconciles: \"Room\",\n        owns: [\"Pod\"],\n    }\n}\nfn reconcile(key) { done() }\n";
 
@@ -95,4 +99,38 @@ fn the_editor_says_whether_its_script_is_the_one_that_runs() {
     assert_eq!(verdict(&mut playground), running);
     playground.run("sim operator stop thermostat");
     assert_eq!(verdict(&mut playground).0, "Starts this reconciler for Room.");
+}
+
+#[test]
+fn new_operator_answers_in_its_dialog_and_then_in_the_terminal_or_in_a_notice() {
+    let create = |tab: &mut Tab, kind: &str| {
+        tab.send(Action::Dialog(DialogAction::Open(Dialog::NewOperator)));
+        tab.send(Action::Dialog(DialogAction::CreateOperator(["a.example.com", "v1", kind].map(String::from).into())));
+        tab.settle();
+        if let DialogView::NewOperator(why) = DialogView::of(&tab.state) {
+            why.map(|why| why.to_string())
+        } else {
+            None
+        }
+    };
+    let mut tab = Tab::blank();
+    tab.send(Action::Layout(LayoutAction::BringUp(Panel::Events)));
+    assert!(create(&mut tab, "Service").unwrap().contains("has the kind Service already"));
+    assert_eq!(create(&mut tab, "Shop"), None);
+    assert!(tab.state.shows(Panel::Terminal) && tab.notice().is_empty());
+    assert!(create(&mut tab, "Shop").unwrap().starts_with("shop.rhai exists already"));
+    tab.send(Action::Layout(LayoutAction::ChoosePanels("editor picture".into())));
+    assert_eq!(create(&mut tab, "Cafe"), None);
+    assert!(tab.notice().contains("Apply cafe-crd.yaml, run cafe.rhai"), "{}", tab.notice());
+}
+
+#[test]
+fn the_editor_translates_the_comments_of_a_bundled_script_and_leaves_the_file_as_it_is() {
+    let mut tab = Tab::blank();
+    tab.open(Request::example("thermostat"));
+    let english = tab.editor.take().unwrap();
+    tab.send(Action::SetLanguage(include_str!("../../static/zh.txt").into()));
+    let chinese = tab.editor.take().unwrap();
+    assert!(english.glosses.is_empty() && english.text == chinese.text);
+    assert_eq!((chinese.glosses.len(), &chinese.glosses[0]), (2, &(1, "一个不涉及 Pod 的控制循环。".into())));
 }

@@ -23,7 +23,7 @@ pub(super) fn Modal(Props { view }: &Props<DialogView>) -> Html {
         DialogView::Share(view) => Some((tr("Share this step"), sharing::share(store, view))),
         DialogView::Embed(view) => Some((tr("Embed in your page"), sharing::embed(store, view))),
         DialogView::Saved(all) => Some((tr("Saved work"), saved::list(store, all))),
-        DialogView::NewOperator => Some((tr("New operator"), forms::new_operator(store))),
+        DialogView::NewOperator(refusal) => Some((tr("New operator"), forms::new_operator(store, refusal.clone()))),
         DialogView::LessonAddress => Some((tr("Open a lesson"), forms::lesson_address(store))),
     }
     .unzip();

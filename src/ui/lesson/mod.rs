@@ -1,12 +1,15 @@
 //! The lesson's column: its prose, its tasks, and the way through its parts.
 
+mod highlight;
 mod markdown;
 mod task;
 
-use super::Props;
+pub(super) use highlight::use_highlight;
+
 use super::hooks::{find, reveal, scroll_to_start, use_scrolling};
 use super::store::{Store, use_store};
 use super::widgets::{aria, checkbox, each, flag, icon_button, plain, primary_button};
+use super::{Props, browser};
 use crate::phrase::tr;
 use crate::say;
 use crate::value::Text;
@@ -38,7 +41,7 @@ pub(super) fn Lesson(Props { view }: &Props<LessonView>) -> Html {
             { parts(store, view) }
             <div ref={reading} class="reading" tabindex="0">
                 <h2>{ &part.title }</h2>
-                { prose(store, &part.prose) }
+                { prose(store, view.last_run.as_ref(), &part.prose) }
                 <div aria-live="polite">{ each(&view.tasks, &|task| html! { <Task view={task.clone()} /> }) }</div>
             </div>
             <div class="foot">
@@ -83,10 +86,12 @@ struct Place {
 fn use_reading(view: &LessonView) -> NodeRef {
     let place = Place { lesson: view.id.clone(), part: view.part, tasks: view.tasks.len() };
     let last_place = use_mut_ref(|| None::<Place>);
-    let watched = (place.clone(), view.tasks.last().cloned());
+    let watched = (place.clone(), view.tasks.last().map(|task| (task.outcome, task.answer, task.hints_shown)));
     let follow = Callback::from(move |reading: Element| {
         let last = last_place.replace(Some(place.clone()));
         let Some(last) = last.filter(|last| last.lesson == place.lesson && last.part == place.part) else {
+            // On a narrow page the column has no scroll bar of its own, and is at the top.
+            browser::window().scroll_to_with_x_and_y(0.0, 0.0);
             return scroll_to_start(reading);
         };
         let reveal_end = |task| find(&reading, task).inspect(|end| reveal(&reading, end));

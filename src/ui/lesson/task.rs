@@ -12,6 +12,7 @@ use yew::prelude::*;
 #[function_component]
 pub(super) fn Task(Props { view }: &Props<TaskView>) -> Html {
     let (store, task) = (&use_store(), view.task());
+    let last_run = view.last_run.as_ref();
     let is_done = view.outcome != Outcome::Open;
     let (state, symbol) = match view.outcome {
         Outcome::Open => ("open", "flag"),
@@ -27,7 +28,7 @@ pub(super) fn Task(Props { view }: &Props<TaskView>) -> Html {
                 data-right={flag(is_right)}
                 onclick={store.on_click(Action::Lesson(LessonAction::Answer { task: view.index, choice }))}
             >
-                <span>{ markdown(store, words) }</span>
+                <span>{ markdown(store, None, words) }</span>
                 if is_right {
                     <span class="unseen">{ tr("The right answer") }</span>
                 }
@@ -37,10 +38,10 @@ pub(super) fn Task(Props { view }: &Props<TaskView>) -> Html {
     html! {
         <section class="task" data-state={state}>
             <p class="state">{ icon(symbol) }{ plain(&view.label) }</p>
-            <h3>{ markdown(store, &task.title) }</h3>
-            { prose(store, &task.prose) }
+            <h3>{ markdown(store, None, &task.title) }</h3>
+            { prose(store, last_run, &task.prose) }
             <div class="answers">{ for choices }</div>
-            { prose(store, &task.hints[..view.hints_shown]) }
+            { prose(store, last_run, &task.hints[..view.hints_shown]) }
             if let Some((label, action)) = &view.help {
                 <div class="actions">
                     if let Some(nudge) = &view.nudge {
@@ -49,7 +50,7 @@ pub(super) fn Task(Props { view }: &Props<TaskView>) -> Html {
                     { button(store, plain(label), Action::Lesson(action.clone())) }
                 </div>
             }
-            { is_done.then(|| prose(store, &task.afterword)) }
+            { is_done.then(|| prose(store, last_run, &task.afterword)) }
         </section>
     }
 }

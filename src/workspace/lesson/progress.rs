@@ -137,6 +137,15 @@ impl Playground {
         self.turn_to(0);
     }
 
+    /// The open lesson and the one that Undo reset leads to, if they are of the course.
+    pub(in crate::workspace) fn course_lessons(&self) -> Vec<Text> {
+        let studies = self.study.iter().chain(self.replaced.iter().flat_map(|earlier| &earlier.study));
+        let mut ids: Vec<Text> =
+            studies.filter(|study| study.number().is_some()).map(|study| study.id.clone()).collect();
+        ids.dedup();
+        ids
+    }
+
     /// Puts another language's text in the place of a lesson of the course, also where Reset and Undo reset lead.
     pub fn translate_lesson(&mut self, id: &str, text: &str) -> Result<(), Phrase> {
         let pinned = self.origin.as_mut().filter(|origin| origin.study.is_some());

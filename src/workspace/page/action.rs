@@ -59,6 +59,18 @@ pub enum Action {
 }
 
 impl Action {
+    /// Whether the user does something by it that they would not want to lose.
+    pub(super) fn is_own_work(&self) -> bool {
+        match self {
+            Action::Control(_) => true,
+            Action::Terminal(action) | Action::SecondTerminal(action) => matches!(action, TerminalAction::Run(_)),
+            Action::Editor(action) => {
+                matches!(action, EditorAction::Write { .. } | EditorAction::New | EditorAction::Apply)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether it reads or changes the cluster or the files, and so must not overtake a command that is under way.
     pub(super) fn takes_turns(&self) -> bool {
         match self {

@@ -1,7 +1,10 @@
 //! The modal dialogs: Share, Embed, Saved, and the two forms.
 
 use super::{Action, Effect, Request, State, TerminalAction};
-use crate::shell::quote;
+use crate::operator::scaffold;
+use crate::phrase::Phrase;
+use crate::say;
+use crate::shell::refusal_of_new;
 use crate::value::Text;
 use crate::workspace::chart::{Chart, chart};
 use crate::workspace::panels::{Panel, Panels};
@@ -95,6 +98,8 @@ pub(crate) struct Dialogs {
     /// Share and Embed appear once the work has been packed.
     pub(crate) sharing: Option<Sharing>,
     pub(crate) saved: Vec<SavedWork>,
+    /// Why what was entered in a form was not taken.
+    pub(crate) refusal: Option<Phrase>,
 }
 
 impl State {
@@ -129,11 +134,7 @@ impl State {
             DialogAction::ExportSaved(slot) => self.emit(Effect::ExportSaved(slot)),
             DialogAction::DeleteSaved(slot) => self.emit(Effect::DeleteSaved(slot)),
 
-            DialogAction::CreateOperator(names) => {
-                self.dialogs = Dialogs::default();
-                let names: Vec<String> = names.iter().map(|name| quote(name)).collect();
-                self.accept(Action::Terminal(TerminalAction::Run(format!("sim operator new {}", names.join(" ")))));
-            }
+            DialogAction::CreateOperator(names) => self.create_operator(&names),
             DialogAction::OpenLesson(address) => {
                 self.dialogs = Dialogs::default();
                 self.accept(Action::Open(Request::lesson(&address), None));
@@ -151,6 +152,26 @@ impl State {
             }
             Dialog::Saved => self.emit(Effect::ListSaved),
             Dialog::NewOperator | Dialog::LessonAddress => {}
+        }
+    }
+
+    fn create_operator(&mut self, names: &[String]) {
+        let [group, version, kind] = names else { return };
+        self.dialogs.refusal = refusal_of_new(&self.playground.session, group, version, kind);
+        if self.dialogs.refusal.is_some() {
+            return;
+        }
+        self.dialogs = Dialogs::default();
+        self.bring_up(Panel::Terminal);
+        self.accept(Action::Terminal(TerminalAction::Run(format!("sim operator new {group} {version} {kind}"))));
+        if !self.shows(Panel::Terminal) {
+            let [script, definition, sample] = scaffold(group, version, kind).map(|(name, _)| name);
+            self.playground.notice = Some(say!(
+                "There are three new files. Apply {definition}, run {script}, and then apply {sample}.",
+                definition,
+                script,
+                sample
+            ));
         }
     }
 

@@ -1,6 +1,7 @@
 //! The editor's tabs, Apply, and what CodeMirror is given to show.
 
 use super::{Action, Effect, State};
+use crate::operator::sentence;
 use crate::shell::{Download, File};
 use crate::value::Text;
 use crate::workspace::Playground;
@@ -48,6 +49,16 @@ pub struct EditorFile {
     findings: Vec<Mark>,
     /// The first and last of the lines that a lesson points at.
     pointed: Option<(i64, i64)>,
+    /// The comments of a bundled script in the page's language, by line. They are shown, but are no part of the file.
+    pub glosses: Vec<(usize, String)>,
+}
+
+fn glosses(script: &str) -> Vec<(usize, String)> {
+    let gloss = |(number, line): (usize, &str)| {
+        let comment = line.trim().strip_prefix("// ")?;
+        Some((number, sentence(comment).to_string())).filter(|(_, translation)| translation != comment)
+    };
+    (1..).zip(script.lines()).filter_map(gloss).collect()
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -114,6 +125,7 @@ impl State {
         let needs_interpreter = file.is_script() && !Download::Interpreter.is_loaded();
         let wanted = EditorFile {
             work: playground.serial,
+            glosses: if file.is_script() { glosses(&file.text) } else { Vec::new() },
             name: file.name,
             text: file.text,
             findings: playground.review().findings.iter().map(Mark::of).collect(),

@@ -100,14 +100,16 @@ impl State {
         }
     }
 
-    /// Asks for the open lesson of the course in the present language.
+    /// Asks for the lessons of the course that are open, or that Undo reset would open, in the present language.
     pub(super) fn translate_lesson(&mut self) {
-        if let Some(study) = self.playground.study.as_ref().filter(|study| study.number().is_some()) {
-            self.effects.push(Effect::FetchLesson(study.id.clone()));
-        }
+        self.effects.extend(self.playground.course_lessons().into_iter().map(Effect::FetchLesson));
     }
 
     fn adopt_translation(&mut self, id: &str, text: Result<String, Phrase>) {
+        // It can also be the late answer for a lesson that has been given up.
+        if !self.playground.course_lessons().iter().any(|wanted| **wanted == *id) {
+            return;
+        }
         if let Err(why) = text.and_then(|text| self.playground.translate_lesson(id, &text)) {
             self.playground.notice = Some(why);
         }

@@ -46,6 +46,17 @@ impl State {
         matches!(&self.opening, Some(Opening { stage: Stage::FetchingLesson(wanted, _), .. }) if **wanted == *name)
     }
 
+    pub(crate) fn is_fetching_lesson(&self) -> bool {
+        matches!(&self.opening, Some(Opening { stage: Stage::FetchingLesson(..), .. }))
+    }
+
+    /// A lesson that comes late must not replace what the user has begun since.
+    pub(super) fn give_up_fetching_lesson(&mut self) {
+        if self.is_fetching_lesson() {
+            self.move_opening(|_| Next::Failed(say!("You went on with other work before it came.")));
+        }
+    }
+
     pub(super) fn open_fetched_lesson(&mut self, text: Result<String, Phrase>) {
         self.move_opening(|stage| match stage {
             Stage::FetchingLesson(_, Some(mut replay)) => {

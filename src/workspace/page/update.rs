@@ -22,6 +22,7 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
 impl State {
     /// Applies an action whose turn has come.
     pub(super) fn apply(&mut self, action: Action) {
+        let is_own_work = action.is_own_work();
         match action {
             Action::Transport(action) => self.apply_transport(action),
             Action::Editor(action) => self.apply_editor(action),
@@ -58,6 +59,9 @@ impl State {
             Action::Fetched(download) => self.finish_download(download),
             Action::Answered(address, answer) => self.receive(&address, &answer),
             Action::SetSaved(is_saved) => self.is_unsaved = !is_saved,
+        }
+        if is_own_work {
+            self.give_up_fetching_lesson();
         }
     }
 }

@@ -17,7 +17,8 @@ pub enum DialogView {
     Share(Rc<ShareView>),
     Embed(Rc<EmbedView>),
     Saved(Rc<Vec<SavedWork>>),
-    NewOperator,
+    /// With why its last entry was refused.
+    NewOperator(Option<Phrase>),
     LessonAddress,
 }
 
@@ -59,7 +60,7 @@ impl DialogView {
             (Some(Dialog::Embed), Some(sharing)) => DialogView::Embed(Rc::new(EmbedView::of(state, sharing))),
             (None | Some(Dialog::Share | Dialog::Embed), _) => DialogView::Closed,
             (Some(Dialog::Saved), _) => DialogView::Saved(Rc::new(state.dialogs.saved.clone())),
-            (Some(Dialog::NewOperator), _) => DialogView::NewOperator,
+            (Some(Dialog::NewOperator), _) => DialogView::NewOperator(state.dialogs.refusal.clone()),
             (Some(Dialog::LessonAddress), _) => DialogView::LessonAddress,
         }
     }

@@ -77,7 +77,7 @@ impl CompactHeaderView {
 
 #[derive(PartialEq)]
 pub struct NoticesView {
-    /// What the page is fetching for a command that waits.
+    /// What the page is fetching for a command that waits, or for work that is being opened.
     pub download: Option<Phrase>,
     pub long_run: Option<LongRun>,
     pub notice: Option<Phrase>,
@@ -92,6 +92,7 @@ impl NoticesView {
             Download::Jq => say!("Loading jq…"),
             Download::Descriptions => say!("Loading the descriptions of the fields…"),
         });
+        let download = download.or(state.is_fetching_lesson().then(|| say!("Loading the lesson…")));
         let long_run = state.tasks.long_run.filter(|_| download.is_none());
         // The reader of an embed should see what its author saw.
         let may_offer = !state.layout.is_embedded && state.declined_rules_for != Some(state.playground.serial);

@@ -1,11 +1,14 @@
 //! The lesson's column: its prose, its tasks, and the way through its parts.
 
 use super::Shared;
-use crate::phrase::Phrase;
+use crate::phrase::{Phrase, tr};
 use crate::say;
+use crate::shell::commands_in;
 use crate::value::Text;
 use crate::workspace::lesson::{COURSE, Lesson, LessonProgress, Task};
 use crate::workspace::page::{Action, LessonAction, Request, State};
+use crate::workspace::panels::Panel;
+use crate::workspace::{Line, Pane};
 use std::rc::Rc;
 
 #[derive(PartialEq)]
@@ -17,6 +20,7 @@ pub struct LessonView {
     pub done_parts: Vec<usize>,
     /// Those that are done, and then the present one.
     pub tasks: Vec<Rc<TaskView>>,
+    pub last_run: Option<LastRun>,
     pub is_part_done: bool,
     /// The button that leads on.
     pub onward: (Phrase, Action),
@@ -38,6 +42,23 @@ pub struct TaskView {
     pub nudge: Option<Phrase>,
     /// Hint, or Show me.
     pub help: Option<(Phrase, LessonAction)>,
+    pub last_run: Option<LastRun>,
+}
+
+/// The terminal's last command. A block that holds it shows its output, for where the terminal is out of sight.
+#[derive(Clone, PartialEq)]
+pub struct LastRun {
+    command: Text,
+    output: Text,
+    pub is_in_terminal: bool,
+}
+
+/// What a task points at. It differs from task to task, so that each brings it into view again.
+#[derive(PartialEq)]
+pub struct Highlight {
+    pub name: &'static str,
+    /// The work, the part and the task.
+    place: (usize, usize, usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +73,7 @@ impl LessonView {
     pub fn of(state: &State) -> Option<LessonView> {
         let study = state.playground.study.as_ref().filter(|_| state.comparison.is_none())?;
         let shown_tasks = study.present_part().tasks.len().min(study.solved + 1);
+        let last_run = LastRun::of(state);
         Some(LessonView {
             lesson: Shared(study.lesson.clone()),
             id: study.id.clone(),
@@ -61,12 +83,43 @@ impl LessonView {
             },
             part: study.part,
             done_parts: study.done.clone(),
-            tasks: (0..shown_tasks).map(|index| Rc::new(TaskView::of(study, index))).collect(),
+            tasks: (0..shown_tasks).map(|index| Rc::new(TaskView::of(study, index, last_run.clone()))).collect(),
+            last_run,
             is_part_done: study.task().is_none(),
             onward: onward(study),
             is_embedded: state.layout.is_embedded,
             shows_all_panels: state.layout.shows_all,
         })
+    }
+}
+
+impl LastRun {
+    fn of(state: &State) -> Option<LastRun> {
+        let mut printed = Vec::new();
+        let command = state.playground.terminal.iter().rev().find_map(|line| match line {
+            Line::Command(command) | Line::InContainer { line: command, .. } => Some(command.clone()),
+            Line::Output(_, text) => {
+                printed.insert(0, &**text);
+                None
+            }
+        })?;
+        let output = match printed.concat().trim_end() {
+            "" if state.playground.wait_mode_in(Pane::First).is_some() => tr("Running…"),
+            "" => tr("Done. It printed nothing."),
+            output => output.into(),
+        };
+        Some(LastRun { command, output, is_in_terminal: state.shows(Panel::Terminal) })
+    }
+
+    pub fn output_of(&self, block: &str) -> Option<Text> {
+        (commands_in(block).join("\n").trim_end() == &*self.command).then(|| self.output.clone())
+    }
+}
+
+impl Highlight {
+    pub fn of(state: &State) -> Option<Highlight> {
+        let study = state.playground.study.as_ref()?;
+        Some(Highlight { name: state.highlight()?, place: (state.playground.serial, study.part, study.solved) })
     }
 }
 
@@ -82,7 +135,7 @@ fn onward(study: &LessonProgress) -> (Phrase, Action) {
 }
 
 impl TaskView {
-    fn of(study: &LessonProgress, index: usize) -> TaskView {
+    fn of(study: &LessonProgress, index: usize, last_run: Option<LastRun>) -> TaskView {
         let (task, answer) = (&study.present_part().tasks[index], study.answers[index]);
         let (is_done, is_question) = (index < study.solved, !task.choices.is_empty());
         let (outcome, label) = match (is_done, is_question) {
@@ -105,7 +158,7 @@ impl TaskView {
             if task.solution.is_empty() { say!("Now press Step to find out.") } else { say!("Now try it, and see.") }
         });
         let lesson = Shared(study.lesson.clone());
-        TaskView { lesson, part: study.part, index, outcome, label, answer, hints_shown, nudge, help }
+        TaskView { lesson, part: study.part, index, outcome, label, answer, hints_shown, nudge, help, last_run }
     }
 
     pub fn task(&self) -> &Task {
