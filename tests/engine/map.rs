@@ -3,7 +3,7 @@
 use crate::browser::Tab;
 use kubestep::api::{Key, Kind};
 use kubestep::workspace::page::{Action, LayoutAction, Options, Speed, TransportAction};
-use kubestep::workspace::view::map::{Component, ControllerView, MapView, Signals, Watch};
+use kubestep::workspace::view::map::{Component, ControllerView, MapView, Signals, Tempo, Watch};
 
 const WRITES: Signals = Signals { writes: true, watch: Watch::Silent };
 const WOKEN: Signals = Signals { writes: false, watch: Watch::Delivered };
@@ -104,9 +104,9 @@ fn back_plays_the_undone_step_and_shows_the_one_before_it() {
 #[test]
 fn the_animation_fits_between_two_steps_of_play_or_is_left_out() {
     let mut tab = Tab::new(&Options::default());
-    assert!((400..1000).contains(&press(&mut tab, TransportAction::TogglePlay).motion.duration));
-    assert_eq!(press(&mut tab, TransportAction::SetSpeed(Speed::Fivefold)).motion.duration, 0);
-    assert!(press(&mut tab, TransportAction::Step).motion.duration > 1000);
+    assert_eq!(press(&mut tab, TransportAction::TogglePlay).motion.tempo, Tempo::Normal);
+    assert_eq!(press(&mut tab, TransportAction::SetSpeed(Speed::Fivefold)).motion.tempo, Tempo::Instant);
+    assert_eq!(press(&mut tab, TransportAction::Step).motion.tempo, Tempo::Slow);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::widgets::{aria, each, flag, plain, words};
 use crate::phrase::tr;
 use crate::say;
 use crate::workspace::page::{Action, LayoutAction};
-use crate::workspace::view::map::{Component, MapView, Wire};
+use crate::workspace::view::map::{Component, MapView, Tempo, Wire};
 use details::Details;
 use wires::number;
 use yew::prelude::*;
@@ -28,18 +28,18 @@ pub(super) fn Map(Props { view }: &Props<MapView>) -> Html {
     let motion = &view.motion;
     let take = format!("{}-{}", motion.place.0, motion.place.1);
     // A longer duration would bring an animation that has ended back to life, as when Play stops.
-    let duration = *use_memo(motion.place, |_| motion.duration);
+    let tempo = *use_memo(motion.place, |_| motion.tempo);
     let scene = Scene { store: &use_store(), view, take };
     let left: Vec<Wire> = view.controllers.iter().map(|row| row.wire).collect();
     let right: Vec<Wire> = view.nodes.iter().map(|row| row.wire).collect();
-    let direction = match duration {
-        0 => "none",
+    let direction = match tempo {
+        Tempo::Instant => "none",
         _ if motion.is_backward => "backward",
         _ => "forward",
     };
     html! {
         <section class="map" role="region" aria-label={tr("Map")} data-motion={direction}>
-            <div class="plane" style={format!("--duration:{duration}ms")}>
+            <div class="plane" data-tempo={tempo.name()}>
                 <p class="side-title">{ tr("Controllers and their queues") }</p>
                 <div class="controllers">{ each(&view.controllers, &|row| scene.controller(row)) }</div>
                 { scene.fan("controllers", &left) }

@@ -1,6 +1,7 @@
 //! The wires to the API server, the arrows that a step leaves on them, and what travels along them.
 //!
-//! Rows share their side's height equally, so a wire's ends are known as percentages and nothing is measured.
+//! Rows share their side's height equally, so a wire's ends follow from the number of its row, and nothing is
+//! measured. The numbers go in data attributes, since the security policy allows no `style`.
 
 use super::Scene;
 use crate::ui::widgets::{flag, icon, plain};
@@ -25,19 +26,19 @@ impl Scene<'_> {
     /// The wires from the rows of one side.
     pub(super) fn fan(&self, side: &'static str, wires: &[Wire]) -> Html {
         let wire = |(index, wire): (usize, &Wire)| {
-            let y = (index * 100 + 50) / wires.len();
+            let (y, middle) = (2 * index + 1, wires.len());
             // The style sheet moves a packet along this same curve.
             let curve = || {
                 html! {
-                    <svg viewBox="0 0 100 100" preserveAspectRatio="none">
-                        <path d={format!("M0 {y}C50 {y} 50 50 100 50")} />
+                    <svg viewBox={format!("0 0 100 {}", 2 * middle)} preserveAspectRatio="none">
+                        <path d={format!("M0 {y}C50 {y} 50 {middle} 100 {middle}")} />
                     </svg>
                 }
             };
             let arrow = |name, beat| html! { <div class="arrow" data-beat={name}>{ curve() }{ number(beat) }</div> };
             let arrives = matches!(wire.shown.watch, Watch::Released | Watch::Delivered);
             html! {
-                <div class="wire" style={format!("--y:{y}")} data-late={flag(wire.in_flight > 0)}>
+                <div class="wire" data-row={(index + 1).to_string()} data-late={flag(wire.in_flight > 0)}>
                     { curve() }
                     <div key={&*self.take}>
                         { wire.shown.writes.then(|| arrow("write", 2)) }
@@ -51,7 +52,11 @@ impl Scene<'_> {
                 </div>
             }
         };
-        html! { <div class="fan" data-side={side} aria-hidden="true">{ for wires.iter().enumerate().map(wire) }</div> }
+        html! {
+            <div class="fan" data-rows={wires.len().to_string()} data-side={side} aria-hidden="true">
+                { for wires.iter().enumerate().map(wire) }
+            </div>
+        }
     }
 
     /// The wire down from kubectl, or down to etcd.

@@ -23,10 +23,6 @@ use crate::workspace::page::{Speed, State};
 use exchange::Exchanges;
 use std::rc::Rc;
 
-/// How long a step's animation lasts when nothing hurries it, in milliseconds.
-const UNHURRIED: u32 = 1600;
-/// An animation that is shorter than this would only flicker.
-const SHORTEST: u32 = 400;
 /// How many of a controller's timers are searched for a retry.
 const MOST_TIMERS: usize = 20;
 
@@ -81,8 +77,7 @@ pub struct Motion {
     pub place: (usize, u64),
     /// The move undid a step, which is played in reverse.
     pub is_backward: bool,
-    /// In milliseconds. It is 0 if Play is too fast for any.
-    pub duration: u32,
+    pub tempo: Tempo,
     /// What the write that travels is labelled with.
     pub cargo: Option<Phrase>,
 }
@@ -105,7 +100,7 @@ impl MapView {
             motion: Motion {
                 place: (sim.position(), world.api.revision()),
                 is_backward: sim.undone().is_some(),
-                duration: duration(state.is_playing().then_some(state.transport.speed)),
+                tempo: if state.is_playing() { Tempo::at(state.transport.speed) } else { Tempo::Slow },
                 cargo: steps.played.as_ref().and_then(|step| Some(step.request()?.object)),
             },
             details: state
@@ -118,9 +113,29 @@ impl MapView {
     }
 }
 
-/// While playing, it ends just before the next step.
-fn duration(speed: Option<Speed>) -> u32 {
-    speed.map_or(Some(UNHURRIED), |speed| Some(speed.pause() * 9 / 10).filter(|time| *time >= SHORTEST)).unwrap_or(0)
+/// How fast a step is animated. The style sheet gives each a duration that ends before Play's next step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tempo {
+    Slow,
+    Normal,
+    Fast,
+    /// Play is so fast that an animation would only flicker.
+    Instant,
+}
+
+impl Tempo {
+    fn at(speed: Speed) -> Tempo {
+        match speed {
+            Speed::Half => Tempo::Slow,
+            Speed::Normal => Tempo::Normal,
+            Speed::Double => Tempo::Fast,
+            Speed::Fivefold | Speed::Max => Tempo::Instant,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["slow", "normal", "fast", "instant"][self as usize]
+    }
 }
 
 /// What is wrong with a controller or a node.
