@@ -30,6 +30,8 @@ pub mod sim;
 
 mod command;
 
+mod diagnosis;
+
 pub mod kubectl;
 
 pub mod shell;

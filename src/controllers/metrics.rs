@@ -1,4 +1,5 @@
-//! What a metrics server would report of each pod. Nothing is measured: usage follows from the load that is set.
+//! What a metrics server would report of each pod. Nothing is measured: usage follows from the load that is set, and from
+//! the requests that the pod serves.
 
 use crate::api::{Duration, Key, Kind, Object, Pod, Selector, Time, pod};
 use crate::apiserver::{Scale, Store};
@@ -25,6 +26,7 @@ struct Share<'a> {
 
 pub(crate) struct Meter<'a> {
     shares: Vec<Share<'a>>,
+    environment: &'a Environment,
     now: Time,
 }
 
@@ -38,7 +40,7 @@ impl<'a> Meter<'a> {
         let memory =
             environment.memory_loads.iter().map(|(key, memory)| (key, Usage { milli_cpu: 0, memory: *memory }));
         let shares = cpu.chain(memory).filter_map(|(workload, load)| Share::of(store, workload, load)).collect();
-        Meter { shares, now }
+        Meter { shares, environment, now }
     }
 
     /// `None` while there is no reading: the pod does not run, or has only just started.
@@ -60,7 +62,8 @@ impl<'a> Meter<'a> {
         Pod(pod).accepted_at().filter(|start| Pod(pod).is_running() && self.now - *start >= FIRST_READING)?;
         let is_shared = |share: &&Share| share.namespace == pod.namespace() && share.selector.matches(pod.labels());
         let shares = self.shares.iter().filter(|_| serves(pod)).filter(is_shared);
-        Some(shares.fold(Usage::default(), |sum, Share { each, .. }| Usage {
+        let served = Usage { milli_cpu: self.environment.request_usage(pod, self.now).unwrap_or(0), memory: 0 };
+        Some(shares.fold(served, |sum, Share { each, .. }| Usage {
             milli_cpu: sum.milli_cpu + each.milli_cpu,
             memory: sum.memory + each.memory,
         }))

@@ -8,7 +8,7 @@ mod deployment;
 mod disruption;
 mod endpoints;
 mod eviction;
-mod garbage;
+pub(crate) mod garbage;
 mod job;
 pub mod kubelet;
 pub(crate) mod metrics;
@@ -16,7 +16,8 @@ mod muster;
 mod namespace;
 mod node;
 mod ownership;
-mod pods;
+pub(crate) mod pods;
+pub(crate) mod proxy;
 mod quota;
 mod replicaset;
 pub mod revisions;
@@ -38,6 +39,7 @@ pub const ALL: &[&Controller] = &[
     &cronjob::CONTROLLER,
     &autoscaler::CONTROLLER,
     &endpoints::CONTROLLER,
+    &proxy::CONTROLLER,
     &disruption::CONTROLLER,
     &quota::CONTROLLER,
     &volume::CONTROLLER,

@@ -22,6 +22,11 @@ pub fn pod_label(revision: &Object) -> &str {
     revision.labels().entry(REVISION_HASH).map_or(revision.name(), Value::str)
 }
 
+/// That label for the owner's present template, if one of its revisions holds it yet.
+pub(crate) fn current_label<'a>(revisions: &'a [Object], owner: &Object) -> Option<&'a str> {
+    revisions.iter().find(|revision| template(revision) == *owner.template()).map(pod_label)
+}
+
 /// Its place by age among its owner's revisions, which an undo does not change.
 pub fn colour(store: &Store, revision: &Object) -> i64 {
     let siblings = store.owned_by(revision.controller_uid(), Kind::ControllerRevision);

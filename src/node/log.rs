@@ -1,6 +1,7 @@
 //! What a container has printed.
 
 use super::container::SHOWN_CHARACTERS;
+use super::network::Batch;
 use crate::api::{Duration, Time};
 use crate::phrase::Phrase;
 use crate::sh::Stream;
@@ -15,6 +16,7 @@ pub(crate) const LOG_BYTES: usize = 256 << 10;
 /// What an entry costs beside its text.
 const ENTRY_BYTES: usize = 64;
 const MOST_REPEATS: usize = 16;
+const MOST_BATCHES: usize = 64;
 const MOST_HINTS: usize = 8;
 /// Of one repeated line, only so many of the latest are shown.
 const MOST_REPETITIONS: i64 = 1000;
@@ -65,6 +67,8 @@ pub(crate) struct Log {
     dropped: usize,
     bytes: usize,
     repeats: Vec<Repeat>,
+    /// The lines of counted traffic, which are likewise written out only for a reader.
+    batches: Vec<(Rc<Words>, Batch)>,
     /// What kubestep has to say about the output, each thing once.
     hints: Vec<Phrase>,
 }
@@ -132,6 +136,13 @@ impl Log {
         }
     }
 
+    pub(super) fn push_batch(&mut self, words: Words, batch: &Batch) {
+        if !self.batches.iter_mut().any(|(earlier_words, earlier)| **earlier_words == words && earlier.extend(batch)) {
+            self.batches.push((Rc::new(words), batch.clone()));
+            self.batches.drain(..self.batches.len().saturating_sub(MOST_BATCHES));
+        }
+    }
+
     pub(super) fn start_repeating(&mut self, source: usize, words: Words, first: Time, period: Duration) {
         if self.repeats.len() >= MOST_REPEATS
             && let Some(oldest) = self.repeats.iter().position(|repeat| repeat.until.is_some())
@@ -174,7 +185,10 @@ impl Log {
         for repeat in &self.repeats {
             pieces.extend(repeat.times(cursor.time, now).map(|time| (time, Stream::Out, &repeat.words)));
         }
-        if !self.repeats.is_empty() {
+        for (words, batch) in &self.batches {
+            pieces.extend(batch.times(cursor.time, MOST_REPETITIONS).map(|time| (time, Stream::Out, &**words)));
+        }
+        if !self.repeats.is_empty() || !self.batches.is_empty() {
             pieces.sort_by_key(|(time, ..)| *time);
         }
         let mut lines: Vec<Line> = Vec::new();

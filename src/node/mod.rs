@@ -48,6 +48,7 @@ pub(crate) struct Nodes {
     service_links: Tree<Text, Rc<[Object]>>,
     /// The pods, by birth, that have looked up a name.
     callers: Tree<u64, ()>,
+    pub loads: network::Loads,
     /// How many random numbers have been drawn.
     draws: u64,
     /// The pods in which something has happened that no watch reports.
@@ -66,6 +67,8 @@ pub(crate) struct ContainerId {
 pub(crate) struct ContainerRuntime<'a> {
     pub nodes: &'a mut Nodes,
     pub store: &'a Store,
+    /// The Services and EndpointSlices as kube-proxy last saw them.
+    pub proxy_rules: &'a Store,
     /// The nodes that are switched off, and since when.
     pub silent_nodes: &'a [(Text, Time)],
     pub now: Time,

@@ -91,6 +91,7 @@ impl Nodes {
         if let Some(sandbox) = self.sandboxes.remove(&pod.born()) {
             self.addresses.remove(&sandbox.address);
             self.callers.remove(&pod.born());
+            self.loads.forget(pod.born());
         }
     }
 

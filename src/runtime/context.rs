@@ -89,8 +89,7 @@ impl Context<'_> {
     }
 
     pub(crate) fn runtime(&mut self) -> ContainerRuntime<'_> {
-        let ApiServer { store, now, .. } = &*self.api;
-        ContainerRuntime { nodes: self.nodes, store, silent_nodes: &self.environment.silent_nodes, now: *now }
+        self.environment.runtime(self.nodes, &self.api.store, self.api.now)
     }
 
     pub fn get(&self, key: &Key) -> Option<Object> {

@@ -1,8 +1,9 @@
 //! What a controller knows that is not in the API.
 
 use crate::api::{Key, KeyMap, Object};
-use crate::apiserver::Change;
+use crate::apiserver::{ApiError, Change};
 use crate::value::Value;
+use std::rc::Rc;
 
 /// What a controller remembers about one key, beyond what the API holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,6 +12,8 @@ pub struct Memory {
     pub unseen_creations: Vec<u64>,
     pub unseen_deletions: Vec<u64>,
     pub failures: i64,
+    /// The last of them.
+    pub(crate) error: Option<Rc<ApiError>>,
     pub notes: Value,
 }
 

@@ -74,12 +74,7 @@ impl Watch<'_> {
     }
 
     pub(crate) fn runtime(&mut self) -> ContainerRuntime<'_> {
-        ContainerRuntime {
-            nodes: self.nodes,
-            store: self.cache,
-            silent_nodes: &self.environment.silent_nodes,
-            now: self.now,
-        }
+        self.environment.runtime(self.nodes, self.cache, self.now)
     }
 
     /// Names a better reason than the change itself for the wake-ups that follow.

@@ -6,7 +6,7 @@ use super::memory::Memories;
 use super::queue::WorkQueue;
 use super::{Context, Controller, Environment, Item, Memory, Pace, Requeue, Rules, Story, Trigger, Urgency, Watch};
 use crate::api::{Duration, Key, Time};
-use crate::apiserver::{ApiError, ApiServer, Change};
+use crate::apiserver::{ApiError, ApiServer, Change, Store};
 use crate::node::Nodes;
 use crate::phrase::Phrase;
 use crate::say;
@@ -147,6 +147,10 @@ impl Worker {
         }
     }
 
+    pub(crate) fn cache<'a>(&'a self, api: &'a ApiServer) -> &'a Store {
+        self.lag.as_ref().map_or(&api.store, |lag| &lag.cache)
+    }
+
     pub fn delay(&self) -> Duration {
         self.lag.as_ref().map_or(Duration::ZERO, |lag| lag.delay)
     }
@@ -266,6 +270,7 @@ impl Worker {
         let result = (self.controller.reconcile)(&mut context, key);
         let Context { story, mut memory, has_crashed, .. } = context;
         memory.failures = if result.is_err() { memory.failures + 1 } else { 0 };
+        memory.error = result.as_ref().err().cloned().map(Into::into);
         let (next, wake) = match result {
             _ if has_crashed => (Requeue::Done, Trigger::Timer),
             Ok(next) => (next, Trigger::Timer),

@@ -91,6 +91,11 @@ fn for_sim(session: &Session, words: &[String], typed: &str) -> Vec<String> {
         }
         (Some("operator"), 1) => strings(["new", "install", "run", "stop", "deploy", "undeploy", "uninstall"]),
         (Some("operator"), 2) => [strings(BUNDLED.map(|bundle| bundle.name)), files(session, typed)].concat(),
+        (Some("traffic"), 1) => names(session, Kind::Service, &session.desk.namespace),
+        (Some("why"), 1) => {
+            let objects = session.sim.world().store().all().filter(|it| *it.namespace() == *session.desk.namespace);
+            objects.map(|it| format!("{}/{}", it.kind().name().to_ascii_lowercase(), it.name())).collect()
+        }
         (Some("node"), 1) => names(session, Kind::Node, ""),
         (Some("node"), 2) => strings(["down", "up"]),
         (Some("load"), 1) => names(session, Kind::Deployment, &session.desk.namespace),

@@ -1,7 +1,11 @@
 //! `sim`: the commands that only a simulator can have.
 
+mod traffic;
+mod why;
+
 use super::Session;
 use crate::api::{Duration, Key, Kind};
+use crate::args::{Args, Flag};
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::command::wait::{Wait, WaitMode};
 use crate::phrase::{Phrase, tr};
@@ -16,9 +20,10 @@ const MOST_PRINTED_STEPS: usize = 10_000;
 /// A command's form, and what it does.
 pub(super) type Usage = (&'static str, fn() -> Phrase);
 
-pub const COMMANDS: [Usage; 17] = [
+pub const COMMANDS: [Usage; 20] = [
     ("step [N]", || say!("Run one reconcile, or N, and explain each.")),
     ("back [N]", || say!("Go back one step, or N.")),
+    ("fork", || say!("After going back, drop the steps ahead and start a new future here.")),
     ("settle", || say!("Run until the controllers are idle and every pod has started or stopped.")),
     ("wait DURATION", || say!("Run for that much simulated time, such as 30s.")),
     ("skip", || say!("Run to the next time that a CronJob is due.")),
@@ -31,6 +36,10 @@ pub const COMMANDS: [Usage; 17] = [
     ("load WORKLOAD AMOUNT|off", || {
         say!("Set the CPU or the memory that a workload's pods use in all, such as 1500m or 600Mi.")
     }),
+    ("traffic [SERVICE N|off]", || {
+        say!("Send N requests a second to a Service, or count those that were sent and failed.")
+    }),
+    ("why TYPE/NAME", || say!("Trace an object back to your command, and say what holds it up now.")),
     ("pause CONTROLLER", || say!("Stop a controller. Its queue keeps filling.")),
     ("resume CONTROLLER", || say!("Let it run again.")),
     ("delay CONTROLLER DURATION", || say!("Let its cache see each change that much later. 0 ends the delay.")),
@@ -45,6 +54,7 @@ pub const COMMANDS: [Usage; 17] = [
 ];
 
 pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
+    let arguments = words.get(1..).unwrap_or_default();
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let world = session.sim.world();
     match words[..] {
@@ -66,10 +76,13 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
         ["step", steps] => step(session, count(steps, MOST_PRINTED_STEPS)?, io),
         ["back"] => back(session, 1, io),
         ["back", steps] => back(session, count(steps, u32::MAX as usize)?, io),
+        ["fork"] => session.sim.fork(title),
         ["scaling"] => scaling(session, io),
         ["image"] => {
             world.environment.images.iter().for_each(|(image, how)| io.line(&format!("{image} {}", how.name())))
         }
+        ["traffic", ..] => traffic::run(session, arguments, title, io)?,
+        ["why", ..] => why::run(session, arguments, io)?,
         ["queues"] => queues(world, io),
         ["rules"] => io.line(&u32::from(world.rules()).to_string()),
         ["rules", number] => set_rules(session, number)?,
@@ -146,6 +159,10 @@ fn usage(command: &str) -> Failure {
     }
 }
 
+fn parse_args(words: &[String], flags: &'static str) -> Outcome<Args> {
+    Args::parse(words, &Flag::list(flags).collect::<Vec<_>>()).map_err(Failure::error)
+}
+
 fn count(text: &str, most: usize) -> Outcome<usize> {
     text.parse()
         .ok()
@@ -163,6 +180,7 @@ fn duration(text: &str) -> Outcome<Duration> {
 fn controller(world: &World, word: &str) -> Outcome<&'static str> {
     let short = match word.trim_end_matches("-controller") {
         "rs" => "replicaset",
+        "proxy" => "kube-proxy",
         "gc" | "garbagecollector" => "garbage-collector",
         "hpa" => "horizontal-pod-autoscaler",
         "node" => "node-lifecycle",

@@ -15,6 +15,7 @@ pub struct Sample {
     pub floor: Option<i64>,
     /// Whether a Service selects these pods.
     pub is_exposed: bool,
+    pub(crate) services: Vec<Key>,
     pub bands: Vec<Band>,
 }
 
@@ -79,7 +80,16 @@ pub fn after(store: &Store, writes: &[Change], now: Time) -> Vec<Sample> {
             workloads.push(workload);
         }
     }
-    workloads.into_iter().map(|workload| Sample::of(store, workload, now)).collect()
+    let is_top = |it: &&Object| it.kind().count_paths().is_some() && it.built_in_controller().is_none();
+    let removed = writes.iter().filter(|write| write.after.is_none()).map(Change::object).filter(is_top);
+    let last_samples = removed.map(|workload| Sample {
+        desired: 0,
+        ceiling: None,
+        floor: None,
+        bands: Vec::new(),
+        ..Sample::of(store, workload, now)
+    });
+    last_samples.chain(workloads.into_iter().map(|workload| Sample::of(store, workload, now))).collect()
 }
 
 impl Sample {
@@ -94,12 +104,15 @@ impl Sample {
         };
         bands.retain(|band| band.available + band.unavailable + band.terminating > 0);
         let labels = workload.template().at("metadata.labels");
+        let services = store.selecting(Kind::Service, workload.namespace(), labels);
+        let services: Vec<Key> = services.iter().map(|service| service.key().clone()).collect();
         Sample {
             workload: workload.key().clone(),
             desired: workload.kind().count_paths().map_or(workload.replicas(), |paths| workload.int_at(paths.desired)),
             ceiling: limits.map(|limits| limits.ceiling()),
             floor: limits.map(|limits| limits.floor()),
-            is_exposed: !store.selecting(Kind::Service, workload.namespace(), labels).is_empty(),
+            is_exposed: !services.is_empty(),
+            services,
             bands,
         }
     }

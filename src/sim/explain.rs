@@ -186,6 +186,7 @@ impl Trace {
             tr("Clock"),
             (self.jumped.0 > 0).then(|| say!("jumped {time}", time = self.jumped).to_string()).into_iter().collect(),
         );
+        row(tr("Traffic"), self.requests(world).iter().map(|(line, _)| line.to_string()).collect());
         if let Some(run) = self.run() {
             row(tr("Key"), vec![run.item.key.to_string()]);
             row(tr("Woken by"), lines(&[describe_wake(&run.item)]));

@@ -20,6 +20,7 @@ impl World {
         if let Some(worker) = self.workers.iter_mut().find(|worker| worker.controller.name == name) {
             change(worker, &self.api, &self.environment, &mut self.sequence);
             self.adjustments += 1;
+            self.update_proxy_rules(None);
         }
     }
 

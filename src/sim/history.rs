@@ -1,11 +1,13 @@
 //! Moving back and forth. A step is a function of the world, so a few copies of the world are enough to find any other.
 
+use super::causes::Mark;
 use super::series::Series;
-use super::{Act, Fingerprint, Footprint, RunLimit, Sample, Trace, Weight, World, census};
+use super::{Act, Fingerprint, Flow, Footprint, RunLimit, Sample, Trace, Weight, World, census};
 use crate::api::{Duration, Key, Kind, Object, ReplicaSet, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::runtime::Controller;
+use crate::say;
 use crate::value::Text;
 use std::rc::Rc;
 
@@ -29,6 +31,11 @@ pub struct StepSummary {
     pub headline: Phrase,
     pub samples: Box<[Sample]>,
     pub resizes: Box<[Resize]>,
+    /// What the controller reconciled.
+    pub(super) key: Option<Key>,
+    pub(super) marks: Box<[Mark]>,
+    /// As it stood after the step.
+    pub(crate) traffic: Rc<Vec<Flow>>,
     /// The store's revision after it.
     revision: u64,
     fingerprint: Fingerprint,
@@ -72,6 +79,8 @@ pub struct Sim {
     footprint: Footprint,
     /// That of the first checkpoint.
     first_fingerprint: Fingerprint,
+    /// A workload whose census the next step takes, whatever that step does.
+    unsampled: Option<Key>,
 }
 
 impl Default for Sim {
@@ -97,7 +106,18 @@ impl Sim {
             fork: None,
             footprint: Footprint::default(),
             first_fingerprint: Fingerprint::default(),
+            unsampled: None,
         }
+    }
+
+    /// A history whose first step gives this workload a chart.
+    pub(crate) fn following(world: World, workload: &Key) -> Sim {
+        Sim { unsampled: Some(workload.clone()), ..Sim::starting_from(world) }
+    }
+
+    /// Takes a step that changes nothing, and so replaces any recorded future.
+    pub(crate) fn fork(&mut self, command: &str) {
+        self.act(command, |world| world.adjustments += 1);
     }
 
     /// Replaces the whole timeline, position 0 included.
@@ -216,7 +236,7 @@ impl Sim {
     /// Takes a new step, if one is due within the limit. It replaces any recorded future.
     pub fn step(&mut self, limit: RunLimit) -> bool {
         let Some(trace) = self.world.step(limit) else { return false };
-        self.record(trace);
+        self.record(trace, Vec::new());
         true
     }
 
@@ -227,7 +247,10 @@ impl Sim {
         if self.world.differs_from(&before) {
             let (time, jumped) = (self.world.now(), (self.world.now() - before.now()).max(Duration::ZERO));
             let (writes, woken) = self.world.deliver(None);
-            self.record(Trace { time, jumped, act: Act::Command(command.into()), writes, woken });
+            self.record(
+                Trace { time, jumped, act: Act::Command(command.into()), writes, woken },
+                Mark::of_faults(&before, &self.world),
+            );
         } else {
             self.world = before;
         }
@@ -256,7 +279,8 @@ impl Sim {
         self.fork.take()
     }
 
-    fn record(&mut self, trace: Trace) {
+    /// `marks` are those that its writes do not show.
+    fn record(&mut self, trace: Trace, mut marks: Vec<Mark>) {
         if self.position < self.end() {
             self.fork = Some(self.position.min(self.fork.unwrap_or(usize::MAX)));
             self.summaries.truncate(self.position - self.start());
@@ -264,13 +288,17 @@ impl Sim {
             self.series.keep_only(0..=self.position);
         }
         self.footprint.extend(Footprint::writing(self.position + 1, &trace));
-        let samples = census::after(self.world.store(), &trace.writes, trace.time);
+        let mut samples = census::after(self.world.store(), &trace.writes, trace.time);
+        let unsampled =
+            self.unsampled.take().filter(|_| samples.is_empty()).and_then(|key| self.world.store().get(&key));
+        samples.extend(unsampled.map(|workload| Sample::of(self.world.store(), workload, trace.time)));
         for sample in &samples {
             let previous = self.changes_of(&sample.workload).last().and_then(|at| self.sample(*at, &sample.workload));
             if previous != Some(sample) {
                 self.series.push(&sample.workload, self.position + 1);
             }
         }
+        marks.extend(Mark::all_of(&trace));
         self.summaries.push(StepSummary {
             time: trace.time,
             controller: trace.controller(),
@@ -278,6 +306,9 @@ impl Sim {
             headline: trace.headline(),
             samples: samples.into(),
             resizes: trace.writes.iter().filter_map(Resize::of).collect(),
+            key: trace.run().map(|run| run.item.key.clone()),
+            marks: marks.into(),
+            traffic: self.world.traffic.clone(),
             revision: self.world.api.revision(),
             fingerprint: self.fingerprint().after(&trace),
         });
@@ -323,6 +354,13 @@ impl Sim {
             });
             self.spacing *= 2;
         }
+    }
+}
+
+impl StepSummary {
+    /// Who took the step.
+    pub(crate) fn actor(&self) -> Phrase {
+        self.controller.map_or(say!("You"), Controller::title)
     }
 }
 

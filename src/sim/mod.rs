@@ -1,5 +1,6 @@
 //! The simulation: a world that takes one step at a time, and a history to move about in.
 
+mod causes;
 mod census;
 mod containers;
 mod explain;
@@ -10,8 +11,10 @@ mod history;
 mod nodes;
 mod series;
 mod trace;
+mod traffic;
 mod world;
 
+pub(crate) use crate::node::network::{Flow, Loss, Route};
 pub use census::{Band, Sample};
 pub use explain::{Write, describe_wake, writes};
 pub(crate) use fingerprint::Fingerprint;

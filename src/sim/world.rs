@@ -1,12 +1,13 @@
 //! The whole cluster as one value, and the rule for what runs next.
 
-use super::{Act, Trace};
+use super::{Act, Flow, Trace};
 use crate::api::{Object, Time};
 use crate::apiserver::{ApiServer, Change, Store, Strictness};
-use crate::controllers;
+use crate::controllers::{self, proxy};
 use crate::phrase::Phrase;
 use crate::runtime::{Controller, Environment, Item, Pace, Rules, Trigger, Urgency, Worker};
 use crate::value::{sorted, yaml};
+use std::rc::Rc;
 
 const FURNITURE: &str = "
 - {apiVersion: v1, kind: Namespace, metadata: {name: default}}
@@ -51,6 +52,7 @@ pub struct World {
     pub(super) sequence: u64,
     /// Counts changes that are not writes to the store, such as a paused controller.
     pub(super) adjustments: u64,
+    pub(super) traffic: Rc<Vec<Flow>>,
     furnished_at: u64,
     rules: Rules,
 }
@@ -71,6 +73,7 @@ impl World {
             workers,
             sequence: 0,
             adjustments: 0,
+            traffic: Rc::default(),
             furnished_at: 0,
             rules,
         };
@@ -140,7 +143,7 @@ impl World {
     /// Runs one reconcile, after moving the clock to it if need be. What it does never depends on the limit.
     pub fn step(&mut self, limit: RunLimit) -> Option<Trace> {
         let time = self.next_time(limit)?;
-        let jumped = time - std::mem::replace(&mut self.api.now, time);
+        let jumped = self.pass_time(time);
         let World { api, environment, workers, sequence, .. } = self;
         if let Some(late) = workers.iter_mut().find(|worker| worker.next_delivery().is_some_and(|due| due <= time)) {
             let count = late.catch_up(time, api, environment, sequence).len();
@@ -159,6 +162,9 @@ impl World {
         let run = worker.run(api, environment, sequence)?;
         let (controller, has_crashed) = (worker.controller, run.has_crashed);
         let (writes, woken) = self.deliver(Some(controller.name));
+        if *controller == proxy::CONTROLLER {
+            self.update_proxy_rules(Some(&run.item.key));
+        }
         if has_crashed {
             self.restart(controller.name);
         }
@@ -177,7 +183,13 @@ impl World {
         let (mut last, mut woken) = (None, Vec::new());
         let mut tell = |worker: &mut Worker| {
             let before = *sequence;
-            worker.hear(&changes, api, environment, sequence);
+            if environment.proxy_rules.is_some() && *worker.controller == proxy::CONTROLLER {
+                // Each change that a delayed cache gets is a step, and this one has no use for most.
+                let watched: Vec<Change> = changes.iter().filter(|it| proxy::is_watched(it)).cloned().collect();
+                worker.hear(&watched, api, environment, sequence);
+            } else {
+                worker.hear(&changes, api, environment, sequence);
+            }
             if *sequence > before {
                 woken.push(worker.controller);
             }
@@ -213,7 +225,7 @@ impl World {
 
     /// Lets time pass. Call it only when no step is due before `time`.
     pub fn advance_clock(&mut self, time: Time) {
-        self.api.now = self.api.now.max(time);
+        self.pass_time(time);
     }
 
     /// Whether anything but a step has changed the world since it was `earlier`.

@@ -3,7 +3,7 @@
 use super::Props;
 use super::store::use_store;
 use super::widgets::{Slider, colour, each, plain};
-use crate::phrase::tr;
+use crate::phrase::{Phrase, tr};
 use crate::workspace::page::{Action, TransportAction};
 use crate::workspace::view::chart::{ChartView, Path};
 use yew::prelude::*;
@@ -15,6 +15,16 @@ pub(super) fn Chart(Props { view }: &Props<ChartView>) -> Html {
         use_store().callback(move |column: usize| {
             Action::Transport(TransportAction::Seek(view.positions[column.min(view.positions.len() - 1)]))
         })
+    };
+    let strip = |(label, paths): &(Phrase, Vec<Path>)| {
+        html! {
+            <div class="traffic">
+                <span>{ plain(label) }</span>
+                <svg viewBox={view.view_box.clone()} preserveAspectRatio="none" aria-hidden="true">
+                    { each(paths, &path) }
+                </svg>
+            </div>
+        }
     };
     let slider_name = tr("Go to a column of the chart");
     html! {
@@ -45,14 +55,7 @@ pub(super) fn Chart(Props { view }: &Props<ChartView>) -> Html {
                     />
                 }
             </div>
-            if let Some(traffic) = &view.traffic {
-                <div class="traffic">
-                    <span>{ tr("traffic") }</span>
-                    <svg viewBox={view.view_box.clone()} preserveAspectRatio="none" aria-hidden="true">
-                        { each(traffic, &path) }
-                    </svg>
-                </div>
-            }
+            { each(&view.strips, &strip) }
             <div class="times">{ each(&view.times, &|time| html! { <span>{ time }</span> }) }</div>
         </figure>
     }

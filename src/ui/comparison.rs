@@ -4,7 +4,7 @@ use super::Props;
 use super::chart::Chart;
 use super::picture::{obstacle, rows};
 use super::store::{Store, use_store};
-use super::widgets::{Select, TextField, button, each, plain, span, words};
+use super::widgets::{Select, TextField, button, each, plain, span, switch, words};
 use crate::phrase::tr;
 use crate::say;
 use crate::value::Text;
@@ -21,6 +21,7 @@ pub(super) fn Comparison(Props { view }: &Props<ComparisonView>) -> Html {
             <div class="head">
                 <h2>{ words(&view.title) }</h2>
                 <TextField label={tr("Both roll out")} value={view.image.clone()} {on_change} />
+                { view.traffic.as_ref().map(|view| switch(store, tr("Traffic"), view)) }
                 { button(store, tr("Stop comparing"), Action::Compare(CompareAction::Toggle)) }
             </div>
             { each(&view.sides, &|view| side(store, view)) }

@@ -4,7 +4,8 @@ use super::Props;
 use super::containers::containers;
 use super::dock::behaviours;
 use super::store::{Store, use_store};
-use super::widgets::{bullets, control_button, each, icon_button, link, plain, remark, section, span, words};
+use super::why::{answer, trouble, why_button};
+use super::widgets::{bullets, control_button, each, icon_button, link, plain, remark, section, words};
 use crate::api::Kind;
 use crate::phrase::{Phrase, tr};
 use crate::say;
@@ -20,8 +21,10 @@ pub(super) fn Inspector(Props { view }: &Props<InspectorView>) -> Html {
         <aside class="inspector" role="region" aria-label={tr("Inspector")}>
             <div class="head">
                 <h2><span class="kind">{ key.kind.name() }</span>{ key.name.clone() }</h2>
+                { why_button(store, key, Some(view.why.is_some())) }
                 { icon_button(store, "close", tr("Close"), Action::Layout(LayoutAction::Deselect)) }
             </div>
+            { view.why.as_ref().map(|why| answer(store, why)) }
             if let Some(view) = &view.details {
                 { details(store, key.kind, view) }
             } else {
@@ -41,10 +44,8 @@ fn details(store: &Store, kind: Kind, view: &Details) -> Html {
     };
     html! {
         <div>
+            { view.trouble.as_ref().map(|view| trouble(store, view)) }
             <div class="actions">{ control_button(store, plain(&delete), None, &view.delete) }</div>
-            if let Some(why) = &view.trouble {
-                <p class="obstacle">{ span(why) }</p>
-            }
             if !view.containers.is_empty() {
                 { section(tr("Containers"), containers(&view.containers)) }
             }

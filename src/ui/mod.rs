@@ -21,6 +21,7 @@ mod notices;
 mod picture;
 mod store;
 mod transport;
+mod why;
 mod widgets;
 
 use crate::workspace::page::{Options, State};

@@ -10,6 +10,9 @@ pub struct Column<'a> {
     pub position: usize,
     pub time: Time,
     pub sample: &'a Sample,
+    /// The requests to its Services until the next column.
+    pub(crate) sent: i64,
+    pub(crate) failed: i64,
 }
 
 pub struct Chart<'a> {
@@ -36,10 +39,14 @@ pub fn chart<'a>(sim: &'a Sim, preferred: Option<&Key>) -> Option<Chart<'a>> {
     let shown = (stride - 1..changes.len()).step_by(stride).chain([present, changes.len() - 1]);
     let mut shown = sorted(shown.collect(), &Ord::cmp);
     shown.dedup();
-    let column = |position| {
-        Some(Column { position, time: sim.summary(position)?.time, sample: sim.sample(position, workload)? })
+    let column = |at: usize| {
+        let (position, next) = (changes[shown[at]], shown.get(at + 1).map_or(sim.end(), |next| changes[*next]));
+        let sample = sim.sample(position, workload)?;
+        let (sent, failed) =
+            sim.requests_between(&sample.services, position, if position == now { sim.position() } else { next });
+        Some(Column { position, time: sim.summary(position)?.time, sample, sent, failed })
     };
-    let columns: Vec<Column> = shown.into_iter().filter_map(|index| column(changes[index])).collect();
+    let columns: Vec<Column> = (0..shown.len()).filter_map(column).collect();
     let height = |sample: &Sample| {
         sample
             .total(|band| band.available + band.unavailable + band.terminating)

@@ -1,11 +1,14 @@
 //! Two copies of the cluster that differ in one workload's update strategy, played on one clock.
 
 use super::Playground;
-use crate::api::workload::RolloutKind;
-use crate::api::{Duration, Key, Object};
+use crate::api::workload::{REVISION_HASH, RolloutKind};
+use crate::api::{Duration, Key, Kind, Object, ReplicaSet};
+use crate::apiserver::Store;
+use crate::controllers::revisions;
+use crate::kubectl::progress;
 use crate::map;
 use crate::shell::{Session, quote};
-use crate::sim::{RunLimit, Sim};
+use crate::sim::{RunLimit, Sample, Sim};
 use crate::value::{NULL, Value, json};
 
 const ROLLING: &str = "RollingUpdate";
@@ -34,8 +37,12 @@ pub struct Outcome {
     /// Not counting terminating ones.
     pub most_pods: i64,
     pub fewest_available: i64,
-    /// Until the last change to its pods.
+    /// Until the rollout finished or, if it has not, until the present step.
     pub time: Duration,
+    /// As `kubectl rollout status` would judge.
+    pub is_finished: bool,
+    /// `None` if no traffic goes to its pods.
+    pub failed_requests: Option<i64>,
 }
 
 fn strategy_field(workload: &Object) -> &'static str {
@@ -56,6 +63,30 @@ fn next_version(image: &str) -> String {
     match image[stem.len()..].parse::<u32>() {
         Ok(number) if stem.contains(':') => format!("{stem}{}", u64::from(number) + 1),
         _ => format!("{image}{}2", if image.contains(':') { '-' } else { ':' }),
+    }
+}
+
+/// Whether pods of an earlier template are left for a strategy to replace.
+fn has_old_pods(store: &Store, workload: &Object) -> bool {
+    if workload.kind() == Kind::Deployment {
+        let is_old = |set: &Object| set.replicas() > 0 && !ReplicaSet(set).has_template(workload.template());
+        return store.owned(workload, Kind::ReplicaSet).iter().any(is_old);
+    }
+    let all = store.owned(workload, Kind::ControllerRevision);
+    let current = revisions::current_label(&all, workload);
+    store.owned(workload, Kind::Pod).iter().any(|pod| pod.is_active() && Some(pod.label(REVISION_HASH)) != current)
+}
+
+fn origin(Playground { session, .. }: &Playground, workload: &Object) -> Session {
+    Session { sim: Sim::following(session.sim.world().clone(), workload.key()), desk: session.desk.clone() }
+}
+
+/// Runs the command of a side. One that changes nothing must still be the step at which the new future begins.
+fn branch(playground: &mut Playground, command: &str) {
+    let fork = playground.session.sim.position();
+    playground.run(command);
+    if playground.session.sim.position() == fork && playground.notice.is_none() {
+        playground.run("sim fork");
     }
 }
 
@@ -83,10 +114,11 @@ impl Comparison {
             }
             _ => strategy.with("rollingUpdate", map! {"maxSurge": 0, "maxUnavailable": "100%"}),
         };
-        let (image, is_at_rest) = (container(&workload).str_at("image"), world.next_time(RunLimit::SETTLED).is_none());
+        let image = container(&workload).str_at("image");
+        let is_rolling = world.next_time(RunLimit::SETTLED).is_some() && has_old_pods(world.store(), &workload);
         let mut comparison = Comparison {
-            origin: Session { sim: Sim::starting_from(world.clone()), desk: playground.session.desk.clone() },
-            image: if is_at_rest { next_version(image) } else { image.into() },
+            origin: origin(playground, &workload),
+            image: if is_rolling { image.into() } else { next_version(image) },
             sides: [strategy, contrast].map(|strategy| Side { strategy, ..Side::default() }),
             workload,
             trail: Vec::new(),
@@ -94,6 +126,18 @@ impl Comparison {
         };
         comparison.restart();
         Some(comparison)
+    }
+
+    /// Forks again with the same strategies, after a change to the playground.
+    pub(crate) fn refork(&mut self, playground: &Playground) {
+        self.origin = origin(playground, &self.workload);
+        self.restart();
+    }
+
+    /// The Services that select the workload's pods.
+    pub(crate) fn services(&self) -> Vec<Key> {
+        let world = self.origin.sim.world();
+        Sample::of(world.store(), &self.workload, world.now()).services
     }
 
     pub fn types(&self) -> [&'static str; 2] {
@@ -132,7 +176,7 @@ impl Comparison {
         for index in 0..self.sides.len() {
             let mut playground = Playground::default();
             playground.session = self.origin.clone();
-            playground.run(&self.command(index));
+            branch(&mut playground, &self.command(index));
             playground.opening = playground.session.sim.position();
             let side = &mut self.sides[index];
             // The API server fills in the defaults, which the fields then show.
@@ -181,24 +225,36 @@ impl Comparison {
         let summaries = sim.summaries().take_while(|(position, _)| *position <= sim.position());
         let samples =
             summaries.flat_map(|(_, summary)| summary.samples.iter().map(move |sample| (summary.time, sample)));
-        samples.filter(|(_, sample)| sample.workload == *self.workload.key()).fold(None, |so_far, (time, sample)| {
-            let (pods, available) = (sample.total(|it| it.available + it.unavailable), sample.total(|it| it.available));
-            let (most, fewest) = so_far.map_or((pods, available), |it: Outcome| (it.most_pods, it.fewest_available));
-            let time = time - self.origin.sim.world().now();
-            Some(Outcome { most_pods: most.max(pods), fewest_available: fewest.min(available), time })
+        let samples = samples.filter(|(_, sample)| sample.workload == *self.workload.key());
+        let (mut most_pods, mut fewest_available, mut last_change) = (0, i64::MAX, None);
+        for (time, sample) in samples {
+            let (available, unavailable) = (sample.total(|it| it.available), sample.total(|it| it.unavailable));
+            most_pods = most_pods.max(available + unavailable);
+            fewest_available = fewest_available.min(available);
+            // A rollout does not wait for terminating pods to go.
+            if last_change.is_none_or(|(_, counts)| counts != (available, unavailable)) {
+                last_change = Some((time, (available, unavailable)));
+            }
+        }
+        let (world, services) = (sim.world(), self.services());
+        let is_finished = matches!(world.store().get(self.workload.key()).map(progress), Some(Ok((_, true))));
+        let end = last_change.map(|(time, _)| if is_finished { time } else { world.now() })?;
+        let has_traffic = services.iter().any(|service| world.flow(service).is_some_and(|flow| flow.rate > 0));
+        Some(Outcome {
+            most_pods,
+            fewest_available,
+            time: end - self.origin.sim.world().now(),
+            is_finished,
+            failed_requests: has_traffic.then(|| sim.requests_between(&services, 0, sim.position()).1),
         })
     }
 
     /// Carries a side over into the playground that was forked.
     pub fn keep(&self, side: usize, playground: &mut Playground) {
-        let (kept, fork) = (&self.sides[side].playground, playground.session.sim.position());
-        playground.run(&self.command(side));
-        // A patch that changes nothing leaves the recorded future in place, whose commands must not come back.
-        let sim = &mut playground.session.sim;
-        for _ in sim.position() - fork..kept.session.sim.position() {
-            if sim.summary(sim.position() + 1).is_none_or(|summary| summary.controller.is_some()) {
-                sim.forward();
-            }
+        let kept = &self.sides[side].playground;
+        branch(playground, &self.command(side));
+        for _ in kept.opening..kept.session.sim.position() {
+            playground.session.sim.forward();
         }
         playground.note_arrival();
     }

@@ -1,4 +1,4 @@
-//! The outlines of the chart, which the page stretches to its box, and the chart as an SVG file.
+//! The outlines of the chart, which the page stretches to its box.
 
 use super::chart::{Chart, Column};
 use crate::phrase::{Phrase, tr};
@@ -10,8 +10,8 @@ use std::fmt::Write;
 pub const COLUMN: usize = 10;
 pub const HEIGHT: i64 = 1000;
 const FEWEST_COLUMNS: usize = 24;
-/// The light theme's colours for revisions.
-const COLOURS: [&str; 6] = ["#2f6bdb", "#0b7d6c", "#8a48d6", "#b3560a", "#c02f80", "#5d7410"];
+/// A column in which any request failed reaches at least this high.
+const LOWEST_BAR: i64 = 150;
 
 /// A style, and how many of a revision's pods are drawn in it.
 pub type Layer = (&'static str, fn(&Band) -> i64);
@@ -24,6 +24,12 @@ pub struct Shape {
     pub layer: &'static str,
     pub colour: i64,
     pub outline: String,
+}
+
+/// A narrow chart under the plot, with the same columns.
+pub(crate) struct Strip {
+    pub label: Phrase,
+    pub shapes: Vec<Shape>,
 }
 
 impl Chart<'_> {
@@ -52,7 +58,45 @@ impl Chart<'_> {
             [("available", tr("available")), ("unavailable", tr("not available")), ("terminating", tr("terminating"))];
         let ceiling = self.now().ceiling.map(|count| ("ceiling", say!("surge ceiling {count}", count).to_string()));
         let floor = self.now().floor.map(|count| ("floor", say!("availability floor {count}", count).to_string()));
-        layers.map(|(style, words)| (style, words.to_string())).into_iter().chain(ceiling).chain(floor).collect()
+        let past = || self.columns.iter().take(self.reached);
+        let (sent, failed): (i64, i64) = (past().map(|it| it.sent).sum(), past().map(|it| it.failed).sum());
+        let outage = match sent {
+            0 => self.is_exposed().then(|| ("outage", tr("no one answers").to_string())),
+            _ => Some(("outage", say!("{failed} of {sent:request} failed", failed, sent).to_string())),
+        };
+        let layers = layers.map(|(style, words)| (style, words.to_string()));
+        layers.into_iter().chain(ceiling).chain(floor).chain(outage).collect()
+    }
+
+    fn is_exposed(&self) -> bool {
+        self.columns.iter().any(|column| column.sample.is_exposed)
+    }
+
+    /// If a Service selects the pods, each revision's share of the ready ones. If requests were sent, the share that failed.
+    pub(crate) fn strips(&self) -> Vec<Strip> {
+        let ready = |sample: &Sample| sample.total(|band| band.ready);
+        let red = |height: &dyn Fn(usize, &Column) -> i64| {
+            let bars = self.columns.iter().enumerate().map(|(index, column)| (index * COLUMN, height(index, column)));
+            let bar = |(x, height)| format!("M{x} {HEIGHT}h{COLUMN}v-{height}h-{COLUMN}z");
+            let outline = bars.filter(|(_, height)| *height > 0).map(bar).collect();
+            Shape { layer: "outage", colour: 0, outline }
+        };
+        let mut strips = Vec::new();
+        if self.is_exposed() {
+            let first_served = self.columns.iter().position(|it| ready(it.sample) > 0).unwrap_or(usize::MAX);
+            let mut shapes =
+                self.stack(&[("available", |it| it.ready)], &|it| if it.is_exposed { ready(it) } else { 0 });
+            shapes.push(red(&|index, it| {
+                HEIGHT * i64::from(index > first_served && it.sample.is_exposed && ready(it.sample) == 0)
+            }));
+            strips.push(Strip { label: say!("traffic"), shapes });
+        }
+        if self.columns.iter().any(|column| column.sent > 0) {
+            let share = |it: &Column| (it.failed as f64 / it.sent as f64 * HEIGHT as f64) as i64;
+            let shapes = vec![red(&|_, it| if it.failed > 0 { share(it).max(LOWEST_BAR) } else { 0 })];
+            strips.push(Strip { label: say!("failed"), shapes });
+        }
+        strips
     }
 
     /// `full` is the count that reaches the top of a column.
@@ -90,47 +134,6 @@ impl Chart<'_> {
             is_drawing = level.is_some();
         }
         outline
-    }
-
-    /// A file that needs no style sheet, of the columns up to the present one.
-    pub fn into_svg(mut self) -> String {
-        self.columns.truncate(self.reached);
-        let (slots, title) = (self.slots(), escaped(&self.title().to_string()));
-        let path = |style: &str, colour: &str, outline: &str| {
-            let paint = match style {
-                "available" => format!("fill='{colour}'"),
-                "unavailable" => format!("fill='{colour}' opacity='.32'"),
-                "terminating" => format!("fill='none' stroke='{colour}' stroke-dasharray='2 2'"),
-                "ceiling" => "fill='none' stroke='#1a2030' stroke-width='1.5' stroke-dasharray='5 4'".into(),
-                _ => "fill='none' stroke='#8a5600' stroke-width='2'".into(),
-            };
-            format!("<path d='{outline}' {paint} vector-effect='non-scaling-stroke'/>\n")
-        };
-        let label = |x: usize, y: usize, anchor: &str, text: &str| {
-            format!("<text x='{x}' y='{y}' text-anchor='{anchor}'>{}</text>\n", escaped(text))
-        };
-        let mut svg = format!(
-            "<svg xmlns='http://www.w3.org/2000/svg' width='800' height='340' viewBox='0 0 800 340' font-family='sans-serif' \
-             font-size='12' fill='#5c667a'>\n<title>{title}</title>\n<metadata>kubestep chart, format 1</metadata>\n\
-             <rect width='800' height='340' fill='#fff'/>\n\
-             <text x='56' y='28' font-size='15' font-weight='600' fill='#1a2030'>{title}</text>\n\
-             <g transform='translate(56 48) scale({} .23)'>\n",
-            720.0 / (slots * COLUMN) as f64
-        );
-        for Shape { layer, colour, outline } in self.stack(&LAYERS, &|_| self.top) {
-            svg += &path(layer, COLOURS[(colour.max(1) - 1) as usize % COLOURS.len()], &outline);
-        }
-        svg.extend(self.bounds(slots).map(|(style, outline)| path(style, "", &outline)));
-        svg.extend(["</g>\n".into(), label(48, 52, "end", &self.top.to_string()), label(48, 282, "end", "0")]);
-        for (index, time) in self.times(slots).iter().enumerate() {
-            svg += &label(56 + index * 180, 295, ["start", "middle", "middle", "middle", "end"][index], time);
-        }
-        for (index, (style, words)) in self.legend().iter().enumerate() {
-            let x = 56 + index * 135;
-            let swatch = if index < LAYERS.len() { format!("M{x} 313h14v11h-14z") } else { format!("M{x} 319h14") };
-            svg.extend([path(style, "#5c667a", &swatch), label(x + 20, 323, "start", words)]);
-        }
-        svg + "</svg>\n"
     }
 }
 

@@ -1,6 +1,7 @@
 //! Everything that the page shows and does, with no browser in it.
 
 pub mod chart;
+mod chart_file;
 pub mod comparison;
 pub mod completion;
 pub mod drawing;

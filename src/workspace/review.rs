@@ -2,6 +2,7 @@
 
 mod effects;
 mod script;
+mod setback;
 
 pub(crate) use script::is_stale;
 
@@ -41,6 +42,8 @@ pub struct Review {
     pub effects: Vec<Phrase>,
     pub changes_anything: bool,
     pub object_count: usize,
+    /// Why applying it is no way forward.
+    pub(crate) setback: Option<Phrase>,
 }
 
 /// Valid fields that have no effect here, by the end of their path.
@@ -113,7 +116,10 @@ pub fn review(world: &World, file: &File, namespace: &str) -> Review {
             }
         };
         match try_to_apply(&mut api, &manifest) {
-            Ok(applied) => review.effects.extend(effects::of(&applied)),
+            Ok(applied) => {
+                review.effects.extend(effects::of(&applied));
+                review.setback = review.setback.or_else(|| setback::of(world, &applied));
+            }
             Err(refusal) => review.add_refusal(&api, file, refusal),
         }
         if review.findings.iter().filter(|finding| finding.level != Level::NotSimulated).count() < MOST_SEARCHES {

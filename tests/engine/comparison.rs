@@ -1,7 +1,9 @@
 //! Two strategies from one fork.
 
+use kubestep::api::{Kind, Object};
 use kubestep::workspace::Playground;
-use kubestep::workspace::comparison::Comparison;
+use kubestep::workspace::chart::chart;
+use kubestep::workspace::comparison::{Comparison, Outcome};
 use kubestep::workspace::examples::Example;
 
 fn played(comparison: &mut Comparison) -> [(i64, i64); 2] {
@@ -51,4 +53,59 @@ fn a_fork_in_mid_rollout_can_be_stepped_back_and_carried_over() {
     assert!(worlds(&comparison) == before && before[0] != before[1]);
     comparison.keep(1, &mut playground);
     assert!(*playground.session.sim.world() == before[1]);
+}
+
+fn rolling_update() -> Playground {
+    Playground::new(Example::named("rolling-update"))
+}
+
+#[test]
+fn both_copies_have_a_chart_and_figures_before_the_first_step() {
+    let comparison = Comparison::new(&rolling_update()).unwrap();
+    for side in [0, 1] {
+        assert!(chart(&comparison.sides[side].playground.session.sim, None).is_some());
+        assert!(!comparison.outcome(side).unwrap().is_finished);
+    }
+}
+
+#[test]
+fn wherever_a_rollout_is_forked_there_are_old_pods_to_replace() {
+    let mut playground = rolling_update();
+    while playground.step() {
+        let mut comparison = Comparison::new(&playground).unwrap();
+        let store = playground.session.sim.world().store();
+        let is_old = |set: &Object| set.replicas() > 0 && !set.template().to_string().contains(&comparison.image);
+        assert!(store.each(Kind::ReplicaSet, "").any(is_old), "at {}", playground.session.sim.position());
+        played(&mut comparison);
+        assert!([0, 1].iter().all(|side| comparison.outcome(*side).unwrap().is_finished));
+    }
+}
+
+#[test]
+fn going_on_from_the_past_drops_the_old_future() {
+    let mut playground = rolling_update();
+    playground.run("sim settle; kubectl delete deployment web");
+    playground.seek(playground.opening);
+    Comparison::new(&playground).unwrap().keep(0, &mut playground);
+    assert_eq!(playground.session.sim.position(), playground.session.sim.end());
+    while playground.step() {}
+    assert_eq!(playground.exec("kubectl get deployment web -o jsonpath={.status.updatedReplicas}").output, "3");
+}
+
+#[test]
+fn the_time_taken_is_that_of_the_rollout_and_a_stuck_one_has_none() {
+    let mut playground = rolling_update();
+    playground.run("sim traffic web 100");
+    let mut comparison = Comparison::new(&playground).unwrap();
+    played(&mut comparison);
+    let figures = |it: Outcome| (it.is_finished, it.time.seconds(), it.failed_requests);
+    // Recreate has no pod from the old ones' stop to the new ones' start.
+    assert_eq!(
+        [0, 1].map(|side| figures(comparison.outcome(side).unwrap())),
+        [(true, 6, Some(0)), (true, 3, Some(200))]
+    );
+    comparison.image = "nginx:1.91".into();
+    comparison.restart();
+    played(&mut comparison);
+    assert!([0, 1].iter().all(|side| !comparison.outcome(*side).unwrap().is_finished));
 }

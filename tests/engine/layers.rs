@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "phrase",
     "value",
     "schema",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 17] = [
     "controllers",
     "operator",
     "sim",
+    "diagnosis",
     "command",
     "kubectl",
     "shell",

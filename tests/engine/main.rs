@@ -36,6 +36,8 @@ mod saving_formats;
 mod shell;
 mod support;
 mod terminal;
+mod traffic;
 mod transcripts;
 mod translation;
 mod web;
+mod why;

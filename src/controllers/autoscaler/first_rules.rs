@@ -78,7 +78,8 @@ fn propose(cx: &mut Context, autoscaler: Autoscaler, workload: &Object, changed:
     let requested =
         pods.iter().fold(0i64, |sum, it| sum.saturating_add(pod::total(Pod(it).spec(), "requests", "cpu").millis()));
     let (count, percent_goal) = (pods.len() as i64, goal.and_then(|goal| goal.utilisation()));
-    let load = cx.environment.load(workload.key());
+    let served = pods.iter().filter_map(|pod| cx.environment.request_usage(pod, now));
+    let load = served.chain(cx.environment.load(workload.key())).reduce(i64::saturating_add);
     let obstacle = match load {
         _ if goal.is_none() => {
             Some(("only CPU is simulated", say!("Only CPU metrics are simulated, so it leaves the size alone.")))

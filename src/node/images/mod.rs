@@ -66,6 +66,8 @@ pub(crate) struct Image {
     /// The tags that were never published.
     pub missing_tags: &'static [&'static str],
     pub bytes: u64,
+    /// The CPU time that one request is taken to cost, in microseconds.
+    pub request_micros: i64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +96,7 @@ const PLAIN: Image = Image {
     stop_signal: Signal::Term,
     missing_tags: &[],
     bytes: 50_000_000,
+    request_micros: 2000,
 };
 
 impl PartialEq for Image {

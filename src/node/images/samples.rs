@@ -30,6 +30,8 @@ pub(super) const HPA_EXAMPLE: Image = Image {
     tools: &[Tool { name: "apache2-foreground", run: |call| call.serve(&BUSY_PAGE, 80, Value::Null) }],
     extras: "curl php ps",
     bytes: 164_000_000,
+    // Its page computes square roots, to give an autoscaler something to do.
+    request_micros: 30_000,
     ..PLAIN
 };
 

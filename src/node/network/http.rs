@@ -1,5 +1,6 @@
 //! Requests, responses and URLs.
 
+use super::Batch;
 use crate::node::log::Words;
 use crate::phrase::Phrase;
 
@@ -12,6 +13,8 @@ pub(crate) struct Request {
     pub body: String,
     /// How many proxies have passed it on.
     pub hops: usize,
+    /// The requests of counted traffic that it stands for.
+    pub batch: Option<Batch>,
 }
 
 #[derive(Clone, Default)]

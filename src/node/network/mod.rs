@@ -4,10 +4,14 @@
 
 pub(crate) mod dns;
 mod http;
+mod load;
 mod proxy;
+mod traffic;
 
 pub(crate) use http::{Reply, Request, Response, Url};
-pub(crate) use proxy::{endpoints, node_address};
+pub(crate) use load::Loads;
+pub(crate) use proxy::{SERVICE_NAME, endpoints, first_port, node_address, port_of, slices};
+pub(crate) use traffic::{Batch, Counts, Flow, Loss, Route};
 
 use super::programs::Visit;
 use super::{ContainerId, ContainerRuntime};
@@ -102,12 +106,20 @@ impl ContainerRuntime<'_> {
     /// Makes a request, and lets the server log it.
     pub fn send(&mut self, origin: Origin, address: SocketAddrV4, request: &Request) -> Result<Response, ConnectError> {
         let (listener, reply) = self.exchange(origin, address, request)?;
-        let server = self.nodes.instance_mut(listener.container).and_then(|it| it.program_mut(listener.program));
-        if let Some(server) = server.and_then(|program| program.server_mut()) {
-            server.requests += 1;
+        let (id, batch) = (listener.container, request.batch.as_ref());
+        let cost = self.nodes.instance(id).map_or(0, |instance| instance.image.request_micros);
+        self.nodes.loads.add(id.pod, cost, batch, self.now);
+        let count = batch.map_or(1, Batch::len);
+        let Some(instance) = (count > 0).then(|| self.nodes.instance_mut(id)).flatten() else {
+            return Ok(reply.response);
+        };
+        if let Some(server) = instance.program_mut(listener.program).and_then(|program| program.server_mut()) {
+            server.requests += count as u64;
         }
-        if let Some(words) = reply.logged {
-            self.log(listener.container, words);
+        match (reply.logged, batch) {
+            (Some(words), Some(batch)) => instance.log.push_batch(words, batch),
+            (Some(words), None) => self.log(id, words),
+            (None, _) => {}
         }
         Ok(reply.response)
     }

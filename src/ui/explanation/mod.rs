@@ -6,6 +6,7 @@ mod step;
 use super::Props;
 use super::hooks::{scroll_to_start, use_scrolling};
 use super::store::{Store, use_store};
+use super::why::cure;
 use super::widgets::{aria, badge, each, icon, paragraph, span, words};
 use crate::phrase::tr;
 use crate::say;
@@ -28,6 +29,7 @@ pub(super) fn Explanation(Props { view }: &Props<ExplanationView>) -> Html {
                 <div class="coach">
                     { coach.context.as_ref().map(paragraph) }
                     <p class="next">{ words(&coach.advice) }</p>
+                    { cure(store, coach.command.as_ref()) }
                 </div>
             }
             if let Some(view) = view.step.clone() {

@@ -31,6 +31,7 @@ pub(super) fn Step(Props { view }: &Props<StepView>) -> Html {
                 <span class="muted">{ plain(&place) }</span>
             </div>
             { headline }
+            { each(&view.requests, &|(line, is_loss)| html! { <p class="requests" data-lost={flag(*is_loss)}>{ words(line) }</p> }) }
             if let Some(view) = &view.reasoning {
                 { comparison(view) }
                 { fold(store, open, Section::Reasoning, tr("Reasoning"), Html::default(), reasoning(view)) }

@@ -6,6 +6,7 @@ use crate::phrase::{Phrase, tr};
 use crate::say;
 use crate::ui::Props;
 use crate::ui::store::{Store, use_store};
+use crate::ui::why::why_button;
 use crate::ui::widgets::{Slider, TextField, control_button, each, icon, plain, span};
 use crate::value::Text;
 use crate::workspace::page::{Action, Control};
@@ -63,6 +64,7 @@ fn actions(store: &Store, workload: &Key, controls: &WorkloadControls) -> Html {
     let button = |WorkloadButton { label, full_name, control }: &WorkloadButton| {
         control_button(store, plain(label), full_name.as_ref().map(plain), control)
     };
+    let why = why_button(store, workload, None);
     let workload = workload.clone();
     let set_image = store.callback(move |image| Action::Control(Control::SetImage(workload.clone(), image)));
     html! {
@@ -78,6 +80,7 @@ fn actions(store: &Store, workload: &Key, controls: &WorkloadControls) -> Html {
                 <TextField label={tr("Image")} value={image.clone()} on_change={set_image} />
             }
             { each(&controls.buttons, &button) }
+            { why }
         </div>
     }
 }

@@ -11,6 +11,8 @@ use crate::value::Text;
 
 /// The key of the taint that the Taint button sets.
 const TAINT: &str = "maintenance";
+/// The requests a second that the Traffic switch sends.
+const RATE: &str = "100";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Control {
@@ -24,6 +26,8 @@ pub enum Control {
     SkipToNextRun,
     /// In millicores.
     SetLoad(Key, i64),
+    /// To this Service.
+    ToggleTraffic(Key),
     Delete(Key),
     SetImageBehaviour(Text, Option<ImageBehaviour>),
 
@@ -52,6 +56,7 @@ impl Control {
             Control::ToggleTaint(key) => {
                 world.store().get(key).is_some_and(|node| !node.at("spec.taints").find("key", TAINT).is_null())
             }
+            Control::ToggleTraffic(key) => world.flow(key).is_some_and(|flow| flow.rate > 0),
             Control::ToggleNodeDown(key) => world.environment.silent_since(&key.name).is_some(),
             Control::ToggleControllerPaused(name) => world.worker(name).is_some_and(|worker| worker.is_paused),
             Control::ToggleCacheDelay(name) => world.worker(name).is_some_and(|worker| worker.delay() > Duration::ZERO),
@@ -82,6 +87,9 @@ impl Control {
             }
             Control::SkipToNextRun => "sim skip".into(),
             Control::SetLoad(key, load) => format!("sim load {} {load}m", target(key)),
+            Control::ToggleTraffic(key) => {
+                format!("sim traffic {} {}", target(key).trim_start_matches("service/"), switch(RATE, "off"))
+            }
             Control::Delete(key) if store.get(key).is_some_and(Object::is_deleting) => return None,
             Control::Delete(key) => format!("kubectl delete {} --wait=false", target(key)),
             Control::SetImageBehaviour(image, behaviour) => {
@@ -125,6 +133,9 @@ impl State {
                 playground.selected = selected;
             }
             _ => playground.run(&command),
+        }
+        if let Some(comparison) = &mut self.comparison {
+            comparison.refork(playground);
         }
     }
 }

@@ -19,6 +19,8 @@ pub enum LayoutAction {
     CloseMenu,
     /// Opens the inspector.
     Select(Key),
+    /// Opens the inspector with the steps that led to the object or, if it shows them, puts them away.
+    AskWhy(Key),
     /// Says what a component of the map does, or stops saying so.
     Describe(Option<Component>),
     /// Closes the inspector, the menu and the description.
@@ -49,6 +51,8 @@ pub(crate) struct Layout {
     /// The one that the map describes.
     pub(crate) component: Option<Component>,
     pub(crate) unfolded: Option<usize>,
+    /// The object that "Why?" was asked of, and at which step.
+    pub(crate) why: Option<(Key, usize)>,
     pub(super) is_off_screen: bool,
     /// What an embed or the address asks for. It overrides a lesson.
     chosen: Option<Panels>,
@@ -91,7 +95,15 @@ impl State {
                 }
             }
             LayoutAction::CloseMenu => layout.menu = None,
-            LayoutAction::Select(key) => self.playground.selected = Some(key),
+            LayoutAction::Select(key) => {
+                self.playground.selected = Some(key);
+                layout.why = None;
+            }
+            LayoutAction::AskWhy(key) => {
+                let was_selected = self.playground.selected.replace(key.clone()).as_ref() == Some(&key);
+                let is_open = was_selected && layout.why.is_some();
+                layout.why = (!is_open).then(|| (key, self.playground.session.sim.position()));
+            }
             LayoutAction::Describe(component) => layout.component = component,
             LayoutAction::Deselect => {
                 layout.component = None;

@@ -7,11 +7,11 @@ pub use captions::gist;
 pub(crate) use captions::short_name;
 pub use state::State;
 
-use super::waiting;
 use crate::api::workload::{REVISION_HASH, WORKLOAD_KINDS, min_ready};
 use crate::api::{Duration, Kind, Object, Pod, ReplicaSet, pod};
 use crate::apiserver::{Change, Group};
 use crate::controllers::{autoscaler, revisions};
+use crate::diagnosis::diagnose;
 use crate::phrase::Phrase;
 use crate::sim::World;
 use crate::value::sorted;
@@ -140,7 +140,7 @@ impl Painter<'_> {
         let scales_it = |it: &Object| autoscaler::target(it).as_ref() == Some(workload.key());
         Card {
             figures: captions::figures(self.world, &workload),
-            obstacle: waiting::obstacle(self.world, &workload, &holders),
+            obstacle: diagnose(self.world, &workload).map(|diagnosis| diagnosis.in_full()),
             autoscaler: store.list(Kind::HorizontalPodAutoscaler, workload.namespace()).into_iter().find(scales_it),
             rows,
             workload,

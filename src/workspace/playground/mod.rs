@@ -119,11 +119,12 @@ impl Playground {
 
     pub fn prompt(&self) -> Prompt {
         let is_at_work = self.session.sim.world().next_time(RunLimit::SETTLED).is_some();
+        let is_worth_applying = self.review().changes_anything && self.review().setback.is_none();
         match () {
             () if self.study.as_ref().is_some_and(|study| study.task().is_none() || study.awaits_answer()) => {
                 Prompt::Lesson
             }
-            () if !is_at_work && (self.review().changes_anything || self.is_editing()) => Prompt::Apply,
+            () if !is_at_work && (is_worth_applying || self.is_editing()) => Prompt::Apply,
             () if self.has_story_left() => Prompt::Step,
             () => Prompt::Edit,
         }

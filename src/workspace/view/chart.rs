@@ -1,11 +1,10 @@
 //! Pods by revision over time, between the surge ceiling and the availability floor.
 
-use crate::phrase::{Phrase, tr};
+use crate::phrase::Phrase;
 use crate::say;
-use crate::sim::Sample;
 use crate::value::Text;
 use crate::workspace::chart::Chart;
-use crate::workspace::drawing::{COLUMN, HEIGHT, LAYERS, Shape};
+use crate::workspace::drawing::{COLUMN, HEIGHT, LAYERS, Shape, Strip};
 use crate::workspace::page::State;
 use crate::workspace::panels::Panel;
 
@@ -25,8 +24,8 @@ pub struct ChartView {
     pub slots: usize,
     pub view_box: Text,
     pub plot: Vec<Path>,
-    /// The share of each revision among the ready pods, if a Service selects them.
-    pub traffic: Option<Vec<Path>>,
+    /// Under the plot, each with its label.
+    pub strips: Vec<(Phrase, Vec<Path>)>,
     /// The step of each column, if a click goes there.
     pub positions: Vec<usize>,
     pub present_column: usize,
@@ -62,33 +61,22 @@ impl ChartView {
         let mut plot: Vec<Path> = chart.stack(&LAYERS, &|_| chart.top).into_iter().map(Path::of).collect();
         plot.push(Path::plain("future", &future));
         plot.extend(chart.bounds(slots).map(|(style, outline)| Path::plain(style, &outline)));
-        let traffic = chart.columns.iter().any(|column| column.sample.is_exposed).then(|| traffic(chart, &future));
-        let mut legend = chart.legend();
-        legend.extend(traffic.is_some().then(|| ("outage", tr("no one answers").to_string())));
+        let strip = |Strip { label, shapes }| {
+            (label, shapes.into_iter().map(Path::of).chain([Path::plain("future", &future)]).collect())
+        };
         let (name, available) = (&chart.now().workload.name, chart.now().total(|band| band.available));
         ChartView {
             title: chart.title(),
             summary: say!("Pods of {name} by revision: {available} available now", name, available),
-            legend,
+            legend: chart.legend(),
             top: chart.top,
             times: chart.times(slots),
             slots,
             view_box: format!("0 0 {width} {HEIGHT}").into(),
             plot,
-            traffic,
+            strips: chart.strips().into_iter().map(strip).collect(),
             positions: Vec::new(),
             present_column: chart.reached - 1,
         }
     }
-}
-
-fn traffic(chart: &Chart, future: &str) -> Vec<Path> {
-    let ready = |sample: &Sample| sample.total(|band| band.ready);
-    let served = chart.stack(&[("available", |band| band.ready)], &|it| if it.is_exposed { ready(it) } else { 0 });
-    let since_first_served = chart.columns.iter().enumerate().skip_while(|(_, column)| ready(column.sample) == 0);
-    let outage: String = since_first_served
-        .filter(|(_, column)| column.sample.is_exposed && ready(column.sample) == 0)
-        .map(|(index, _)| format!("M{} 0h{COLUMN}V{HEIGHT}h-{COLUMN}z", index * COLUMN))
-        .collect();
-    served.into_iter().map(Path::of).chain([Path::plain("outage", &outage), Path::plain("future", future)]).collect()
 }

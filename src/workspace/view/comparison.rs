@@ -1,5 +1,6 @@
 //! Two strategies side by side.
 
+use super::ControlView;
 use super::chart::ChartView;
 use super::picture::CardView;
 use crate::phrase::Phrase;
@@ -7,7 +8,7 @@ use crate::say;
 use crate::value::Text;
 use crate::workspace::chart::{Chart, chart};
 use crate::workspace::comparison::Comparison;
-use crate::workspace::page::State;
+use crate::workspace::page::{Control, State};
 use crate::workspace::{Playground, picture};
 use std::rc::Rc;
 
@@ -15,6 +16,8 @@ use std::rc::Rc;
 pub struct ComparisonView {
     pub title: Phrase,
     pub image: Text,
+    /// The switch for traffic, if a Service selects the pods.
+    pub traffic: Option<ControlView>,
     pub sides: Vec<Rc<SideView>>,
 }
 
@@ -59,7 +62,9 @@ impl ComparisonView {
         let sides = charts.iter().enumerate().map(|(index, chart)| {
             SideView::of(comparison, index, chart.as_ref().map(|chart| ChartView::to_look_at(chart, slots)))
         });
+        let switch = |service| ControlView::of(&state.playground.session, Control::ToggleTraffic(service));
         Some(ComparisonView {
+            traffic: comparison.services().into_iter().next().map(switch),
             title: say!("Two futures of {kind} {name}", kind = workload.kind, name = workload.name),
             image: comparison.image.as_str().into(),
             sides: sides.map(Rc::new).collect(),
@@ -75,11 +80,15 @@ impl SideView {
         let cards = picture::draw(playground.session.sim.world(), &playground.fresh).cards;
         let card = cards.iter().find(|card| card.workload.key() == comparison.workload.key());
         let figures = comparison.outcome(index).map(|outcome| {
-            vec![
-                say!("most pods {count}", count = outcome.most_pods),
-                say!("fewest available {count}", count = outcome.fewest_available),
-                say!("time taken {time}", time = outcome.time),
-            ]
+            let time = match outcome.time {
+                time if outcome.is_finished => say!("time taken {time}", time),
+                time if playground.has_story_left() => say!("not finished after {time}", time),
+                _ => say!("never finished"),
+            };
+            let most = say!("most pods {count}", count = outcome.most_pods);
+            let fewest = say!("fewest available {count}", count = outcome.fewest_available);
+            let failed = outcome.failed_requests.map(|count| say!("failed requests {count}", count));
+            [most, fewest].into_iter().chain(failed).chain([time]).collect::<Vec<_>>()
         });
         SideView {
             index,

@@ -2,7 +2,8 @@
 
 use super::containers::ContainerView;
 use super::dock::{EventView, ImageView};
-use super::{ControlView, Link, actor};
+use super::why::{TroubleView, WhyView};
+use super::{ControlView, Link};
 use crate::api::{Key, Kind, Object, Pod, pod};
 use crate::controllers::scheduler;
 use crate::phrase::Phrase;
@@ -11,13 +12,14 @@ use crate::shell::Session;
 use crate::sim::World;
 use crate::value::{Text, yaml};
 use crate::workspace::page::{Control, State};
-use crate::workspace::waiting;
 
 const MOST_VERDICTS: usize = 20;
 
 #[derive(PartialEq)]
 pub struct InspectorView {
     pub key: Key,
+    /// Once it has been asked for.
+    pub why: Option<WhyView>,
     /// There are none if it does not exist at this step.
     pub details: Option<Details>,
 }
@@ -25,7 +27,7 @@ pub struct InspectorView {
 #[derive(PartialEq)]
 pub struct Details {
     pub delete: ControlView,
-    pub trouble: Option<Phrase>,
+    pub trouble: Option<TroubleView>,
     /// The step that made it, and what happened there.
     pub origin: Option<(usize, Phrase)>,
     pub owner: Option<Link>,
@@ -42,7 +44,9 @@ impl InspectorView {
         let key = state.playground.selected.clone().filter(|_| state.comparison.is_none())?;
         let session = &state.playground.session;
         let details = session.sim.world().api.get(&key).ok().map(|object| Details::of(session, &object));
-        Some(InspectorView { key, details })
+        let why =
+            state.layout.why.as_ref().filter(|(asked, _)| *asked == key).map(|(_, at)| WhyView::of(session, &key, *at));
+        Some(InspectorView { key, why, details })
     }
 }
 
@@ -52,10 +56,7 @@ impl Details {
         let pod = (object.kind() == Kind::Pod).then_some(Pod(object));
         let origin = sim.birth_of(object).and_then(|position| {
             let summary = sim.summary(position)?;
-            Some((
-                position,
-                say!("{actor}: {headline}", actor = actor(summary.controller), headline = summary.headline),
-            ))
+            Some((position, say!("{actor}: {headline}", actor = summary.actor(), headline = summary.headline)))
         });
         let images = object.kind().pod_spec_path().map(|path| {
             let containers = pod::all_containers(object.at(&path));
@@ -64,7 +65,7 @@ impl Details {
         let events = world.api.events.about(object, world.now());
         Details {
             delete: ControlView::of(session, Control::Delete(object.key().clone())),
-            trouble: pod.and_then(|pod| waiting::pod_trouble(world, pod)),
+            trouble: TroubleView::of(session, object.key()),
             origin,
             owner: owner(world, object),
             verdicts: pod.filter(|pod| pod.node().is_empty()).map(|_| verdicts(world, object)),

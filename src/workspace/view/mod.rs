@@ -16,11 +16,11 @@ pub mod lesson;
 pub mod map;
 pub mod picture;
 pub mod transport;
+pub mod why;
 
 use super::page::Control;
 use crate::api::Key;
 use crate::phrase::Phrase;
-use crate::runtime::Controller;
 use crate::say;
 use crate::shell::Session;
 use crate::value::Text;
@@ -86,11 +86,6 @@ impl Link {
     fn with_kind(key: &Key) -> Link {
         Link::new(key, &format!("{} {}", key.kind.name(), key.name))
     }
-}
-
-/// Who took a step.
-fn actor(controller: Option<&Controller>) -> Phrase {
-    controller.map_or(say!("You"), Controller::title)
 }
 
 /// What stands for the end of a list that is cut short.

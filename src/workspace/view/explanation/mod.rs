@@ -1,17 +1,19 @@
 //! The last step, explained, with what comes next and what led up to it.
 
+mod coach;
 mod step;
 
+pub use coach::Coach;
 pub use step::{FieldView, Headline, ReasoningView, StepView, WriteView};
 
-use super::{actor, and_more};
+use super::and_more;
 use crate::phrase::Phrase;
 use crate::say;
 use crate::shell::WaitMode;
 use crate::sim::{RunLimit, StepSummary, World};
 use crate::value::Text;
+use crate::workspace::Playground;
 use crate::workspace::page::{OpenSections, Speed, State};
-use crate::workspace::{Playground, Prompt};
 use std::rc::Rc;
 
 const MOST_QUEUED: usize = 3;
@@ -31,13 +33,6 @@ pub struct ExplanationView {
     pub story: Vec<StoryLine>,
     /// The present step, and the last one.
     pub place: (usize, usize),
-}
-
-/// What to do next, when that is not just to step on.
-#[derive(PartialEq)]
-pub struct Coach {
-    pub context: Option<Phrase>,
-    pub advice: Phrase,
 }
 
 #[derive(PartialEq)]
@@ -77,7 +72,7 @@ impl ExplanationView {
         });
         let queued: Vec<Queued> = queued.collect();
         ExplanationView {
-            coach: coach(playground).filter(|_| playground.study.is_none()),
+            coach: Coach::of(playground),
             step: sim.trace().map(|trace| Rc::new(StepView::of(state, trace))),
             open_sections: state.layout.open_sections,
             queue_rest: queue_rest(sim.world(), queued.len()),
@@ -97,31 +92,6 @@ pub fn announcement(state: &State) -> Option<Phrase> {
     let trace = sim.trace().filter(|_| !is_too_fast)?;
     let (position, actor, headline) = (sim.position(), trace.actor(), trace.headline());
     Some(say!("Step {position}. {actor}: {headline}", position, actor, headline))
-}
-
-fn coach(playground: &Playground) -> Option<Coach> {
-    if let Some(advice) = playground.stale_script_advice() {
-        return Some(Coach { context: None, advice });
-    }
-    let is_opening = playground.session.sim.position() == playground.opening;
-    let (context, advice) = match playground.prompt() {
-        Prompt::Step if is_opening => {
-            (playground.example.map(|example| (example.blurb)()), say!("Press Step to let one controller run."))
-        }
-        Prompt::Step | Prompt::Lesson => return None,
-        Prompt::Apply => (None, say!("The file differs from the cluster. Press Apply to send it.")),
-        Prompt::Edit if playground.can_step() => {
-            (None, say!("Only retries are left. Change something to get things moving."))
-        }
-        Prompt::Edit if playground.session.sim.end() == 0 => {
-            (None, say!("A new cluster. Put a manifest in the editor, and press Apply."))
-        }
-        Prompt::Edit => (
-            Some(say!("The cluster is at rest.")),
-            say!("Change the image or `replicas` and apply, or click a pod and delete it."),
-        ),
-    };
-    Some(Coach { context, advice })
 }
 
 fn queue_rest(world: &World, listed: usize) -> Option<Phrase> {
@@ -146,7 +116,7 @@ fn story(playground: &Playground, unfolded: Option<usize>) -> Vec<StoryLine> {
     let is_folded = |step: &Step| step.1.weight < playground.fold || is_set_up(step);
     let step = |&(position, summary): &Step| EarlierStep {
         position,
-        actor: actor(summary.controller),
+        actor: summary.actor(),
         headline: summary.headline.clone(),
     };
     let line = |run: &[Step]| match run {

@@ -22,6 +22,8 @@ pub struct StepView {
     pub actor: Phrase,
     /// How far the clock jumped before it.
     pub jumped: Option<Duration>,
+    /// What became of the requests in that time, and whether each line tells of a loss.
+    pub requests: Vec<(Phrase, bool)>,
     pub headline: Headline,
     pub reasoning: Option<ReasoningView>,
     pub writes: Vec<WriteView>,
@@ -69,6 +71,7 @@ impl StepView {
             open_sections: state.layout.open_sections,
             actor: trace.actor(),
             jumped: Some(trace.jumped).filter(|jumped| *jumped > Duration::ZERO),
+            requests: trace.requests(state.playground.session.sim.world()),
             headline: match &trace.act {
                 Act::Command(command) => Headline::Command(command.clone()),
                 _ => Headline::Deed(trace.headline()),
