@@ -89,7 +89,7 @@ onPage(
     await page.reload();
     await button("Lessons").click();
     await sees(".course .badge", "Done");
-    assert.deepEqual(await page.locator(".course .badge").allTextContents(), Array(11).fill("Done"));
+    assert.deepEqual(await page.locator(".course .badge").allTextContents(), Array(15).fill("Done"));
   },
   "?lesson=control-loop",
   { reducedMotion: "reduce" },

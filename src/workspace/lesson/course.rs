@@ -6,7 +6,7 @@ use crate::say;
 /// A lesson's name in `lessons/LANGUAGE/`, and its title.
 pub type Listing = (&'static str, fn() -> Phrase);
 
-pub const COURSE: [Listing; 11] = [
+pub const COURSE: [Listing; 15] = [
     ("control-loop", || say!("The control loop")),
     ("first-pod", || say!("From apply to a running pod")),
     ("state", || say!("Where desired and actual live")),
@@ -18,4 +18,8 @@ pub const COURSE: [Listing; 11] = [
     ("workloads", || say!("StatefulSet, DaemonSet, Job and CronJob")),
     ("operator", || say!("Your first operator")),
     ("stuck-rollouts", || say!("Five stuck rollouts")),
+    ("restarts", || say!("Why a container restarts")),
+    ("probes", || say!("The three probes")),
+    ("services", || say!("Services and DNS")),
+    ("no-downtime", || say!("A rollout that loses no request")),
 ];
