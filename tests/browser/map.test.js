@@ -100,6 +100,18 @@ onPage("the keyboard reaches a component's faults, and comes back", async ({ pag
   await page.locator("[data-component=deployment]:focus").waitFor();
 });
 
+onPage("the switch on a Service sends requests to its pods, and a failed node loses its share", async (user) => {
+  const { page, button, exec, sees } = user;
+  await button("Traffic").click();
+  await sees(".service .share", "100% answered by rev 1");
+  assert.equal(await page.locator('.map .stream[data-colour="1"]').count(), 3);
+  await exec("sim settle; sim node node-2 down; sim wait 3s");
+  await sees(".service .share[data-lost]", "33% went to a machine that did not answer");
+  await sees(".map .side-title", "100 failed");
+  await button("Traffic").click();
+  await page.locator(".map .streams").waitFor({ state: "detached" });
+});
+
 onPage("the example of a failing node draws its nodes", async ({ page, example, sees }) => {
   await example("A node fails");
   await sees(".map .machine[data-down]", "node-2");
@@ -130,6 +142,7 @@ for (const [colorScheme, width] of [
       await exec(
         "sim pause scheduler; sim delay endpointslice 2s; sim node node-2 down; sim crash kubelet; sim step 4",
       );
+      await exec("sim traffic web 100; sim wait 1s");
       await sees(".map .machine[data-down]", "node-2");
       assert.deepEqual(await violationsOf(page, "faults"), []);
       await component(page, "replicaset").click();

@@ -3,7 +3,8 @@
 use crate::browser::Tab;
 use kubestep::api::{Key, Kind};
 use kubestep::workspace::page::{Action, LayoutAction, Options, Speed, TransportAction};
-use kubestep::workspace::view::map::{Component, ControllerView, MapView, Signals, Tempo, Watch};
+use kubestep::workspace::view::map::{Component, ControllerView, MapView, Signals, Stream, Tempo, Watch};
+use kubestep::workspace::view::picture::PictureView;
 
 const WRITES: Signals = Signals { writes: true, watch: Watch::Silent };
 const WOKEN: Signals = Signals { writes: false, watch: Watch::Delivered };
@@ -199,4 +200,63 @@ fn each_component_says_what_it_does_and_its_faults_work() {
     assert!(describe(&mut tab, node.clone()).is_some());
     tab.exec("kubectl delete node node-3");
     assert!(describe(&mut tab, node).is_none());
+}
+
+fn lanes(tab: &Tab) -> Vec<String> {
+    let picture = PictureView::of(&tab.state.playground);
+    picture.services[0].lanes.iter().map(|lane| format!("{}% {}", lane.percent, lane.destination)).collect()
+}
+
+fn with_traffic() -> Tab {
+    let mut tab = Tab::new(&Options::default());
+    assert!(lanes(&tab).is_empty() && MapView::of(&tab.state).traffic.is_none());
+    let switch = PictureView::of(&tab.state.playground).services[0].traffic.control.clone();
+    tab.send(Action::Control(switch));
+    tab
+}
+
+/// Each different set of lanes that the rest of the rollout has.
+fn lanes_of_rollout(tab: &mut Tab, mut check: impl FnMut(&MapView)) -> Vec<String> {
+    let mut seen = vec![lanes(tab).join(", ")];
+    while tab.state.playground.has_story_left() {
+        check(&press(tab, TransportAction::Step));
+        seen.push(lanes(tab).join(", "));
+    }
+    seen.dedup();
+    seen
+}
+
+#[test]
+fn requests_move_from_one_revision_to_the_next() {
+    let mut tab = with_traffic();
+    let map = MapView::of(&tab.state);
+    let streams = &map.traffic.as_ref().unwrap().streams;
+    assert!((0..3).all(|row| streams.contains(&Stream { row: Some(row), colour: Some(1) })), "{streams:?}");
+    assert!(map.nodes.iter().all(|node| node.pods[0].is_answering));
+    let seen = lanes_of_rollout(&mut tab, |_| {});
+    assert_eq!(seen[..2], ["100% answered by rev 1", "75% answered by rev 1, 25% answered by rev 2"]);
+    assert_eq!(seen.last().unwrap(), "100% answered by rev 2");
+}
+
+#[test]
+fn a_late_kube_proxy_holds_events_and_sends_requests_to_stopped_pods() {
+    let mut tab = with_traffic();
+    tab.exec("sim delay kube-proxy 2s");
+    let (mut has_held, mut has_lost) = (false, false);
+    let seen = lanes_of_rollout(&mut tab, |map| {
+        let is_held = map.nodes.iter().all(|node| node.wire.shown.watch == Watch::Held && node.wire.in_flight > 0);
+        assert_eq!(is_held, request(map).starts_with("Endpoint"), "{}", request(map));
+        has_held |= is_held;
+        has_lost |= map.traffic.as_ref().unwrap().streams.iter().any(|stream| stream.colour.is_none());
+    });
+    assert!(has_held && has_lost && seen.iter().any(|lanes| lanes.ends_with("had already stopped")), "{seen:?}");
+    assert!(MapView::of(&tab.state).traffic.unwrap().failures.is_some());
+}
+
+#[test]
+fn with_no_pod_every_request_runs_into_a_dead_end() {
+    let mut tab = with_traffic();
+    tab.exec("kubectl delete deployment web; sim settle");
+    assert_eq!(lanes(&tab), ["100% found no ready pod behind the Service"]);
+    assert_eq!(MapView::of(&tab.state).traffic.unwrap().streams, [Stream { row: None, colour: None }]);
 }

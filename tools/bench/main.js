@@ -2,6 +2,7 @@
 
 import { cpus, totalmem } from "node:os";
 import { startSite } from "../site.js";
+import { animation } from "./animation.js";
 import { capacity } from "./capacity.js";
 import { containers } from "./containers.js";
 import { growth, tasks } from "./growth.js";
@@ -12,7 +13,7 @@ import { table } from "./report.js";
 import { crowd, rollout } from "./rollout.js";
 
 /** @type {Record<string, (site: import("./tab.js").Site) => Promise<import("./report.js").Row[]>>} */
-const BENCHMARKS = { rollout, crowd, containers, growth, tasks, capacity, playback, history, month };
+const BENCHMARKS = { rollout, crowd, containers, growth, tasks, capacity, playback, animation, history, month };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {

@@ -7,7 +7,7 @@ import { inTab, longestTaskRow } from "./tab.js";
 const REPLICAS = 10_000;
 
 /** Runs in the page, and watches it until `stop`. */
-function observe() {
+export function observe() {
   const seen = { mostElements: 0, frames: /** @type {number[]} */ ([]) };
   let request = requestAnimationFrame(function noteFrame(time) {
     seen.frames.push(time);

@@ -2,6 +2,7 @@
 
 mod details;
 mod rows;
+mod traffic;
 mod wires;
 
 use super::Props;
@@ -45,9 +46,14 @@ pub(super) fn Map(Props { view }: &Props<MapView>) -> Html {
                 { scene.fan("controllers", &left) }
                 { scene.hub() }
                 if !view.nodes.is_empty() {
-                    <p class="side-title">{ tr("Nodes and their pods") }</p>
+                    <p class="side-title">
+                        { view.traffic.as_ref().map_or_else(|| html! { { tr("Nodes and their pods") } }, traffic::title) }
+                    </p>
                     { scene.fan("nodes", &right) }
-                    <div class="machines">{ each(&view.nodes, &|row| scene.node(row)) }</div>
+                    <div class="machines">
+                        { each(&view.nodes, &|row| scene.node(row)) }
+                        { view.traffic.as_ref().map(|view| traffic::streams(view, right.len())) }
+                    </div>
                 }
                 <p class="beats">
                     <span data-beat="take">{ number(1) }{ tr("takes a key") }</span>

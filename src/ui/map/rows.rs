@@ -104,6 +104,7 @@ impl Scene<'_> {
                 title={plain(&say!("Pod {name}: {label}", name = pod.key.name, label = pod.state.label(None)))}
                 data-colour={colour(pod.colour)}
                 data-state={pod.state.name()}
+                data-answering={flag(pod.is_answering)}
                 data-written={flag(pod.is_fresh)}
                 onclick={self.store.on_click(Action::Layout(LayoutAction::Select(pod.key.clone())))}
             >

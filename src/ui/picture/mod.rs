@@ -2,6 +2,7 @@
 
 mod card;
 mod row;
+mod service;
 
 pub(super) use card::obstacle;
 pub(super) use row::rows;
@@ -40,7 +41,10 @@ pub(super) fn Picture(Props { view }: &Props<PictureView>) -> Html {
                     { row::pods(strays) }
                 </article>
             }
-            <div class="others">{ each(&view.others, &|other| row::name(store, other)) }</div>
+            <div class="others">
+                { each(&view.services, &|service| service::service(store, service)) }
+                { each(&view.others, &|other| row::name(store, other)) }
+            </div>
         </div>
     }
 }

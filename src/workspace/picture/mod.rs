@@ -220,14 +220,19 @@ impl Painter<'_> {
 
 /// The colour of a pod's revision.
 pub fn colour_of(world: &World, pod: &Object) -> i64 {
+    revision_of(world, pod).1
+}
+
+/// The number of a pod's revision, and its colour. Both are 0 if it has none.
+pub(crate) fn revision_of(world: &World, pod: &Object) -> (i64, i64) {
     let store = world.store();
     if let Some(set) = pod.controller_key(Kind::ReplicaSet).and_then(|key| store.get(&key)) {
-        return ReplicaSet(set).first_revision();
+        return (ReplicaSet(set).revision(), ReplicaSet(set).first_revision());
     }
     let is_its =
         |it: &&Object| it.kind() == Kind::ControllerRevision && revisions::pod_label(it) == pod.label(REVISION_HASH);
     store
         .members(Group::OwnedBy(pod.controller().str_at("uid")))
         .find(is_its)
-        .map_or(0, |revision| revisions::colour(store, revision))
+        .map_or((0, 0), |revision| (revisions::number(revision), revisions::colour(store, revision)))
 }

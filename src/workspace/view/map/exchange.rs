@@ -2,6 +2,7 @@
 
 use crate::api::{Kind, Object, Pod};
 use crate::apiserver::{Change, Reason};
+use crate::controllers::proxy;
 use crate::phrase::Phrase;
 use crate::runtime::{Item, Trigger, Worker};
 use crate::say;
@@ -121,9 +122,13 @@ impl<'a> Exchange<'a> {
 
     pub fn signals(&self, worker: &Worker) -> Signals {
         let is_actor = self.actor() == Some(worker.controller.name);
+        // kube-proxy is sent only what it watches, and unless it has a fault it follows that with no step of its own.
+        let is_proxy = *worker.controller == proxy::CONTROLLER;
+        let hears = self.trace.writes.iter().take(MOST_WRITES).any(|change| !is_proxy || proxy::is_watched(change));
         let watch = match self.trace.act {
             Act::Delivery(..) if is_actor => Watch::Released,
-            _ if worker.delay().0 > 0 && self.has_written() => Watch::Held,
+            _ if hears && worker.delay().0 > 0 => Watch::Held,
+            _ if hears && is_proxy => Watch::Delivered,
             _ if self.trace.woken.contains(&worker.controller) => Watch::Delivered,
             _ => Watch::Silent,
         };

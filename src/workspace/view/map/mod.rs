@@ -8,11 +8,13 @@ mod details;
 mod exchange;
 mod nodes;
 mod roles;
+mod traffic;
 
 pub use controllers::{ControllerView, QueuedKey};
 pub use details::DetailsView;
 pub use exchange::{Request, Signals, Watch, Wire};
 pub use nodes::{AgentView, MapNodeView, MapPod};
+pub use traffic::{Stream, TrafficView};
 
 use crate::api::Key;
 use crate::phrase::Phrase;
@@ -66,6 +68,7 @@ pub struct MapView {
     pub controllers: Vec<ControllerView>,
     /// None while only operators are at work, and nothing needs a node.
     pub nodes: Vec<MapNodeView>,
+    pub traffic: Option<TrafficView>,
     pub motion: Motion,
     pub details: Option<Rc<DetailsView>>,
 }
@@ -88,7 +91,7 @@ impl MapView {
         let (sim, world) = (&session.sim, session.sim.world());
         let steps = Exchanges::of(sim);
         let featured = roles::featured(world);
-        let needs_nodes = roles::needs_nodes(world);
+        let mut nodes = if roles::needs_nodes(world) { nodes::rows(world, &steps) } else { Vec::new() };
         MapView {
             is_command: steps.shown.as_ref().is_some_and(|step| step.actor().is_none()),
             kubectl: steps.wire(&|step| Signals::writing(step.actor().is_none() && step.has_written())),
@@ -96,7 +99,8 @@ impl MapView {
             request: steps.shown.as_ref().and_then(|step| step.request()),
             object_count: world.api.object_count(),
             controllers: controllers::rows(world, &featured, &steps),
-            nodes: if needs_nodes { nodes::rows(world, &steps) } else { Vec::new() },
+            traffic: TrafficView::of(world, &mut nodes),
+            nodes,
             motion: Motion {
                 place: (sim.position(), world.api.revision()),
                 is_backward: sim.undone().is_some(),

@@ -50,6 +50,8 @@ pub struct MapPod {
     pub colour: i64,
     pub state: State,
     pub is_fresh: bool,
+    /// It gets requests, and answers them.
+    pub is_answering: bool,
 }
 
 pub(super) fn rows(world: &World, steps: &Exchanges) -> Vec<MapNodeView> {
@@ -178,6 +180,7 @@ impl MapPod {
             colour: colour_of(world, pod),
             state: State::of(world, pod, None),
             is_fresh: steps.shown.as_ref().is_some_and(|step| step.has_written_to(pod)),
+            is_answering: false,
         }
     }
 }

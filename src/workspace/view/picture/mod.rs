@@ -2,9 +2,11 @@
 
 mod controls;
 mod rows;
+mod services;
 
 pub use controls::{LoadView, WorkloadButton, WorkloadControls};
 pub use rows::{Caption, PodView, PodsView, RowHead, RowView, Size};
+pub use services::{Lane, ServiceView};
 
 use crate::api::{Key, Kind, Object};
 use crate::phrase::Phrase;
@@ -19,7 +21,9 @@ pub struct PictureView {
     pub hidden_cards: usize,
     /// Pods that no workload on a card controls.
     pub strays: Option<PodsView>,
-    /// Services, ConfigMaps and the like.
+    /// Those that lead to pods.
+    pub services: Vec<ServiceView>,
+    /// ConfigMaps and the like.
     pub others: Vec<NameView>,
     /// The present step, and the last one.
     pub place: (usize, usize),
@@ -69,11 +73,14 @@ impl PictureView {
         let sim = &playground.session.sim;
         let picture = picture::draw(sim.world(), &playground.fresh);
         let other = |object| NameView { gist: picture::gist(sim.world(), object), ..NameView::of(playground, object) };
+        let (services, others): (Vec<&Object>, Vec<&Object>) =
+            picture.others.iter().partition(|object| ServiceView::suits(sim.world(), object));
         PictureView {
             cards: picture.cards.iter().map(|card| Rc::new(CardView::of(playground, card))).collect(),
             hidden_cards: picture.hidden_cards,
             strays: picture.strays.as_ref().map(|row| PodsView::of(playground, row)),
-            others: picture.others.iter().map(other).collect(),
+            services: services.into_iter().map(|service| ServiceView::of(playground, service)).collect(),
+            others: others.into_iter().map(other).collect(),
             place: (sim.position(), sim.end()),
         }
     }
