@@ -33,6 +33,7 @@ pub(crate) enum Hook {
 }
 
 /// What a probe or a hook does.
+#[derive(PartialEq)]
 pub(crate) enum Action<'a> {
     Exec(Vec<String>),
     HttpGet { scheme: &'a str, host: &'a str, port: &'a Value, path: &'a str, headers: &'a [Value] },
@@ -293,6 +294,10 @@ impl ProbeKind {
 }
 
 impl<'a> Probe<'a> {
+    pub fn asks_the_same_as(self, other: Probe) -> bool {
+        self.action() == other.action() && self.timeout() == other.timeout()
+    }
+
     pub fn action(self) -> Option<Action<'a>> {
         Action::of(self.0)
     }

@@ -5,7 +5,7 @@ use super::vitals::Vitals;
 use super::{Key, Kind, Time, conditions};
 use crate::map;
 use crate::value::{NULL, Text, Value, text};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -30,14 +30,40 @@ struct Stored {
     vitals: OnceCell<Box<Vitals>>,
 }
 
-/// What follows from its owners and labels, which its versions mostly share.
+/// What follows from its owners and labels, which its versions and its siblings mostly share.
 #[derive(Debug)]
 struct Family {
+    namespace: Text,
     owners: Value,
     labels: Value,
     controller_uid: Option<Text>,
     /// If its kind is built in.
     controller_key: Option<Key>,
+}
+
+impl Family {
+    /// Siblings are made one after another, and share one.
+    fn of(key: &Key, object: &Value) -> Rc<Family> {
+        thread_local! {
+            static LAST: RefCell<Option<Rc<Family>>> = const { RefCell::new(None) };
+        }
+        let (owners, labels) = (object.at("metadata.ownerReferences"), object.at("metadata.labels"));
+        LAST.with_borrow_mut(|last| {
+            last.take_if(|last| last.owners != *owners || last.labels != *labels || last.namespace != key.namespace);
+            let family = last.get_or_insert_with(|| {
+                let reference = controller_among(owners.items());
+                let kind = reference.entry("kind").and_then(|name| Kind::built_in(name.str()));
+                Rc::new(Family {
+                    namespace: key.namespace.clone(),
+                    controller_uid: text_in(reference.get("uid")),
+                    controller_key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
+                    owners: owners.clone(),
+                    labels: labels.clone(),
+                })
+            });
+            family.clone()
+        })
+    }
 }
 
 fn controller_among(references: &[Value]) -> &Value {
@@ -60,18 +86,8 @@ impl Object {
     }
 
     fn in_version(key: Key, value: Value, born: u64, version: u32) -> Object {
-        let (owners, labels) = (value.at("metadata.ownerReferences"), value.at("metadata.labels"));
-        let reference = controller_among(owners.items());
-        let kind = reference.entry("kind").and_then(|name| Kind::built_in(name.str()));
-        let family = Family {
-            controller_uid: text_in(reference.get("uid")),
-            controller_key: kind.map(|kind| key.sibling(kind, reference.str_at("name"))),
-
-            owners: owners.clone(),
-            labels: labels.clone(),
-        };
-        let demands = Demands::of(key.kind, &value);
-        Object::assemble(key, value, born, version, Rc::new(family), demands)
+        let (family, demands) = (Family::of(&key, &value), Demands::of(key.kind, &value));
+        Object::assemble(key, value, born, version, family, demands)
     }
 
     /// Its next version.

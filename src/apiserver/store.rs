@@ -50,7 +50,11 @@ impl Store {
 
     /// The latest version of this very object, and not of another that has taken its name.
     pub fn latest(&self, object: &Object) -> Option<&Object> {
-        self.objects.get(&object.born())
+        self.born_at(object.born())
+    }
+
+    pub(crate) fn born_at(&self, born: u64) -> Option<&Object> {
+        self.objects.get(&born)
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {

@@ -58,7 +58,7 @@ impl Host for Guest<'_, '_> {
     }
 
     fn print(&mut self, stream: Stream, text: &str) {
-        self.say(stream, Words::plain(text.to_string()));
+        self.say(stream, Words::plain(text));
     }
 
     fn hint(&mut self, advice: Phrase) {
@@ -82,7 +82,7 @@ impl Host for Guest<'_, '_> {
 
     fn write_file(&mut self, path: &str, text: &str, appends: bool) -> Result<(), FileError> {
         if path == "/proc/1/fd/1" || path == "/proc/1/fd/2" {
-            self.runtime.log(self.id, Words::plain(text.to_string()));
+            self.runtime.log(self.id, Words::plain(text));
             return Ok(());
         }
         let result = self.runtime.write_file(self.id, path, text, appends);

@@ -5,6 +5,7 @@ use super::network::Batch;
 use crate::api::{Duration, Time};
 use crate::phrase::Phrase;
 use crate::sh::Stream;
+use crate::value::{Text, Value};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -38,7 +39,7 @@ pub(crate) enum Stamp {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Words {
-    pub text: Cow<'static, str>,
+    pub text: Text,
     /// How to fill in [`WHEN`].
     pub stamp: Option<Stamp>,
 }
@@ -103,12 +104,14 @@ impl Stamp {
 }
 
 impl Words {
-    pub fn plain(text: impl Into<Cow<'static, str>>) -> Words {
+    pub fn plain(text: impl Into<Text>) -> Words {
         Words { text: text.into(), stamp: None }
     }
 
-    pub fn dated(stamp: Stamp, text: impl Into<Cow<'static, str>>) -> Words {
-        Words { text: text.into(), stamp: Some(stamp) }
+    pub fn dated(stamp: Stamp, text: impl Into<Value>) -> Words {
+        let mut text: Value = text.into();
+        text.share();
+        Words { text: text.text(), stamp: Some(stamp) }
     }
 
     pub fn at(&self, time: Time) -> Cow<'_, str> {
@@ -124,7 +127,8 @@ impl Log {
         }
         let entries = Rc::make_mut(&mut self.entries);
         self.bytes += words.text.len() + ENTRY_BYTES;
-        if entries.capacity() == 0 {
+        // Most servers log a line or two, and a queue would start with room for four.
+        if entries.len() < 4 {
             entries.reserve_exact(1);
         }
         entries.push_back(Entry { time, stream, words });

@@ -153,7 +153,8 @@ impl Nodes {
 impl<'a> ContainerRuntime<'a> {
     /// The container's spec, as the store has it now.
     pub fn spec(&self, id: ContainerId) -> Option<Container<'a>> {
-        Pod(self.store.get(&self.nodes.sandboxes.get(&id.pod)?.key)?).containers().nth(id.index)
+        self.nodes.sandboxes.get(&id.pod)?;
+        Pod(self.store.born_at(id.pod)?).containers().nth(id.index)
     }
 
     /// Does something at another moment. A process that is catching up lives through each moment that it asked for.

@@ -61,6 +61,7 @@ pub(crate) enum Finding {
     Broken(String),
 }
 
+#[derive(Clone)]
 pub(crate) struct Answer {
     pub finding: Finding,
     /// The same question could get another answer with no change in the pod.

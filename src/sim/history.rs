@@ -14,6 +14,7 @@ use std::rc::Rc;
 /// The work, in steps and writes, between two checkpoints to begin with. It doubles whenever there are too many.
 const FIRST_SPACING: usize = 64;
 const MOST_CHECKPOINTS: usize = 400;
+const MOST_KEPT_DELETIONS: usize = 100;
 /// Beyond any of these, the oldest steps are forgotten. Checkpoints keep old versions of objects alive, and that of a
 /// command cannot be thinned out.
 const MOST_STEPS: usize = 150_000;
@@ -54,6 +55,7 @@ pub struct Resize {
 struct Checkpoint {
     position: usize,
     world: Rc<World>,
+    /// Without it, this position itself is found by replaying from the checkpoint before.
     trace: Option<Rc<Trace>>,
     /// A command cannot be replayed, so the world after it is never thinned out.
     is_command: bool,
@@ -263,7 +265,8 @@ impl Sim {
         if position != self.position {
             self.undone = self.trace.clone().filter(|_| position < self.position);
         }
-        let nearest = &self.checkpoints[self.checkpoints.partition_point(|each| each.position <= position) - 1];
+        let serves = |each: &Checkpoint| each.position < position || each.position == position && each.trace.is_some();
+        let nearest = &self.checkpoints[self.checkpoints.partition_point(serves).max(1) - 1];
         if !(nearest.position..=position).contains(&self.position) {
             (self.world, self.trace, self.position) =
                 ((*nearest.world).clone(), nearest.trace.clone(), nearest.position);
@@ -317,7 +320,11 @@ impl Sim {
         self.work_since_checkpoint += 1 + trace.writes.len();
         (self.trace, self.undone) = (Some(Rc::new(trace)), None);
         if is_command || self.work_since_checkpoint >= self.spacing {
-            let (position, world, trace) = (self.position, Rc::new(self.world.clone()), self.trace.clone());
+            // The last versions of a crowd that has gone would live on for the trace's sake alone.
+            let is_light =
+                |trace: &Rc<Trace>| trace.writes.iter().filter(|it| it.after.is_none()).count() <= MOST_KEPT_DELETIONS;
+            let trace = self.trace.clone().filter(|trace| is_command || is_light(trace));
+            let (position, world) = (self.position, Rc::new(self.world.clone()));
             self.checkpoints.push(Checkpoint { position, world, trace, is_command });
             self.work_since_checkpoint = 0;
             self.economise();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 pub type Text = Rc<str>;
 
 const RECENT_SLOTS: usize = 2048;
-const LONGEST_SHARED: usize = 32;
+const LONGEST_SHARED: usize = 64;
 
 thread_local! {
     static RECENT: RefCell<Vec<Option<Text>>> = RefCell::new(vec![None; RECENT_SLOTS]);

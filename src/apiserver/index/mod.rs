@@ -46,20 +46,27 @@ impl<T> Scope<T> {
 }
 
 impl<'a> Scope<&'a str> {
-    fn all_of(object: &'a Object) -> Vec<Scope<&'a str>> {
-        let (kind, namespace) = (object.kind(), object.namespace());
-        let mut scopes = vec![Scope::All(kind, "")];
-        scopes.extend((!namespace.is_empty()).then_some(Scope::All(kind, namespace)));
-        if kind == Kind::Pod {
-            let labels = object.labels().entries().iter();
-            scopes.extend(labels.map(|(key, value)| Scope::PodsLabelled(namespace, &**key, value.str())));
-            for owner in object.owner_references().iter().map(|owner| Scope::PodsOf(owner.str_at("uid"))) {
-                scopes.extend((!scopes.contains(&owner)).then_some(owner));
+    /// Calls `visit` once for each scope that has the object.
+    fn each_of(object: &'a Object, visit: &mut dyn FnMut(Scope<&'a str>)) {
+        let (kind, namespace, owners) = (object.kind(), object.namespace(), object.owner_references());
+        visit(Scope::All(kind, ""));
+        if !namespace.is_empty() {
+            visit(Scope::All(kind, namespace));
+        }
+        if kind != Kind::Pod {
+            return;
+        }
+        for (key, value) in object.labels().entries() {
+            visit(Scope::PodsLabelled(namespace, key, value.str()));
+        }
+        for (at, uid) in owners.iter().map(|owner| owner.get("uid").str()).enumerate() {
+            if owners[..at].iter().all(|earlier| earlier.get("uid").str() != uid) {
+                visit(Scope::PodsOf(uid));
             }
         }
-        scopes
     }
 
+    /// For an object of which some version is in it.
     fn contains(self, object: &Object) -> bool {
         match self {
             Scope::PodsOf(uid) => object.owner_references().iter().any(|owner| owner.str_at("uid") == uid),
@@ -120,10 +127,12 @@ struct Shelf {
     indexes: Vec<Kept>,
 }
 
+type Shelves = Tree<Scope<Text>, Rc<Shelf>>;
+
 /// Copies of a store share them until one is written to, so an index that is built for a copy serves the original too.
 #[derive(Clone, Default)]
 pub(super) struct Indexes {
-    shelves: Rc<RefCell<Tree<Scope<Text>, Rc<Shelf>>>>,
+    shelves: Rc<RefCell<Shelves>>,
     node_writes: u64,
 }
 
@@ -137,22 +146,23 @@ impl Indexes {
     pub fn apply(&mut self, change: &Change) {
         self.node_writes += u64::from(change.kind() == Kind::Node);
         let (before, after) = (change.before.as_ref(), change.after.as_ref());
-        let stays_put = before.zip(after).is_some_and(|(old, new)| old.is_like(new) && !change.touches_owners());
-        let is_in = after.map(Scope::all_of).unwrap_or_default();
-        let was_in = before.filter(|_| !stays_put).map(Scope::all_of).unwrap_or_default();
-        let born = change.object().born();
-        for scope in &is_in {
-            self.note(*scope, born, before.filter(|_| stays_put || was_in.contains(scope)), true);
+        let (born, shelves) = (change.object().born(), Rc::make_mut(&mut self.shelves).get_mut());
+        if let Some(object) = after {
+            Scope::each_of(object, &mut |scope| Indexes::note(shelves, scope, born, before, true));
         }
-        for scope in was_in.iter().filter(|scope| !is_in.contains(scope)) {
-            self.note(*scope, born, before, false);
+        if let Some(old) = before.filter(|_| change.alters(Object::labels) || change.touches_owners()) {
+            Scope::each_of(old, &mut |scope| {
+                if after.is_none_or(|new| !scope.contains(new)) {
+                    Indexes::note(shelves, scope, born, before, false);
+                }
+            });
         }
     }
 
-    fn note(&mut self, scope: Scope<&str>, born: u64, before: Option<&Object>, is_in: bool) {
-        let shelves = Rc::make_mut(&mut self.shelves).get_mut();
+    fn note(shelves: &mut Shelves, scope: Scope<&str>, born: u64, before: Option<&Object>, is_in: bool) {
         // Looking first keeps the tree shared with its copies if the scope has no index, as most have none.
         let Some(shelf) = shelves.get(&scope).is_some().then(|| shelves.get_mut(&scope)).flatten() else { return };
+        let before = before.filter(|old| scope.contains(old));
         let Shelf { objects, indexes } = Rc::make_mut(shelf);
         *objects = *objects + usize::from(is_in) - usize::from(before.is_some());
         indexes.retain_mut(|kept| {

@@ -6,8 +6,10 @@ mod policy;
 mod retries;
 mod staffing;
 
-use super::{ownership, pods};
+use super::ownership::ClaimedPods;
+use super::pods;
 use crate::api::{Job, Key, Kind, Object, Time, conditions};
+use crate::apiserver::index::{Class, Query};
 use crate::apiserver::{ApiResult, Change, Store};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
@@ -59,8 +61,8 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     if Job(&job).finished_at().is_some() || job.is_deleting() {
         return cx.rest(say!("Job {name} is over, so there is nothing to do.", name = key.name));
     }
-    let all = ownership::claim(cx, &job, Kind::Pod)?;
     let policy = Policy::of(Job(&job), cx.rules);
+    let all = pods_that_matter(cx, &job, &policy)?;
     let (job, ledger) = Ledger::settle(cx, Job(&job), &policy, &all)?;
     let job = Job(&job);
     let active: Vec<Object> = all.iter().filter(|pod| pod.is_active()).cloned().collect();
@@ -99,6 +101,23 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     };
     cx.update_status(&job, &changed)?;
     Ok(Requeue::at(outcome?.into_iter().chain(deadline.filter(|deadline| *deadline > cx.now())).min()))
+}
+
+/// A finished pod that has been counted matters no more, except as the successor of another with its index.
+fn pods_that_matter(cx: &mut Context, job: &Object, policy: &Policy) -> ApiResult<Vec<Object>> {
+    const OPEN: Class = Class::named("open");
+    let is_open = |pod: &Object| !pod.is_finished() || pod.has_finalizer(TRACKING);
+    let counted_class = |pod: &Object| Some(Class::of("counted", ledger::index(pod)?));
+    let file = |pod: &Object| {
+        let class = if is_open(pod) { Some(OPEN) } else { counted_class(pod) };
+        Vec::from_iter(class.map(Class::entry))
+    };
+    let claimed = ClaimedPods::of(cx, job)?;
+    let index = claimed.index(Query::new("job", &[]), &Vec::new, &file);
+    let kin = index.members(&OPEN).filter(|_| policy.limit_per_index.is_some()).filter_map(counted_class);
+    let mut pods = claimed.in_order(&mut index.members(&OPEN).chain(kin.flat_map(|class| index.members(&class))));
+    pods.dedup();
+    Ok(pods)
 }
 
 fn condition(name: &str, holds: bool, reason: &str, message: &str, now: Time) -> Value {

@@ -97,7 +97,7 @@ fn line_up(watch: &mut Watch, pod: &Object) {
     let around = Surroundings { store, environment, nodes: watch.nodes, rules, notes: &notes, now };
     let Some(plan) = plan::next(Pod(pod), &around) else { return watch.forget(pod.key()) };
     if matches!(plan.next, Move::Containers(_)) && plan.due > now {
-        watch.give_reason(say!("a check on the containers of {name}", name = pod.name()));
+        watch.give_reason(say!("a check on the containers of {name}", name = pod.key().name));
     }
     watch.line_up(pod.key(), (plan.next.rank(), pod.born()), plan.due, plan.urgency);
 }

@@ -57,10 +57,14 @@ pub fn review(runtime: &mut ContainerRuntime, pod: Pod) {
         return;
     }
     for container in pod.containers() {
-        let instance = runtime.nodes.instance(container.into());
+        let (instance, mut last) = (runtime.nodes.instance(container.into()), None::<(Probe, Answer)>);
         for kind in instance.into_iter().flat_map(active).map(|prober| prober.kind).collect::<Vec<_>>() {
             let Some(probe) = container.probe(kind) else { continue };
-            let answer = runtime.rehearse(|copy| copy.probe(container.into(), probe));
+            let answer = match last.take() {
+                Some((earlier, answer)) if earlier.asks_the_same_as(probe) => answer,
+                _ => runtime.rehearse(|copy| copy.probe(container.into(), probe)),
+            };
+            last = Some((probe, answer.clone()));
             expect(runtime, container.into(), kind, probe, answer);
         }
     }

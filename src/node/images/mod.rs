@@ -18,7 +18,9 @@ pub(super) use search::Availability;
 use super::Nodes;
 use super::files::Files;
 use super::programs::{Tool, base_name};
+use super::{ContainerId, ContainerRuntime};
 use crate::api::Time;
+use crate::api::container::Mount;
 use crate::sh::Signal;
 
 pub(crate) const ALL: &[&Image] = &[
@@ -119,7 +121,7 @@ impl Image {
     pub fn meant_by(reference: &Reference) -> Option<&'static str> {
         let name = reference.library_name().filter(|_| !Image::of(reference).is_known())?;
         let mut bare = ALL.iter().flat_map(|image| image.repositories).filter(|repository| !repository.contains('/'));
-        bare.find(|known| strsim::osa_distance(name, known) == 1).copied()
+        bare.find(|known| name.len().abs_diff(known.len()) <= 1 && strsim::osa_distance(name, known) == 1).copied()
     }
 
     /// Whether no registry has it.
@@ -149,6 +151,15 @@ impl Image {
 
     pub(super) fn own_program(&self, path: &str) -> Option<&'static Tool> {
         self.tools.iter().find(|tool| tool.name == base_name(path))
+    }
+}
+
+impl ContainerRuntime<'_> {
+    /// Whether the container has changed none of this image's files, and has mounted nothing among them.
+    fn has_just_the_files_of(&self, id: ContainerId, image: &Image) -> bool {
+        let is_aside = |mount: Mount| mount.path().starts_with("/var/run/secrets/") && !mount.path().contains("..");
+        self.spec(id).is_some_and(|container| container.mounts().all(is_aside))
+            && self.nodes.instance(id).is_some_and(|it| self.nodes.unpacked.get(&image.name) == Some(&it.files))
     }
 }
 

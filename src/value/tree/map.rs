@@ -172,6 +172,8 @@ fn insert_below<K: Ord + Clone, V: Clone>(node: &mut Node<K, V>, key: K, value: 
 /// Moves the upper half of a node that has outgrown its width into a new sibling.
 fn split_if_full<K: Clone, V: Clone>(node: &mut Node<K, V>) -> Option<Entry<K, V>> {
     let upper = (node.len() > WIDTH).then(|| Rc::make_mut(node).split_off(WIDTH / 2))?;
+    // Keys that only grow, such as births, never come back to the lower half.
+    Rc::make_mut(node).shrink_to_fit();
     Some((upper[0].0.clone(), Slot::Child(Rc::new(upper))))
 }
 
@@ -238,7 +240,8 @@ impl<'a, K: Ord, V> Iterator for Iter<'a, K, V> {
 
 impl<K: Ord + Clone, V: Clone + PartialEq> PartialEq for Tree<K, V> {
     fn eq(&self, other: &Self) -> bool {
-        self.len == other.len && self.iter().eq(other.iter())
+        let shares_its_root = matches!((&self.root, &other.root), (Some(own), Some(others)) if Rc::ptr_eq(own, others));
+        shares_its_root || self.len == other.len && self.iter().eq(other.iter())
     }
 }
 

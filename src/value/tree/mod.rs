@@ -81,10 +81,12 @@ impl Value {
 
     /// Follows a dotted path of keys, such as `spec.replicas`.
     pub fn at(&self, path: &str) -> &Value {
-        match split_first_key(path) {
-            Some((key, deeper)) => self.entry(key).map_or(NULL, |inner| inner.at(deeper)),
-            None => self.get(path),
+        let (mut value, mut path) = (self, path);
+        while let Some((key, deeper)) = split_first_key(path) {
+            let Some(inner) = value.entry(key) else { return NULL };
+            (value, path) = (inner, deeper);
         }
+        value.get(path)
     }
 
     pub fn has(&self, path: &str) -> bool {

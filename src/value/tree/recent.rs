@@ -4,7 +4,7 @@ use super::Value;
 use std::cell::RefCell;
 
 thread_local! {
-    static RECENT: RefCell<[Value; 6]> = RefCell::default();
+    static RECENT: RefCell<[Value; 8]> = RefCell::default();
 }
 
 impl Value {

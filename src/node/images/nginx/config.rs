@@ -1,10 +1,12 @@
 //! Reading nginx's configuration. Its structure is checked; a directive that we do not know has no effect.
 
+use super::{IMAGE, MAIN_FILE};
 use crate::map;
 use crate::node::network::Url;
 use crate::node::programs::{Call, Client};
 use crate::sh::resolve;
 use crate::value::Value;
+use std::cell::OnceCell;
 use std::iter::Peekable;
 use std::str::Chars;
 
@@ -74,6 +76,17 @@ pub(super) fn ports(main: &Value) -> Vec<u16> {
 
 /// The error is what nginx says before it exits.
 pub(super) fn load(call: &mut Call, path: &str) -> Result<Value, String> {
+    thread_local! {
+        static STOCK: OnceCell<Result<Value, String>> = const { OnceCell::new() };
+    }
+    // Most containers start with the image's own files, which need reading only once.
+    if path == MAIN_FILE && call.runtime.has_just_the_files_of(call.id, &IMAGE) {
+        return STOCK.with(|stock| stock.get_or_init(|| read(call, path)).clone());
+    }
+    read(call, path)
+}
+
+fn read(call: &mut Call, path: &str) -> Result<Value, String> {
     let mut loader = Loader { call, files_read: 0 };
     let mut main = map! {"inside": loader.file(path, "", 0)?};
     if Block(&main).child("events").is_none() {
