@@ -9,7 +9,7 @@ TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
 TRUNK_VERSION=0.21.14
 BINDGEN_VERSION=$(sed -n 's/^wasm-bindgen = "=\(.*\)"/\1/p' Cargo.toml)
-export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin:$TOOLS/mdbook/bin:$TOOLS/python/bin"
+export PATH="$TOOLS/wasm-bindgen-$BINDGEN_VERSION/bin:$TOOLS/toolchain/bin:$PATH:$TOOLS/bin:$TOOLS/node/bin:$TOOLS/binaryen/bin:$TOOLS/mdbook/bin:$TOOLS/geckodriver/bin:$TOOLS/python/bin"
 unset NO_COLOR # Trunk exits on NO_COLOR=1.
 
 has() { command -v "$1" >/dev/null; }
@@ -45,6 +45,14 @@ need_site_tools() {
 need_browser() {
   { has chromium && has chromedriver; } || from_apt chromium chromium-driver ||
     fail "cannot install the test browser: put chromium and chromedriver on PATH"
+}
+
+need_other_browsers() {
+  { has firefox-esr || has firefox; } || from_apt firefox-esr || fail "cannot install Firefox: put firefox on PATH"
+  has geckodriver || from_conda geckodriver geckodriver || cargo install --locked --root "$TOOLS/geckodriver" geckodriver ||
+    fail "cannot install geckodriver"
+  { has WebKitWebDriver && has xvfb-run; } || from_apt webkit2gtk-driver xvfb xauth ||
+    fail "cannot install WebKit: put WebKitWebDriver and xvfb-run on PATH"
 }
 
 need_python_tools() {
@@ -96,6 +104,7 @@ build)
 test)
   need_site_tools
   need_browser
+  need_other_browsers
   need_mdbook
   lint
   python3 -m unittest discover --quiet -s tests/tools -t .

@@ -7,7 +7,7 @@ import { CHECK, addNodes, createAndRoll } from "./scripts.js";
 import { createWorkload } from "./workloads.js";
 
 const REPLICAS = 10_000;
-const RUNS = 7;
+const RUNS = 5;
 const MOST_RATIO = 1.5;
 
 const PROBE = { httpGet: { path: "/", port: 80 } };

@@ -20,7 +20,9 @@ const cpuTime = (pid) => parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8")
  * @param {string} script @returns {Promise<Cost>}
  */
 export async function runNatively(script, program = PROGRAM) {
-  const child = spawn(program, { stdio: ["pipe", "pipe", "inherit"] });
+  const child = spawn(program, { stdio: ["pipe", "pipe", "pipe"] });
+  let complaints = "";
+  child.stderr.on("data", (text) => (complaints += text));
   await once(child, "spawn");
   const printed = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   const run = async (/** @type {string} */ line) => {
@@ -29,7 +31,7 @@ export async function runNatively(script, program = PROGRAM) {
     let next = await printed.next();
     while (!next.done && !next.value.startsWith("status ")) next = await printed.next();
     const time = cpuTime(child.pid) - start;
-    if (next.value !== "status 0") throw new Error(`failed: ${line.slice(0, 200)}`);
+    if (next.value !== "status 0") throw new Error(`failed: ${line.slice(0, 200)}\n${complaints.slice(-500)}`);
     const peak = /VmHWM:\s*(\d+) kB/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"));
     return { time, memory: Number(peak?.[1]) * 1024 };
   };

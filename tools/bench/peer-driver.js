@@ -1,5 +1,6 @@
-// node peer-driver.js BUNDLE REPLICAS: prints the milliseconds that webernetes takes to create a Deployment and roll it.
-// It gets its best case: no probes, no latency, no page, and a clock that jumps whenever the cluster is idle.
+// node peer-driver.js BUNDLE REPLICAS FIELDS: prints the milliseconds that webernetes takes to create a Deployment and
+// roll it. FIELDS are those of its container, as JSON. It gets its best case: no latency, no page, and a clock that jumps
+// whenever the cluster is idle.
 
 import { writeSync } from "node:fs";
 import { setImmediate as nextTask } from "node:timers/promises";
@@ -7,15 +8,20 @@ import { pathToFileURL } from "node:url";
 
 /** @typedef {{ metadata: { name: string, namespace: string }, spec: { containers: { image: string }[] }, status?: { phase?: string } }} Pod */
 /** @typedef {{ replicas?: number, updatedReplicas?: number, availableReplicas?: number }} Counts */
+/** @typedef {{ waitUntilKilled(): Promise<number>, listenHttp(port: number, answer: () => Promise<object>): void }} Process */
 
 const JUMP_MS = 100;
 /** The cluster counts as idle after this many tasks in which nothing changed. */
 const IDLE_TASKS = 8;
 /** The pods that a cluster of three nodes starts for itself. */
 const SYSTEM_PODS = 8;
+/** Its HTTP probes cannot reach port 80. */
+const PORT = 8080;
 
 const { BaseImage, Cluster } = await import(pathToFileURL(process.argv[2]).href);
 const replicas = Number(process.argv[3]);
+const fields = JSON.parse(process.argv[4]);
+if (fields.readinessProbe) fields.readinessProbe.httpGet.port = PORT;
 const cluster = new Cluster({ nodes: 3 });
 /** @type {Map<string, Pod>} */
 const pods = new Map();
@@ -39,7 +45,7 @@ async function runUntil(isDone) {
 /** @param {string} image */
 async function deploy(image) {
   const labels = { app: "web" };
-  const template = { metadata: { labels }, spec: { containers: [{ name: "app", image }] } };
+  const template = { metadata: { labels }, spec: { containers: [{ ...fields, name: "app", image }] } };
   const spec = { replicas, selector: { matchLabels: labels }, template };
   // The status has no observedGeneration, so only the pods can show that it is about this image.
   const isRolledOut = () =>
@@ -56,7 +62,10 @@ for (const version of ["1", "2"]) {
       static imageName = "app";
       static imageVersion = version;
       defaultCommand = ["serve"];
-      exec = (/** @type {{ waitUntilKilled(): Promise<number> }} */ context) => context.waitUntilKilled();
+      exec = (/** @type {Process} */ process) => {
+        if (fields.readinessProbe) process.listenHttp(PORT, async () => ({ status: 200, body: "ok" }));
+        return process.waitUntilKilled();
+      };
     },
   );
 }

@@ -25,9 +25,9 @@ function install() {
   return outfile;
 }
 
-/** In milliseconds, in a process of its own. @param {number} replicas */
-export function timePeer(replicas) {
+/** In milliseconds, in a process of its own. @param {number} replicas @param {object} fields of the container */
+export function timePeer(replicas, fields) {
   const driver = fileURLToPath(new URL("peer-driver.js", import.meta.url));
   const options = /** @type {const} */ ({ encoding: "utf8", timeout: 120_000 });
-  return Number(execFileSync(process.execPath, [driver, install(), String(replicas)], options));
+  return Number(execFileSync(process.execPath, [driver, install(), String(replicas), JSON.stringify(fields)], options));
 }

@@ -1,51 +1,56 @@
-// Creates a Deployment and rolls it, in the page and in webernetes.
+// Creates a Deployment and rolls it, in the page and in webernetes. Both run a process for each container.
 
 import { PEER, timePeer } from "./peer.js";
 import { atLeast, atMost, median, milliseconds, times } from "./report.js";
-import { CHECK, createAndRoll } from "./scripts.js";
+import { CHECK } from "./scripts.js";
 import { inTab } from "./tab.js";
+import { createWorkload } from "./workloads.js";
 
 const TABS = 7;
 /** For the page to finish loading, or drawing the last command. */
 const REST_MS = 1000;
 /** The most replicas that kubestep moves one by one, as webernetes always does. */
-const SINGLES = 50;
-const CROWD = 100;
+const REPLICAS = 50;
 
-/** @param {import("./tab.js").Site} site @param {number} replicas */
-async function measure(site, replicas) {
-  const peer = timePeer(replicas);
+/**
+ * @param {import("./tab.js").Site} site
+ * @param {[string, string]} images kubestep's, before and after
+ * @param {object} fields of the container, on both sides
+ */
+async function compare(site, [image, nextImage], fields) {
+  const script = [
+    createWorkload("Deployment", { replicas: REPLICAS }, { containers: [{ ...fields, name: "app", image }] }),
+    "sim settle",
+    `kubectl set image deployment/web app=${nextImage}`,
+    "sim settle",
+  ].join(" && ");
+  const peer = timePeer(REPLICAS, fields);
   const first = /** @type {number[]} */ ([]);
   const second = /** @type {number[]} */ ([]);
   for (let run = 0; run < TABS; run++) {
     await inTab(site, async ({ page, exec, execAndDraw }) => {
       await page.waitForTimeout(REST_MS);
-      first.push(await execAndDraw(createAndRoll(replicas)));
+      first.push(await execAndDraw(script));
       await exec(`${CHECK} && kubectl delete deployment web && sim settle`);
       await page.waitForTimeout(REST_MS);
-      second.push(await execAndDraw(createAndRoll(replicas)));
+      second.push(await execAndDraw(script));
       await exec(CHECK);
     });
   }
-  return { peer, first: median(first), second: median(second) };
-}
-
-/** The headline: both sides move each pod on its own. @param {import("./tab.js").Site} site */
-export async function rollout(site) {
-  const { peer, first, second } = await measure(site, SINGLES);
   return [
-    atMost(`${SINGLES} replicas, one by one: ${PEER}`, peer, milliseconds),
-    atMost("kubestep with its draw, first run in a tab", first, milliseconds),
-    atMost("kubestep with its draw, second run", second, milliseconds),
-    atLeast("Faster, first run", peer / first, times, { must: 30 }),
+    atMost(`${REPLICAS} replicas, one by one: ${PEER}`, peer, milliseconds),
+    atMost("kubestep with its draw, first run in a tab", median(first), milliseconds),
+    atMost("kubestep with its draw, second run", median(second), milliseconds),
+    atLeast("Faster, first run", peer / median(first), times, { must: 50, aim: 100 }),
   ];
 }
 
-/** Different work, so it has no ratio and no target. @param {import("./tab.js").Site} site */
-export async function crowd(site) {
-  const { peer, first } = await measure(site, CROWD);
-  return [
-    atMost(`${CROWD} replicas, one by one: ${PEER}`, peer, milliseconds),
-    atMost("kubestep, in crowds, which is different work", first, milliseconds),
-  ];
-}
+/** Each process waits until it is stopped. @param {import("./tab.js").Site} site */
+export const rollout = (site) => compare(site, ["registry.k8s.io/pause:3.9", "registry.k8s.io/pause:3.10"], {});
+
+/** Each process is a server that answers a readiness probe. @param {import("./tab.js").Site} site */
+export const probes = (site) =>
+  compare(site, ["nginx:1.27", "nginx:1.28"], {
+    readinessProbe: { httpGet: { path: "/", port: 80 } },
+    resources: { requests: { cpu: "10m", memory: "16Mi" } },
+  });
