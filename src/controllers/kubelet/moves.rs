@@ -8,7 +8,7 @@ use super::{exits, probes, starts, stops};
 use crate::api::container::Container;
 use crate::api::pod;
 use crate::api::{Kind, Pod};
-use crate::apiserver::ApiResult;
+use crate::apiserver::{ApiResult, Group};
 use crate::node::network::node_address;
 use crate::node::{ContainerId, Cursor};
 use crate::runtime::Context;
@@ -41,7 +41,10 @@ pub fn carry_out(cx: &mut Context, pod: Pod, next: Move) -> ApiResult<()> {
             cx.did(say!("Brought the files in the volumes of {name} up to date.", name));
         }
         Move::Accept => {
-            draft.accept(cx.cache().find(Kind::Node, "", node).and_then(node_address), cx.now());
+            draft.accept(cx.now());
+            if let Some(host) = cx.cache().find(Kind::Node, "", node).and_then(node_address) {
+                draft.assign_host(host, cx.cache().members(Group::OnNode(node)).next());
+            }
             cx.reason(say!("The pod is bound to {node}, so its kubelet takes it on and pulls the image.", node));
             cx.did(say!("Began to create the containers of {name}.", name));
         }

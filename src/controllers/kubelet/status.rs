@@ -2,7 +2,7 @@
 
 use super::stops::DEADLINE_MESSAGE;
 use crate::api::container::{Container, ContainerStatus, Role};
-use crate::api::{Pod, Time, conditions};
+use crate::api::{Object, Pod, Time, conditions};
 use crate::apiserver::ApiResult;
 use crate::map;
 use crate::node::images::Reference;
@@ -38,7 +38,7 @@ impl<'a> Draft<'a> {
         statuses.find(|status| status.str_at("name") == container.name()).into_iter().next().map(change);
     }
 
-    pub fn accept(&mut self, host: Option<Ipv4Addr>, now: Time) {
+    pub fn accept(&mut self, now: Time) {
         let pod = self.pod;
         let reason =
             if pod.containers().all(|it| it.role == Role::Main) { "ContainerCreating" } else { "PodInitializing" };
@@ -59,8 +59,15 @@ impl<'a> Draft<'a> {
         statuses.items_mut().sort_by(|a, b| a.str_at("name").cmp(b.str_at("name")));
         statuses.share();
         self.value.set("status.startTime", now);
-        if let Some(host) = host {
-            self.set_address("status.hostIP", host);
+    }
+
+    /// It shares the copy that a `neighbour` on its node has.
+    pub fn assign_host(&mut self, host: Ipv4Addr, neighbour: Option<&Object>) {
+        match neighbour.filter(|it| it.str_at("status.hostIP").parse() == Ok(host)) {
+            Some(it) => {
+                ["status.hostIP", "status.hostIPs"].into_iter().for_each(|path| self.value.set(path, it.at(path)))
+            }
+            None => self.set_address("status.hostIP", host),
         }
     }
 
