@@ -162,7 +162,9 @@ test("after one visit the site works offline, and still picks up a new release",
   while (!(await page.evaluate(() => caches.match("release-next/rhai.wasm").then(Boolean))))
     await page.waitForTimeout(100);
   host.stop();
-  await page.waitForFunction(async () => !(await navigator.serviceWorker.ready).installing);
+  // `waitForFunction` would take a promise for a yes.
+  const registration = await page.evaluateHandle(() => navigator.serviceWorker.ready);
+  await page.waitForFunction((it) => !it.installing && !it.waiting && it.active.state === "activated", registration);
   await serveFrom(next);
   assert.match(await page.locator("script").getAttribute("src"), /release-next/);
   rmSync(next, { recursive: true });

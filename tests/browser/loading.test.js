@@ -74,7 +74,7 @@ for (const [fault, answer] of Object.entries(BAD_ANSWERS)) {
       assert.match(await exec("kubectl explain pod.spec.nodeName"), /NodeName indicates/);
 
       for (const name of ["rhai.wasm", "rhai.js"]) {
-        await exec("sim operator install thermostat");
+        await exec("sim operator install thermostat; sim operator run thermostat");
         await sees(".notice", "Rhai could not be fetched");
         delete host.answers[name];
       }
