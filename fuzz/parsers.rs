@@ -44,7 +44,7 @@ thread_local! {
 
 /// Its output and status, if it ends within a few turns. A program may rightly loop for ever.
 fn briefly(line: &str) -> Option<Reply> {
-    let (mut session, mut execution) = (Session::default(), Execution::new(line));
+    let (mut session, mut execution) = (CLUSTER.with(Session::clone), Execution::new(line));
     session.desk.write("table", "NAME N\nweb 3\n\ndb é中 10\nweb -4.5e1");
     let status = execution.poll(&mut session)?;
     Some(execution.into_reply(status))

@@ -9,7 +9,7 @@ pub(crate) mod wait;
 pub(crate) mod web;
 
 pub(crate) use crate::args;
-pub(crate) use connections::{Attachment, Forward, RunOptions};
+pub(crate) use connections::{Attachment, Forward, PortJob, RunOptions};
 pub use state::{Editing, File, ShellState, is_manifest};
 
 use crate::sim::Sim;

@@ -118,6 +118,8 @@ pub(crate) struct Invocation<'a> {
     /// The exported variables, with those assigned before the command.
     pub environment: &'a [(Text, Text)],
     pub folder: &'a str,
+    /// Its process id, if it runs in the background.
+    pub job: Option<u32>,
 }
 
 pub(crate) enum Launch {
@@ -186,6 +188,11 @@ pub(crate) trait Host {
     /// For `kill` with an id that is none of the process's own. Returns whether there is such a process.
     fn signal_other(&mut self, _pid: u32, _signal: Signal) -> bool {
         false
+    }
+
+    /// Background jobs that the host keeps going without a task, with their ids and commands. `signal_other` ends one.
+    fn lasting_jobs(&self) -> Vec<(u32, String)> {
+        Vec::new()
     }
 
     /// The fuel that its programs have cost since the last call.

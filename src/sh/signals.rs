@@ -68,6 +68,7 @@ impl Machine<'_> {
         // Ids are used again, so that each pass of a loop leaves the same value behind.
         let highest_known = |task: &Task| task.ended.iter().map(|(pid, _)| *pid).fold(task.pid, Pid::max);
         let highest = self.process.tasks.iter().map(highest_known).fold(highest_known(self.task), Pid::max);
+        let highest = self.host.lasting_jobs().iter().map(|(pid, _)| *pid).fold(highest, Pid::max);
         self.spend(1 + (self.task.frames.len() + self.task.scope.variables.entries().len()) / 32);
         let index = self.process.tasks.len();
         self.process.tasks.push(self.task.fork(highest.wrapping_add(1), frame));

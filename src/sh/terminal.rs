@@ -2,7 +2,7 @@
 
 use super::machine::{Machine, Step, Stop};
 use super::scope::{Scope, Table};
-use super::task::{Frame, Origin, Script, Task};
+use super::task::{Frame, Origin, Pid, Script, Task};
 use super::{Dialect, Host, Process, Signal};
 use crate::value::{Text, Value};
 use std::rc::Rc;
@@ -14,13 +14,15 @@ pub(crate) const HOME: &str = "/home/user";
 pub(crate) struct LoginShell {
     scope: Scope,
     traps: Table<Text>,
+    /// `$!`.
+    last_job: Option<Pid>,
     /// `$?`.
     pub status: i32,
 }
 
 impl Default for LoginShell {
     fn default() -> LoginShell {
-        LoginShell { scope: Scope::new(&[], HOME), traps: Table::default(), status: 0 }
+        LoginShell { scope: Scope::new(&[], HOME), traps: Table::default(), last_job: None, status: 0 }
     }
 }
 
@@ -48,6 +50,9 @@ impl LoginShell {
         for (name, action) in self.traps.entries() {
             saved.slot("traps").put(name, action.into());
         }
+        if let Some(pid) = self.last_job {
+            saved.set("lastJob", i64::from(pid));
+        }
         if self.status != 0 {
             saved.set("status", i64::from(self.status));
         }
@@ -57,7 +62,7 @@ impl LoginShell {
     pub fn from_value(saved: &Value) -> LoginShell {
         let mut traps = Table::default();
         saved.get("traps").entries().iter().for_each(|(name, action)| traps.insert(name, action.text()));
-        LoginShell { scope: Scope::from_value(saved, HOME), traps, status: (saved.int_at("status") as u8).into() }
+        LoginShell { scope: Scope::from_value(saved, HOME), traps, last_job: saved.get("lastJob").int().map(|pid| pid as Pid), status: (saved.int_at("status") as u8).into() }
     }
 }
 
@@ -79,11 +84,13 @@ impl Process {
         if let Some(task) = self.tasks.first_mut() {
             task.scope = shell.scope.clone();
             task.traps = shell.traps.clone();
+            task.last_job = shell.last_job;
         }
     }
 
     pub fn store(&self, shell: &mut LoginShell) {
         shell.scope = self.scope().clone();
+        shell.last_job = self.tasks.first().and_then(|task| task.last_job);
         shell.traps = self.tasks.first().map(|task| task.traps.clone()).unwrap_or_default();
     }
 

@@ -131,6 +131,14 @@ impl Host for Terminal<'_> {
         self.screen.hint(&advice);
     }
 
+    fn lasting_jobs(&self) -> Vec<(u32, String)> {
+        self.session.desk.connections.jobs.iter().map(|job| (job.pid, job.command.clone())).collect()
+    }
+
+    fn signal_other(&mut self, pid: u32, _: Signal) -> bool {
+        self.session.desk.end_port_job(pid)
+    }
+
     fn take_work(&mut self) -> usize {
         std::mem::take(&mut self.work)
     }

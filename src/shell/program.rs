@@ -3,6 +3,7 @@
 use super::tools::Tool;
 use super::{Session, quote};
 use crate::api::Time;
+use crate::command::PortJob;
 use crate::command::io::{Flow, Io, Outcome};
 use crate::command::wait::{Wait, WaitMode};
 use crate::sh::{Invocation, ProgramId, Progress, Signal, Streams};
@@ -55,6 +56,8 @@ struct Program {
     tool: &'static Tool,
     words: Vec<String>,
     folder: Text,
+    /// Its process id, if it runs in the background.
+    job: Option<u32>,
     environment: Vec<(Text, Text)>,
     stage: Stage,
 }
@@ -80,7 +83,11 @@ impl Program {
             addresses.retain(|address| session.desk.fetched.entry(address).is_none());
             if addresses.is_empty() {
                 let title = join(self.words.iter().map(|word| quote(word)), " ");
+                let earlier = session.desk.open_ports();
                 let outcome = self.tool.start(session, &self.words, &title, io);
+                let ports: Vec<i64> = session.desk.open_ports().into_iter().filter(|port| !earlier.contains(port)).collect();
+                let job = self.job.filter(|_| !ports.is_empty()).map(|pid| PortJob { pid, command: title.clone(), ports });
+                session.desk.connections.jobs.extend(job);
                 session.desk.fetched = Value::Null;
                 self.stage = Stage::Running(Running::new(title, outcome, io));
             }
@@ -100,7 +107,7 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub fn add(&mut self, tool: &'static Tool, Invocation { words, folder, environment }: &Invocation) -> ProgramId {
+    pub fn add(&mut self, tool: &'static Tool, Invocation { words, folder, environment, job }: &Invocation) -> ProgramId {
         self.started += 1;
         let id = ProgramId(self.started);
         self.all.push(Program {
@@ -109,6 +116,7 @@ impl Programs {
             words: words.to_vec(),
             folder: (*folder).into(),
             environment: environment.to_vec(),
+            job: *job,
             stage: Stage::Reading,
         });
         id

@@ -88,7 +88,8 @@ fn splice(dice: &mut Dice, text: &str, donor: &str) -> String {
 
 #[test]
 fn each_parser_keeps_its_promises_on_the_fuzzers_seeds_and_on_splices_of_them() {
-    for (name, check) in parsers::ALL {
+    let chosen = std::env::var("PARSER").ok();
+    for (name, check) in parsers::ALL.into_iter().filter(|(name, _)| chosen.as_ref().is_none_or(|it| it == name)) {
         let file = std::fs::read_to_string(format!("fuzz/seeds/{name}.txt")).unwrap();
         let seeds: Vec<&str> = file.trim_end().split("\n\n").collect();
         for round in 0..rounds() * 300 {

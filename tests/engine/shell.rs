@@ -90,6 +90,17 @@ fn a_forwarded_port_answers_on_later_lines() {
     let mut session = session(WEB);
     run(&mut session, "kubectl port-forward deploy/web 8080:80 &");
     assert_eq!(run(&mut session, "curl -s localhost:8080 | grep -o '<h1>.*</h1>'"), "<h1>Welcome to nginx!</h1>\n");
+    run(&mut session, "FORWARD=$!");
+    run(&mut session, "kubectl proxy &");
+    let answers = "for port in 8080 8001; do curl -s localhost:$port > /dev/null; echo $?; done";
+    prints(
+        &mut session,
+        &[
+            ("jobs | awk '{ print $1, $4 }'", "[1] port-forward\n[2] proxy\n"),
+            (&format!("kill $FORWARD; {answers}"), "7\n0\n"),
+            (&format!("kill %1; jobs; {answers}"), "7\n7\n"),
+        ],
+    );
 }
 
 #[test]
@@ -135,6 +146,8 @@ fn the_everyday_tools_work_on_what_kubectl_prints() {
         &mut session(WEB),
         &[
             ("kubectl get pods --no-headers | awk '{ n[$3]++ } END { for (s in n) print s, n[s] }'", "Running 2\n"),
+            ("printf 'a bb c\\nddd e\\n' | column -t", "a    bb  c\nddd  e\n"),
+            ("echo '$A ${A}x $B ${A $' > t; A=1 envsubst < t; A=1 envsubst '$B' < t", "1 1x  ${A $\n$A ${A}x  ${A $\n"),
             ("echo -e 'a\\tb' | tee f | tr a-z A-Z; sed -i s/a/c/ f; cat f", "A\tB\nc\tb\n"),
             (
                 "echo '{\"b\":[1],\"a\":\"é\"}' | python -m json.tool",

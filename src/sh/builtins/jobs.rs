@@ -51,11 +51,16 @@ fn jobs<'a>(machine: &'a Machine) -> impl Iterator<Item = &'a Task> {
     machine.process.tasks.iter().filter(|task| task.parent == machine.task.pid)
 }
 
+/// The ids and commands of the jobs that `%1` and `jobs` count.
+fn numbered_jobs(machine: &Machine) -> Vec<(Pid, String)> {
+    machine.host.lasting_jobs().into_iter().chain(jobs(machine).map(|job| (job.pid, job.words.join(" ")))).collect()
+}
+
 /// Reads `123`, `%1` or `%%`.
 fn pid_of(machine: &Machine, word: &str) -> Step<Pid> {
     let pid = match word.strip_prefix('%') {
-        Some("" | "%" | "+") => jobs(machine).last().map(|job| job.pid),
-        Some(number) => (1..).zip(jobs(machine)).find(|(each, _)| number.parse() == Ok(*each)).map(|(_, job)| job.pid),
+        Some("" | "%" | "+") => numbered_jobs(machine).last().map(|(pid, _)| *pid),
+        Some(number) => (1..).zip(numbered_jobs(machine)).find(|(each, _)| number.parse() == Ok(*each)).map(|(_, (pid, _))| pid),
         None => return word.parse().map_err(|_| misused(format!("{word}: arguments must be process or job IDs"))),
     };
     pid.ok_or_else(|| failed(format!("{word}: no such job")))
@@ -63,11 +68,11 @@ fn pid_of(machine: &Machine, word: &str) -> Step<Pid> {
 
 pub fn list(machine: &mut Machine, arguments: &[String]) -> Step<i32> {
     let options = Options::parse(machine, "p", arguments)?;
-    let line = |(number, job): (usize, &Task)| match options.has('p') {
-        true => format!("{}\n", job.pid),
-        false => format!("[{number}]   Running                 {} &\n", job.words.join(" ")),
+    let line = |(number, (pid, command)): (usize, (Pid, String))| match options.has('p') {
+        true => format!("{pid}\n"),
+        false => format!("[{number}]   Running                 {command} &\n"),
     };
-    let lines: String = (1..).zip(jobs(machine)).map(line).collect();
+    let lines: String = (1..).zip(numbered_jobs(machine)).map(line).collect();
     machine.print(&lines);
     Ok(0)
 }
@@ -93,7 +98,7 @@ pub fn kill(machine: &mut Machine, arguments: &[String]) -> Step<i32> {
                 return Ok(signal.status());
             }
             Some(signal) => machine.send(pid, signal) || machine.host.signal_other(pid, signal),
-            None => is_own || pid == 1 || machine.is_running(pid),
+            None => is_own || pid == 1 || machine.is_running(pid) || machine.host.lasting_jobs().iter().any(|(each, _)| *each == pid),
         };
         if !exists {
             machine.complain(&match machine.task.dialect {

@@ -17,7 +17,7 @@ pub fn run(call: &mut Call) -> Outcome<()> {
     ];
     rows.iter().for_each(|(name, about)| call.io.line(&format!("{name:13}{about}")));
     let files = "cat ls cd mkdir cp mv rm touch find chmod tee diff";
-    let text = "jq grep sed awk head tail wc sort uniq cut tr base64 echo printf seq";
+    let text = "jq grep sed awk head tail wc sort uniq cut tr base64 echo printf seq column envsubst";
     let others = "sleep timeout xargs date env export alias clear";
     for line in [say!("For files: {files}", files), say!("For text: {text}", text), say!("Others: {others}", others)] {
         call.io.line(&line.to_string());
@@ -45,6 +45,9 @@ pub fn advice_on_missing(name: &str) -> Phrase {
             "Here, `sim operator install NAME` does what `make install` does, and `sim operator run NAME` what `make run` does; so do `deploy`, `undeploy` and `uninstall`. The example `application-naive` is a finished operator."
         ),
         "kustomize" => say!("`kubectl kustomize DIR` does what `kustomize build DIR` does."),
+        "pkill" | "killall" | "fg" => say!("`jobs` lists what runs in the background, and `kill %1` ends the first."),
+        "time" => say!("Commands take only simulated time. Put `; echo $SECONDS` after one to see how much."),
+        "yq" => say!("Ask kubectl for `-o json`, and use `jq`."),
         "complete" => say!("Tab completes here without any set-up."),
         "less" | "more" => say!("The terminal scrolls, so leave out the pager."),
         "apiVersion:" | "kind:" | "---" => say!("That is YAML. Paste it into the editor, and press Apply."),

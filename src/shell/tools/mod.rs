@@ -6,6 +6,7 @@ pub mod etcd;
 mod help;
 mod jq;
 mod python;
+mod text;
 mod watch;
 
 pub(super) use help::advice_on_missing;
@@ -54,6 +55,8 @@ pub const TOOLS: &[Tool] = &[
     Tool { flags: etcd::FLAGS, ..tool(&["etcdctl"], Main::Flagged(etcd::run)) },
     Tool { reads_input: |_| true, ..tool(&["jq"], Main::Raw(jq::run)) },
     Tool { reads_input: |_| true, ..tool(&["python", "python3"], Main::Raw(python::run)) },
+    Tool { flags: "table,t separator,s=", reads_input: |_| true, ..tool(&["column"], Main::Flagged(text::column)) },
+    Tool { reads_input: |_| true, ..tool(&["envsubst"], Main::Flagged(text::envsubst)) },
     tool(&["vi", "vim", "nano"], Main::Named(editor::run)),
     tool(&["watch"], Main::Raw(watch::run)),
     tool(&["sleep"], Main::Raw(sleep)),
