@@ -7,7 +7,6 @@ use crate::api::{Kind, LAST_APPLIED, Object};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, OnConflict, Reason, Strictness};
 use crate::command::io::{Failure, Flow, Outcome};
 use crate::kubectl::print::Format;
-use crate::runtime::Rules;
 use crate::schema::{apply_patch, strategic};
 use crate::value::{Value, diff, json, patch, yaml};
 use crate::{map, say};
@@ -63,15 +62,6 @@ fn patch_for(manifest: &Manifest, live: &Object) -> Result<Value, String> {
 }
 
 pub fn apply_manifest(api: &mut ApiServer, manifest: &Manifest, strictness: Strictness) -> ApiResult<Applied> {
-    apply_on_client(api, manifest, strictness, Rules::default())
-}
-
-fn apply_on_client(
-    api: &mut ApiServer,
-    manifest: &Manifest,
-    strictness: Strictness,
-    rules: Rules,
-) -> ApiResult<Applied> {
     let (key, wanted) = (&manifest.key, with_own_copy(&manifest.value));
     let Some(live) = api.store.get(key).cloned() else {
         return Ok(Applied {
@@ -81,9 +71,14 @@ fn apply_on_client(
         });
     };
     let (shape, unmergeable) = (key.kind.shape(), |why| ApiError::new(Reason::Unknown, why));
-    let (merged, change) = if rules.runs_containers() {
+    let (merged, change) = if api.rules.runs_containers() {
         let change = patch_for(manifest, &live).map_err(unmergeable)?;
-        (strategic::patch(shape, &live, &change).map_err(unmergeable)?, change)
+        let merged = if key.kind.is_custom() {
+            Ok(patch::merge(&live, &change))
+        } else {
+            strategic::patch(shape, &live, &change)
+        };
+        (merged.map_err(unmergeable)?, change)
     } else {
         let merged = strategic::three_way(shape, &last_applied(&live), &wanted, &live).map_err(unmergeable)?;
         (merged.clone(), patch::between(&live, &merged))
@@ -199,7 +194,7 @@ pub(super) fn apply(kubectl: &mut Kubectl) -> Outcome {
 }
 
 fn send_patch(kubectl: &mut Kubectl, manifest: &Manifest, live: Option<Object>, strictness: Strictness) -> Outcome<()> {
-    let (key, rules) = (&manifest.key, kubectl.world.rules());
+    let key = &manifest.key;
     kubectl.log_get(key);
     if live.as_ref().is_some_and(|live| live.annotation(LAST_APPLIED).is_empty()) {
         kubectl.io.error(&format!(
@@ -210,7 +205,7 @@ fn send_patch(kubectl: &mut Kubectl, manifest: &Manifest, live: Option<Object>, 
             key.name,
         ));
     }
-    let sent = match apply_on_client(&mut kubectl.world.api, manifest, strictness, rules) {
+    let sent = match apply_manifest(&mut kubectl.world.api, manifest, strictness) {
         // A client-side dry run never reaches the server, so nothing is refused or defaulted.
         _ if kubectl.dry_run == DryRun::Client && live.is_none() => Ok((unsent(manifest), "created")),
         Err(_) if kubectl.dry_run == DryRun::Client => Ok((unsent(manifest), "configured")),
@@ -324,8 +319,7 @@ pub(super) fn diff(kubectl: &mut Kubectl) -> Outcome {
         let before = api.store.get(&manifest.key).cloned();
         let after = match on_conflict {
             Some(on_conflict) => api.apply(&manifest.key, &without_nulls(&manifest.value), on_conflict),
-            None => apply_on_client(&mut api, &manifest, Strictness::Warn, kubectl.world.rules())
-                .map(|applied| applied.after),
+            None => apply_manifest(&mut api, &manifest, Strictness::Warn).map(|applied| applied.after),
         };
         let after = after.map_err(|error| Failure::from(error).status(2))?;
         let (before, after) = match kubectl.args.is("show-managed-fields") {

@@ -228,6 +228,18 @@ fn selector_of(object: &Object) -> Outcome<Value> {
     }
 }
 
+/// A percentage of the request, or an amount. A bare number is in `unit`.
+fn metric(resource: &str, given: &str, unit: &str) -> Value {
+    let percent = given.strip_suffix('%').and_then(|digits| digits.parse().ok());
+    let by_share = cpu_target(percent.unwrap_or(0)).with("resource.name", resource);
+    let amount = [given, if given.parse::<i64>().is_ok() { unit } else { "" }].concat();
+    if percent.is_some() {
+        by_share
+    } else {
+        by_share.with("resource.target", map! {"type": "AverageValue", "averageValue": amount})
+    }
+}
+
 pub(super) fn autoscale(kubectl: &mut Kubectl) -> Outcome {
     let most = kubectl.require_flag("max")?;
     if let Some(least) = kubectl.args.int("min").filter(|least| Some(*least) > kubectl.args.int("max")) {
@@ -247,17 +259,13 @@ pub(super) fn autoscale(kubectl: &mut Kubectl) -> Outcome {
                 kind.plural()
             )));
         }
-        let percent =
-            args.int("cpu-percent").or(args.text("cpu").strip_suffix('%').and_then(|digits| digits.parse().ok()));
-        let by_amount = |amount: &str| {
-            let amount = if amount.parse::<i64>().is_ok() { format!("{amount}m") } else { amount.into() };
-            cpu_target(0).with("resource.target", map! {"type": "AverageValue", "averageValue": amount})
-        };
+        let cpu = args.get("cpu-percent").map(|percent| format!("{percent}%")).or(args.get("cpu").map(String::from));
+        let metrics = [cpu.map(|it| metric("cpu", &it, "m")), args.get("memory").map(|it| metric("memory", it, "Mi"))];
         let spec = map! {
             "scaleTargetRef": map! {"apiVersion": kind.api_version(), "kind": kind.name(), "name": object.name()},
             "minReplicas": args.int("min"),
             "maxReplicas": args.int("max"),
-            "metrics": percent.map(cpu_target).or(args.get("cpu").map(by_amount)).map(|metric| vec![metric]),
+            "metrics": Value::list(metrics.into_iter().flatten()).nonzero(),
         };
         let name = args.get("name").unwrap_or(object.name()).to_string();
         let done = if kubectl.dry_run == DryRun::Client { "created" } else { "autoscaled" };

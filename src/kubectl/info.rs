@@ -9,6 +9,7 @@ use crate::value::{Value, sorted};
 use crate::{map, say};
 
 pub(crate) const CONTEXT: &str = "kubestep";
+const RESOURCE_VERBS: &str = "create,delete,deletecollection,get,list,patch,update,watch";
 
 fn print(kubectl: &mut Kubectl, text: &str) -> Outcome {
     kubectl.io.print(text);
@@ -35,11 +36,20 @@ pub(super) fn version(kubectl: &mut Kubectl) -> Outcome {
 
 pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
     let (args, is_wide) = (&kubectl.args, matches!(kubectl.format, Format::Table { wide: true }));
+    let is_in = |all: &str, flag| args.list(flag).iter().all(|wanted| all.split(',').any(|each| each == *wanted));
     let is_wanted = |kind: &Kind| {
-        args.get("api-group").is_none_or(|group| group == kind.group())
+        is_in(RESOURCE_VERBS, "verbs")
+            && is_in(kind.names().categories, "categories")
+            && args.get("api-group").is_none_or(|group| group == kind.group())
             && args.get("namespaced").is_none_or(|it| (it == "true") == kind.is_namespaced())
     };
-    let kinds = kubectl.world.store().kinds().into_iter().filter(is_wanted);
+    let rank = |kind: &Kind| match args.text("sort-by") {
+        "name" => kind.plural(),
+        "kind" => kind.name(),
+        _ => "",
+    };
+    let kinds = kubectl.world.store().kinds().into_iter().filter(is_wanted).collect();
+    let kinds = sorted(kinds, &|a, b| rank(a).cmp(rank(b))).into_iter();
     if matches!(kubectl.format, Format::Name) {
         return print(kubectl, &kinds.map(|kind| kind.resource() + "\n").collect::<String>());
     }
@@ -48,11 +58,7 @@ pub(super) fn resources(kubectl: &mut Kubectl) -> Outcome {
     }
     let row = |kind: Kind| {
         let names = kind.names();
-        let more = if is_wide {
-            format!("\tcreate,delete,deletecollection,get,list,patch,update,watch\t{}", names.categories)
-        } else {
-            String::new()
-        };
+        let more = if is_wide { format!("\t{RESOURCE_VERBS}\t{}", names.categories) } else { String::new() };
         format!(
             "{}\t{}\t{}\t{}\t{}{more}\n",
             names.plural,

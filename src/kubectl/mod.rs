@@ -25,6 +25,7 @@ mod rollout;
 mod rollout_status;
 mod select;
 mod set;
+mod top;
 pub mod verbs;
 
 pub use crate::command::download::install_descriptions;

@@ -10,7 +10,7 @@ use crate::value::text::join;
 use crate::value::{Value, patch};
 use crate::{map, say};
 
-pub const ENV_FLAGS: &str = "containers,c= env,e= from= prefix= list overwrite";
+pub const ENV_FLAGS: &str = "containers,c= env,e= from= keys= prefix= list overwrite";
 
 /// Whether a container's name fits a pattern with at most one `*`.
 fn fits(pattern: &str, name: &str) -> bool {
@@ -90,6 +90,7 @@ fn variables_from(kubectl: &mut Kubectl, source: &str) -> Outcome<Vec<Value>> {
     let (kind, name) = source.split_once('/').ok_or_else(|| Failure::error("--from must be in resource/name form"))?;
     let source = kubectl.world.api.get(&Key::new(kind_named(kubectl.world, kind)?, &kubectl.namespace, name))?;
     let reference = if source.kind() == Kind::Secret { "valueFrom.secretKeyRef" } else { "valueFrom.configMapKeyRef" };
+    let wanted = kubectl.args.list("keys");
     let mut variable = |key: &str| {
         let upper = key.to_ascii_uppercase().replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
         if upper != key {
@@ -97,7 +98,13 @@ fn variables_from(kubectl: &mut Kubectl, source: &str) -> Outcome<Vec<Value>> {
         }
         map! {"name": upper}.with(reference, map! {"name": name, "key": key})
     };
-    Ok(source.get("data").entries().iter().map(|(key, _)| variable(key)).collect())
+    Ok(source
+        .get("data")
+        .entries()
+        .iter()
+        .filter(|(key, _)| wanted.is_empty() || wanted.contains(&&**key))
+        .map(|(key, _)| variable(key))
+        .collect())
 }
 
 /// kubectl's rule, which is stricter than the API server's.

@@ -185,10 +185,8 @@ fn runaway_templates_and_kustomizations_are_stopped() {
     for (end, _) in template.char_indices() {
         assert!(session.exec(&format!("kubectl get cm a -o go-template='{}'", &template[..end])).status <= 1);
     }
-    for depth in 1..30 {
-        session.desk.write(&format!("{}kustomization.yaml", "a/".repeat(depth)), "resources: [a]");
-    }
-    assert!(fail(&mut session, "kubectl kustomize a").contains("cycle detected"));
+    session.desk.write("loop/kustomization.yaml", "resources: [.]");
+    assert!(fail(&mut session, "kubectl kustomize loop").contains("cycle detected"));
     session.desk.write("odd/kustomization.yaml", "replacements: []");
     assert!(fail(&mut session, "kubectl apply -k odd").contains("replacements in a kustomization is not simulated"));
 }
@@ -216,4 +214,36 @@ fn under_the_first_rules_what_was_refused_still_is() {
         assert!(fail(&mut session, &format!("kubectl {line}")).contains("earlier version"), "{line}");
     }
     assert_eq!(session.sim.world().api.revision(), revision);
+}
+
+#[test]
+fn minikube_names_an_address_at_which_a_service_answers() {
+    let mut session =
+        session(&format!("minikube start; {WEB}; kubectl expose deploy web --port=80 --type=NodePort; sim settle"));
+    let port = "$(kubectl get svc web -o go-template='{{(index .spec.ports 0).nodePort}}')";
+    for url in [format!("http://$(minikube ip):{port}"), "$(minikube service web --url)".into()] {
+        assert!(run(&mut session, &format!("curl -s {url}")).contains("nginx"), "{url}");
+    }
+    assert!(fail(&mut session, "minikube service kubernetes --url").contains("has no node port"));
+    assert!(fail(&mut session, "minikube dashboard").contains("not simulated"));
+}
+
+#[test]
+fn top_shares_the_load_among_pods_and_adds_it_up_by_node() {
+    let mut session = session(WEB);
+    assert!(fail(&mut session, "kubectl top pods").contains("metrics not available yet"));
+    run(&mut session, "kubectl run idle --image=nginx; sim load web 800m; sim wait 1m");
+    let mut column = |what: &str, at: usize| {
+        let rows = run(&mut session, &format!("kubectl top {what} --no-headers | cat"));
+        let cells =
+            rows.lines().filter(|row| !row.starts_with("hint")).filter_map(|row| row.split_whitespace().nth(at));
+        cells.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(column("pods", 1), "0m 400m 400m");
+    assert_eq!(column("pod -l app=web --containers", 1), "nginx nginx");
+    assert_eq!(
+        column("pods --sort-by=cpu --sum", 0).split(' ').skip(2).collect::<Vec<_>>(),
+        ["idle", "________", "800m"]
+    );
+    assert_eq!(column("nodes --sort-by=cpu", 2), "10% 10% 0%");
 }

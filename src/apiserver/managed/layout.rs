@@ -30,7 +30,7 @@ const EXCEPTIONS: [(&str, &str, &str); 13] = [
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout<'a> {
-    pub shape: Shape,
+    shape: Shape,
     /// A custom kind's OpenAPI schema, in the place of a shape.
     schema: &'a Value,
     /// `atomic`, `set`, or the keys of a list's items with commas between. If empty, only a map has parts.
@@ -79,6 +79,16 @@ impl<'a> Layout<'a> {
                 Some(declared) => Layout { is_field: true, ..Layout::inner(Shape::ANY, declared) },
                 None => Layout::inner(Shape::ANY, self.schema.get("additionalProperties")),
             },
+        }
+    }
+
+    /// What it must be, if it is a scalar.
+    pub fn form(self) -> Form {
+        match self.schema.str_at("type") {
+            "integer" | "number" => Form::Int64,
+            "string" => Form::String,
+            "boolean" => Form::Bool,
+            _ => self.shape.form(),
         }
     }
 

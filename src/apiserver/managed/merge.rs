@@ -9,7 +9,7 @@ use crate::value::{NULL, Value};
 pub(super) fn check(layout: Layout, value: &Value, path: &str) -> Result<(), String> {
     let refuse = |path: &str, why: &str| Err(format!("{}: {why}", spell(path)));
     let in_go = || format!("&value.valueUnstructured{{Value:{value:?}}}");
-    match (layout.shape.form(), value) {
+    match (layout.form(), value) {
         (Form::Int32 | Form::Int64, Value::Str(_)) => {
             return refuse(path, "expected numeric (int or float), got string");
         }

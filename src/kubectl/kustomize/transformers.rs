@@ -17,7 +17,7 @@ pub(super) fn run(own: &Kustomization, all: &mut Vec<Resource>) -> Outcome<()> {
     all.iter_mut().for_each(|resource| rename(&own.fields, resource));
     let common = map! {"pairs": own.fields.get("commonLabels"), "includeSelectors": true};
     list("labels").chain([&common]).try_for_each(|entry| label(entry, all))?;
-    let annotations = texts(own.fields.get("commonAnnotations"), "commonAnnotations")?;
+    let annotations = texts(own.fields.get("commonAnnotations"), "Kustomization.commonAnnotations")?;
     for Resource { value, .. } in all.iter_mut() {
         add_at(value, "metadata.annotations", annotations);
         paths(TEMPLATES, value)
@@ -28,7 +28,7 @@ pub(super) fn run(own: &Kustomization, all: &mut Vec<Resource>) -> Outcome<()> {
     list("replicas").try_for_each(|entry| scale(entry, all))?;
     for entry in list("images").chain(list("imageTags")) {
         check_keys(entry, "name newName newTag digest tagSuffix")?;
-        texts(entry, "images.newTag")?;
+        texts(entry, "Image.images.newTag")?;
         all.iter_mut().for_each(|resource| retag(entry, &mut resource.value));
     }
     Ok(())
@@ -37,7 +37,7 @@ pub(super) fn run(own: &Kustomization, all: &mut Vec<Resource>) -> Outcome<()> {
 /// A map whose values must be strings, where `1.28` without quotes is a common slip.
 fn texts<'a>(pairs: &'a Value, field: &str) -> Outcome<&'a Value> {
     match pairs.children().find(|value| !value.is_str()) {
-        Some(value) => Err(mistyped(value, &format!("struct field Kustomization.{field} of type string"))),
+        Some(value) => Err(mistyped(value, &format!("struct field {field} of type string"))),
         None => Ok(pairs),
     }
 }
@@ -76,7 +76,7 @@ fn label(entry: &Value, all: &mut [Resource]) -> Outcome<()> {
     if entry.has("fields") {
         return Err(Failure::error("labels.fields in a kustomization is not simulated"));
     }
-    let (pairs, selects) = (texts(entry.get("pairs"), "labels")?, entry.bool_at("includeSelectors"));
+    let (pairs, selects) = (texts(entry.get("pairs"), "Label.labels.pairs")?, entry.bool_at("includeSelectors"));
     for Resource { value, .. } in all {
         add_at(value, "metadata.labels", pairs);
         if selects {

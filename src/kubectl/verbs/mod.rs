@@ -34,7 +34,7 @@ const WITH_VALUES: &str = "-n --namespace -f -o -c -k -v --v -s --server --conte
 /// What was refused under the first rules, and must be refused again when work from then is replayed.
 const NEWER_COMMANDS: &str = "create clusterrole,create clusterrolebinding,create ingress,create priorityclass,create role,\
     create rolebinding,create secret docker-registry,create secret tls,create service externalname,set selector";
-const NEWER_FLAGS: &str = "append-hash context field-manager force-conflicts kustomize prune request-timeout scopes \
+const NEWER_FLAGS: &str = "append-hash context field-manager force-conflicts keys kustomize memory prune request-timeout scopes \
     session-affinity show-managed-fields v";
 
 pub fn is_real_flag(name: &str) -> bool {

@@ -6,7 +6,7 @@ use crate::kubectl::containers::{attach, copy, exec, forward, logs, run};
 use crate::kubectl::create::{access, data, ingress, token};
 use crate::kubectl::{
     Kubectl, apply, await_condition, change, delete, drain, edit, events, explain, generate, get, info, kustomize,
-    nodes, rollout, rollout_status, set,
+    nodes, rollout, rollout_status, set, top,
 };
 
 const fn verb(
@@ -186,7 +186,7 @@ pub const VERBS: &[Verb] = &[
     verb(
         "autoscale",
         "KIND/NAME --max=N: Create an autoscaler.",
-        &[NEW, "filename,f= min# max# cpu= cpu-percent# name="],
+        &[NEW, "filename,f= min# max# cpu= cpu-percent# memory= name="],
         generate::autoscale,
     ),
     verb("replace", "-f FILE: Replace objects whole.", &[SEND, NEW, REMOVE], apply::replace),
@@ -277,8 +277,15 @@ pub const VERBS: &[Verb] = &[
         &[ALL, WRITE, "selector,l= overwrite"],
         nodes::taint,
     ),
+    verb("top node", "[NAME]: Show the CPU and memory that nodes' pods use.", &[top::NODE_FLAGS], top::nodes),
+    verb("top pod", "[NAME]: Show the CPU and memory that pods use.", &[top::POD_FLAGS], top::pods),
     verb("proxy", ": Open the REST API to curl.", &["port,p#"], info::proxy),
-    verb("api-resources", ": List the kinds.", &["api-group= namespaced output,o= no-headers"], info::resources),
+    verb(
+        "api-resources",
+        ": List the kinds.",
+        &["api-group= namespaced verbs= categories= sort-by= output,o= no-headers"],
+        info::resources,
+    ),
     verb("api-versions", ": List the API versions.", &[], info::versions),
     verb("version", ": Print the version.", &["client output,o="], info::version),
     verb("cluster-info", ": Say where the control plane is.", &[], info::cluster),

@@ -35,9 +35,12 @@ pub fn advice_on_missing(name: &str) -> Phrase {
             )
         }
         "emacs" | "code" | "gedit" => say!("`vi FILE` and `nano FILE` open a file in the editor."),
-        "minikube" | "kind" | "kubeadm" | "docker" | "helm" => {
+        "kind" | "kubeadm" | "docker" | "helm" => {
             say!("The cluster is running already, and no other program is simulated.")
         }
+        "iptables" | "iptables-save" | "ipvsadm" | "nft" | "journalctl" | "systemctl" | "crictl" | "ps" => say!(
+            "That runs on a node, and a node here has no shell. `kubectl get endpointslices` shows where kube-proxy sends connections."
+        ),
         "kubebuilder" | "operator-sdk" => say!(
             "Here, `sim operator new GROUP VERSION KIND` does what `kubebuilder init` and `create api` do. The example `application-naive` is a finished operator."
         ),

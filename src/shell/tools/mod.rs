@@ -5,6 +5,7 @@ mod editor;
 pub mod etcd;
 mod help;
 mod jq;
+mod minikube;
 mod python;
 mod text;
 mod watch;
@@ -57,6 +58,7 @@ pub const TOOLS: &[Tool] = &[
     Tool { reads_input: |_| true, ..tool(&["python", "python3"], Main::Raw(python::run)) },
     Tool { flags: "table,t separator,s=", reads_input: |_| true, ..tool(&["column"], Main::Flagged(text::column)) },
     Tool { reads_input: |_| true, ..tool(&["envsubst"], Main::Flagged(text::envsubst)) },
+    Tool { flags: minikube::FLAGS, ..tool(&["minikube"], Main::Flagged(minikube::run)) },
     tool(&["vi", "vim", "nano"], Main::Named(editor::run)),
     tool(&["watch"], Main::Raw(watch::run)),
     tool(&["sleep"], Main::Raw(sleep)),
