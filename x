@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-USAGE="usage: ./x serve | build | site | test | lint | format | bench | record | scenarios"
+USAGE="usage: ./x serve | build | site | test | sites | lint | format | bench | record | scenarios"
 # Outside the checkout, because some of the tools take minutes to install.
 TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/kubestep"
 WASM=wasm32-unknown-unknown
@@ -65,6 +65,15 @@ need_mdbook() {
   has mdbook || from_conda mdbook mdbook || cargo install --root "$TOOLS/mdbook" mdbook || fail "cannot install mdBook"
 }
 
+need_generators() {
+  export GENERATORS="$TOOLS/generators/node_modules"
+  export PATH="$PATH:$GENERATORS/.bin:$TOOLS/hugo/bin"
+  { has vitepress && has docusaurus; } ||
+    npm install --silent --no-audit --prefix "$TOOLS/generators" vitepress@1.6 @docusaurus/{core,preset-classic}@3 react{,-dom}@19 ||
+    fail "cannot install VitePress and Docusaurus"
+  has hugo || from_conda hugo hugo || fail "cannot install Hugo: put version 0.146 or later on PATH"
+}
+
 need_control_plane() {
   export PATH="$TOOLS/kubernetes/bin:$PATH"
   [ -x "$TOOLS/kubernetes/bin/etcd" ] || from_conda kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd jq ||
@@ -79,8 +88,8 @@ lint() {
   rustfmt --check --edition 2024 fuzz/main.rs
   cargo clippy --all-targets -- -D warnings
   cargo clippy --workspace --all-targets --target $WASM -- -D warnings
-  npx prettier --log-level warn --check index.html static tests/browser 'tools/**/*.js'
-  npx oxlint --deny-warnings static tests/browser tools
+  npx prettier --log-level warn --check index.html static tests/browser tests/sites/*.js 'tools/**/*.js'
+  npx oxlint --deny-warnings static tests/browser tests/sites/*.js tools
   npx tsc
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 --check tools tests/tools
   "$TOOLS/python/bin/ruff" check --quiet tools tests/tools
@@ -114,6 +123,13 @@ test)
   build_site
   node --test --test-concurrency=1 tests/browser/*.test.js
   ;;
+sites)
+  need_site_tools
+  need_browser
+  need_generators
+  build_site
+  node --test tests/sites/generators.test.js
+  ;;
 bench)
   need_site_tools
   need_browser
@@ -138,7 +154,7 @@ format)
   need_site_tools
   need_python_tools
   cargo fmt --all
-  npx prettier --log-level warn --write index.html static tests/browser 'tools/**/*.js'
+  npx prettier --log-level warn --write index.html static tests/browser tests/sites/*.js 'tools/**/*.js'
   "$TOOLS/python/bin/ruff" format --quiet --line-length 120 tools tests/tools
   ;;
 *) fail "$USAGE" ;;

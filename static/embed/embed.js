@@ -9,6 +9,10 @@ const SITE = new URL("index.html", import.meta.url);
 const MOST_HEIGHT = 1100;
 /** A frame that has loaded and not answered by then is not kubestep's. */
 const GREETING_TIMEOUT_MS = 10_000;
+/** A frame that has not answered by then may yet do so, but its reader is told what it waits for. */
+const SLOW_MS = 4000;
+/** Pages that Vue or React take over after they have loaded, and whose elements must stay as the server wrote them. */
+const HYDRATED = '#app, [id^="__"]';
 const SETTINGS = [
   "example",
   "lesson",
@@ -29,8 +33,12 @@ style.replaceSync(`
   :host([hidden]) { display: none; }
   iframe { display: block; box-sizing: border-box; width: 100%; height: 500px; min-height: 100%; max-height: 100%;
     border: 1px solid #8884; border-radius: 10px; }
-  :host > p:empty { display: none; }
+  p:empty, iframe:has(+ p:not(:empty)) { display: none; }
+  p { margin: 0; padding: 1em; border: 1px solid #8884; border-radius: 10px; overflow-wrap: anywhere; }
 `);
+
+/** @type {Set<KubeStep>} */
+const connected = new Set();
 
 /** The others wait for the first one's download, and then find it in the cache. @type {Promise<unknown> | undefined} */
 let firstDownload;
@@ -44,6 +52,15 @@ function dedented(text) {
   const indent = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
   return lines.map((line) => `${line.slice(indent)}\n`).join("");
 }
+
+/** Highlighters end a line with a line feed, a `<br>`, or both. @param {Node} node @returns {string} */
+function textOf(node) {
+  if (node.nodeName === "BR") return "\n";
+  return node instanceof Text ? node.data : [...node.childNodes].map(textOf).join("");
+}
+
+/** Highlighters name the language on the code, or on something around it. @param {string} language */
+const codeIn = (language) => `pre > code:is(.language-${language}, .language-${language} *, .${language} > *)`;
 
 export class KubeStep extends HTMLElement {
   static observedAttributes = ["theme", "lang", "panels", "present", "height"];
@@ -74,11 +91,13 @@ export class KubeStep extends HTMLElement {
   }
 
   connectedCallback() {
+    connected.add(this);
     for (const observer of this.#observers) observer.observe(this);
   }
 
   /** A frame that leaves the document loses its cluster, so the element starts again when it comes back. */
   disconnectedCallback() {
+    connected.delete(this);
     for (const observer of this.#observers) observer.disconnect();
     this.#fail("the element was removed");
     this.#frame.removeAttribute("src");
@@ -120,7 +139,7 @@ export class KubeStep extends HTMLElement {
   }
 
   #language() {
-    return this.closest("[lang]")?.getAttribute("lang") ?? "";
+    return this.closest("[lang]")?.getAttribute("lang") ?? document.documentElement.lang;
   }
 
   #words() {
@@ -161,13 +180,16 @@ export class KubeStep extends HTMLElement {
   /** @returns {Promise<Opening>} */
   async #opening() {
     const [example, lesson, link, setup, step] = SETTINGS.map((name) => this.getAttribute(name) ?? undefined);
-    const scripts = (/** @type {string} */ type) => [...this.querySelectorAll(`script[type="text/${type}"]`)];
-    const files = [...scripts("yaml"), ...scripts("rhai")].map((script, index) => ({
-      name:
-        script.getAttribute("data-name") ??
-        `app${index ? `-${index + 1}` : ""}.${script.getAttribute("type")?.slice(5)}`,
-      text: dedented(script.textContent ?? ""),
+    const sources = ["yaml", "rhai"].flatMap((type) =>
+      [...this.querySelectorAll(`script[type="text/${type}"], ${codeIn(type)}`)].map((source) => ({ type, source })),
+    );
+    const files = sources.map(({ type, source }, index) => ({
+      name: source.getAttribute("data-name") ?? `app${index ? `-${index + 1}` : ""}.${type}`,
+      text: dedented(textOf(source)),
     }));
+    if (!example && !lesson && !link && files.length === 0 && this.closest(HYDRATED)) {
+      console.warn(this.#words().noFiles);
+    }
     const isPlain = !lesson && !link && !setup && files.length === 0;
     const opening = {
       example: example ?? (isPlain ? "rolling-update" : undefined),
@@ -197,6 +219,8 @@ export class KubeStep extends HTMLElement {
     firstDownload ??= Promise.race([downloaded.promise, ready.promise.catch(() => {})]);
     // Until it is ready, it fails as a call does.
     this.#calls.set(0, /** @type {PromiseWithResolvers<any>} */ (ready));
+    const slow = setTimeout(() => (this.#message.textContent = this.#words().waiting(SITE)), SLOW_MS);
+    ready.promise.catch(() => {}).finally(() => clearTimeout(slow));
     if (document.readyState === "loading") await new Promise((parsed) => addEventListener("DOMContentLoaded", parsed));
     const [request] = await Promise.all([this.#opening(), earlier]);
     if (this.#calls.get(0) !== /** @type {unknown} */ (ready)) return ready.promise;
@@ -206,6 +230,8 @@ export class KubeStep extends HTMLElement {
     let deadline;
     port.onmessage = ({ data }) => {
       clearTimeout(deadline);
+      clearTimeout(slow);
+      this.#message.textContent = "";
       if (data.type === "loaded") downloaded.resolve(undefined);
       else if (data.type === "failed" && !this.#port) this.#failToLoad(data.why);
       else if (data.type !== "ready") this.#hear(data);
@@ -215,7 +241,7 @@ export class KubeStep extends HTMLElement {
         this.#tell("visible", this.#isVisible);
         for (const name of KubeStep.observedAttributes) this.attributeChangedCallback(name);
         ready.resolve(port);
-        this.dispatchEvent(new CustomEvent("ready", { bubbles: true }));
+        this.dispatchEvent(new CustomEvent("ready", { bubbles: true, composed: true }));
       }
     };
     this.#frame.onload = () => {
@@ -237,7 +263,8 @@ export class KubeStep extends HTMLElement {
 
   /** @param {any} data */
   #hear(data) {
-    if (data.type === "step") this.dispatchEvent(new CustomEvent("step", { bubbles: true, detail: data.detail }));
+    if (data.type === "step")
+      this.dispatchEvent(new CustomEvent("step", { bubbles: true, composed: true, detail: data.detail }));
     if (data.type === "failed") {
       this.#fail(data.why);
       (this.#ready = Promise.reject(new Error(data.why))).catch(() => {});
@@ -253,10 +280,21 @@ export class KubeStep extends HTMLElement {
   }
 }
 
+/** Shows the element in the place of a block's content, which stays as it is. @param {Element} wrapper @param {Element} element */
+function cover(wrapper, element) {
+  const shadow = wrapper.attachShadow({ mode: "open" });
+  const plain = new CSSStyleSheet();
+  plain.replaceSync(":host { all: unset !important; display: block !important; }");
+  shadow.adoptedStyleSheets = [plain];
+  shadow.append(element);
+}
+
 /** Turns code blocks marked `kubestep` into elements. Leading comments such as `# step: 3` become attributes. */
 export function upgradeCodeBlocks(/** @type {ParentNode} */ root = document) {
-  for (const code of root.querySelectorAll("pre > code:is(.language-kubestep, .kubestep > *, .language-kubestep *)")) {
-    const [element, lines] = [document.createElement("kube-step"), (code.textContent ?? "").split("\n")];
+  for (const code of root.querySelectorAll(codeIn("kubestep"))) {
+    const wrapper = code.closest(HYDRATED) && code.closest("div.language-kubestep");
+    if (wrapper?.shadowRoot) continue;
+    const [element, lines] = [document.createElement("kube-step"), textOf(code).split("\n")];
     for (
       let setting;
       (setting = /^#\s*(\w+)(?::\s*(.*))?$/.exec(lines[0]?.trim() ?? "")) && SETTINGS.includes(setting[1]);
@@ -267,14 +305,14 @@ export function upgradeCodeBlocks(/** @type {ParentNode} */ root = document) {
     }
     const yaml = Object.assign(document.createElement("script"), { type: "text/yaml", textContent: lines.join("\n") });
     if (yaml.textContent.trim()) element.append(yaml);
-    code.parentElement?.replaceWith(element);
+    if (wrapper) cover(wrapper, element);
+    else code.parentElement?.replaceWith(element);
   }
 }
 
 if (!customElements.get("kube-step")) {
   customElements.define("kube-step", KubeStep);
-  const followTheme = () =>
-    document.querySelectorAll("kube-step").forEach((element) => /** @type {KubeStep} */ (element).followTheme());
+  const followTheme = () => connected.forEach((element) => element.followTheme());
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", followTheme);
   const start = () => {
     upgradeCodeBlocks();

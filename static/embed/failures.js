@@ -4,14 +4,20 @@
  * @typedef {object} Words
  * @property {(lesson: string, why: string) => string} noLesson
  * @property {(site: URL, why: string) => string} noSite
+ * @property {(site: URL) => string} waiting
+ * @property {string} noFiles
  * @property {string} notSiteItself
  * @property {string} notFramed
  */
+
+const FETCH_TIMEOUT_MS = 20_000;
 
 /** @type {Words} */
 const ENGLISH = {
   noLesson: (lesson, why) => `The lesson ${lesson} could not be fetched (${why}).`,
   noSite: (site, why) => `kubestep could not be loaded from ${site} (${why}).`,
+  waiting: (site) => `kubestep is still waiting for an answer from ${site}.`,
+  noFiles: '<kube-step> has no YAML. Vue drops a <script> inside it: use <pre><code class="language-yaml"> instead.',
   notSiteItself: "that is another page: embed.js must be served beside the rest of the site",
   notFramed: "its script failed, or X-Frame-Options or a Content-Security-Policy forbids the frame",
 };
@@ -20,6 +26,8 @@ const ENGLISH = {
 const CHINESE = {
   noLesson: (lesson, why) => `无法获取课程 ${lesson}（${why}）。`,
   noSite: (site, why) => `无法从 ${site} 加载 kubestep（${why}）。`,
+  waiting: (site) => `kubestep 仍在等待 ${site} 的响应。`,
+  noFiles: '<kube-step> 里没有 YAML。Vue 会丢弃其中的 <script>：请改用 <pre><code class="language-yaml">。',
   notSiteItself: "那是另一个页面：embed.js 必须与站点的其余文件放在一起",
   notFramed: "其脚本加载失败，或 X-Frame-Options、Content-Security-Policy 禁止了该框架",
 };
@@ -30,7 +38,7 @@ export const wordsFor = (tag) => (tag.toLowerCase().startsWith("zh") ? CHINESE :
 /** @param {string | URL} address @returns {Promise<{ text?: string, why?: string }>} */
 export async function fetchOrSayWhy(address) {
   try {
-    const response = await fetch(address, { cache: "no-cache" });
+    const response = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(FETCH_TIMEOUT_MS) });
     return response.ok ? { text: await response.text() } : { why: `HTTP ${response.status}` };
   } catch (error) {
     return { why: /** @type {Error} */ (error).message };

@@ -1,46 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { problemsOf, serve } from "../../tools/site.js";
+import { test } from "node:test";
+import { FENCED_PAGE, WEB, built, playsFencedBlock, scratch, visit } from "./authors.js";
 import { onPage, site, userOf } from "./support.js";
 
 const SCRIPT = `<script type="module" src="${site.url}embed.js"></script>`;
-const WEB = readFileSync("src/workspace/examples/web.yaml", "utf8");
 const YAML = `<script type="text/yaml">\n${WEB.replace(/^/gm, "    ")}</script>`;
 const GAP = '<div style="height: 4000px"></div>';
-
-const scratch = mkdtempSync(join(tmpdir(), "kubestep-"));
-after(() => rmSync(scratch, { recursive: true }));
-
-/** Opens a folder's site, which is on another origin than kubestep. */
-async function visit(folder, files, body, options = {}) {
-  const author = await serve(folder);
-  Object.assign(author.files, files);
-  const page = await (await site.profile(options)).newPage();
-  const problems = problemsOf(page, site.url, author.url);
-  site.host.requests.length = 0;
-  const element = (index = 0) => page.locator("kube-step").nth(index);
-  try {
-    await page.goto(author.url);
-    await body({
-      page,
-      element,
-      exec: async (line, index) => (await element(index).evaluate((it, command) => it.exec(command), line)).output,
-      async inside(index) {
-        await element(index).locator("iframe").contentFrame().locator(".frame").waitFor();
-        const user = userOf(await (await element(index).locator("iframe").elementHandle()).contentFrame());
-        return user.ready().then(() => user);
-      },
-    });
-    assert.deepEqual(problems, []);
-  } finally {
-    await page.context().close();
-    author.stop();
-  }
-}
 
 const pageOf = (html) => ({ "index.html": `<!doctype html><html lang="en"><link rel="icon" href="data:,">${html}` });
 const inPage = (name, html, body, options) =>
@@ -260,34 +228,32 @@ onPage(
   },
 );
 
-/** Builds one of the sites in `tests/sites`, with the built kubestep beside its pages. */
-function built(name, pages, command, ...words) {
-  const folder = join(scratch, name);
-  cpSync(join("tests/sites", name), folder, { recursive: true });
-  cpSync("dist", join(folder, pages, "kubestep"), { recursive: true });
-  writeFileSync(
-    join(folder, pages, "index.md"),
-    `# Docs\n\n\`\`\`kubestep\n# setup: sim settle\n# panels: picture controls\n${WEB}\`\`\`\n\n\`\`\`yaml\nkept: true\n\`\`\`\n`,
-  );
-  execFileSync(command, words, { cwd: folder, stdio: "pipe" });
-  return join(folder, "out");
-}
-
-for (const [name, pages, ...command] of [
-  ["mdbook", "src", "mdbook", "build", "-d", "out"],
-  ["mkdocs", "docs", "mkdocs", "build", "--strict", "-d", "out"],
+for (const [name, pages, command] of [
+  ["mdbook", "src", "mdbook build -d out"],
+  ["mkdocs", "docs", "mkdocs build --strict -d out"],
 ]) {
   test(`a fenced block becomes a playground in ${name}`, () =>
-    visit(built(name, pages, ...command), {}, async ({ page, inside }) => {
-      const { button, sees, page: frame } = await inside();
-      await sees(".figures", "3 available");
-      await button("Scale up").click();
-      await page.keyboard.press("ArrowRight");
-      await sees(".size", "4");
-      assert.equal(await frame.locator(".chart").count(), 0);
-      assert.deepEqual(await page.locator("pre code").allTextContents(), ["kept: true\n"]);
-    }));
+    visit(built(name, pages, { [`${pages}/index.md`]: FENCED_PAGE }, command), {}, playsFencedBlock));
 }
+
+const [, FIRST_SNIPPET] = /```html\n.*?\n\n(.*?)```/s.exec(readFileSync("docs/embedding.md", "utf8"));
+
+inPage("the first snippet of the manual applies its YAML", FIRST_SNIPPET, async ({ exec }) => {
+  assert.equal(await exec("kubectl get deployment web -o jsonpath='{..image}'"), "nginx:1.28");
+});
+
+// The markup of Docusaurus, whose lines end in <br>. `./x sites` tests the generators themselves.
+const HIGHLIGHTED = `<div class="language-kubestep"><button>Copy</button><pre><code>${WEB.replace(/(.*)\n/g, "<span>$1<br></span>")}</code></pre></div>`;
+
+inPage(
+  "a block in a page that a framework takes over is played, and its markup is left alone",
+  `<div id="__docusaurus">${HIGHLIGHTED}</div>`,
+  async ({ page, exec }) => {
+    assert.equal(await exec("cat app.yaml"), WEB);
+    assert.equal(await page.locator("#__docusaurus").innerHTML(), HIGHLIGHTED);
+    assert.equal(await page.getByText("Copy").isVisible(), false);
+  },
+);
 
 test("the packed npm package has types, and runs a rollout in a new site", async () => {
   const folder = join(scratch, "site");

@@ -213,3 +213,16 @@ for (const [name, fault, why, lang] of [
       assert.equal(await place.getByText(why).count(), 0);
     }));
 }
+
+test("an embed whose site is slow to answer says what it waits for, and goes on when the answer comes", () =>
+  withHost(async (host, { page }) => {
+    host.files["author.html"] = '<html lang="en"><script type="module" src="embed.js"></script><kube-step>';
+    const asked = new Promise(
+      (resolve) => (host.answers["index.html"] = (response, body) => resolve(() => response.end(body))),
+    );
+    await page.goto(`${host.url}author.html`, { waitUntil: "commit" });
+    await page.getByText("still waiting for an answer").waitFor();
+    (await asked)();
+    await page.frameLocator("iframe").locator(".frame").waitFor();
+    assert.equal(await page.getByText("still waiting").count(), 0);
+  }));

@@ -279,3 +279,17 @@ fn presenter_mode_calls_up_one_panel_at_a_time_and_escape_undoes_one_thing_at_a_
         assert_eq!(shown(&tab), expected);
     }
 }
+
+#[test]
+fn in_an_embed_an_edit_brings_up_the_editor_or_ends_for_lack_of_one() {
+    let mut tab = Tab::new(&Options { is_embedded: true, ..Options::default() });
+    let edit = Action::Terminal(TerminalAction::Enter("kubectl edit namespace default".into()));
+    tab.send(Action::Layout(LayoutAction::BringUp(Panel::Terminal)));
+    tab.send(edit.clone());
+    assert!(tab.state.shows(Panel::Editor));
+    tab.send(Action::Terminal(TerminalAction::Interrupt));
+    assert!(tab.state.shows(Panel::Terminal));
+    tab.send(Action::Layout(LayoutAction::ChoosePanels("picture terminal".into())));
+    tab.send(edit);
+    assert_eq!(tab.state.playground.wait_mode(), None);
+}

@@ -3,6 +3,9 @@
 use super::{Effect, OpenSections, Options, Section, State};
 use crate::api::Key;
 use crate::workspace::Pane;
+use crate::say;
+use crate::shell::{Chunk, Stream, WaitMode};
+use crate::workspace::Pane;
 use crate::workspace::panels::{Panel, Panels};
 use crate::workspace::view::map::Component;
 
@@ -59,6 +62,8 @@ pub(crate) struct Layout {
     front: Option<Panel>,
     /// In presenter mode, the panels that take turns stay away until one is called up.
     called_up: Option<Panel>,
+    /// Whether a command was waiting for the editor at the last look.
+    was_editing: bool,
 }
 
 impl Layout {
@@ -208,6 +213,31 @@ impl State {
             self.layout.called_up = self.layout.is_presenting.then_some(panel);
             self.playground.selected.take_if(|_| self.layout.is_embedded || self.layout.is_presenting);
         }
+    }
+
+    /// Brings the editor forward for a command that has begun to wait for it, and the terminal back for its answer.
+    pub(super) fn follow_edit(&mut self) {
+        let is_editing = self.playground.is_editing();
+        if std::mem::replace(&mut self.layout.was_editing, is_editing) == is_editing {
+            return;
+        }
+        let is_waiting = |pane: &Pane| self.playground.wait_mode_in(*pane) == Some(WaitMode::Editing);
+        match Pane::BOTH.into_iter().find(is_waiting) {
+            Some(pane) if is_editing => self.call_for_editor(pane),
+            None if self.front_tab() == Some(Panel::Editor) && self.offers(Panel::Terminal) => self.bring_up(Panel::Terminal),
+            _ => {}
+        }
+    }
+
+    fn call_for_editor(&mut self, pane: Pane) {
+        self.layout.shows_all |= !self.layout.is_embedded && !self.offers(Panel::Editor);
+        if self.offers(Panel::Editor) {
+            return self.bring_up(Panel::Editor);
+        }
+        self.playground.interrupt_in(pane);
+        self.layout.was_editing = false;
+        let hint = say!("This playground has no editor. Change objects with `kubectl patch` or `kubectl set`.");
+        self.playground.print_in(pane, vec![Chunk { stream: Stream::Hint, text: format!("hint: {hint}\n") }]);
     }
 
     /// The name of what the lesson points at.

@@ -117,6 +117,7 @@ impl State {
     /// Brings up to date all that follows from the cluster and the files.
     pub(super) fn catch_up(&mut self) {
         self.follow_lesson();
+        self.follow_edit();
         self.playground.refresh_review();
         self.show_open_file();
         self.report_steps();
