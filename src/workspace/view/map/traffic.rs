@@ -59,7 +59,7 @@ fn streams_of(world: &World, flow: &Flow, rows: &mut [MapNodeView]) -> Vec<Strea
             drawn.is_answering |= answering.is_some_and(|pod| pod.born() == drawn.born);
         }
         // The row that the remaining nodes share is the last.
-        let row_of = |node| rows.iter().position(|row| row.key.as_ref().is_none_or(|key| *key.name == *node));
+        let row_of = |node: &str| rows.iter().position(|row| row.key.as_ref().is_none_or(|key| *key.name == *node));
         streams.push(Stream {
             row: pod.map(|pod| Pod(pod).node()).and_then(row_of),
             colour: route.loss.is_none().then(|| pod.map_or(0, |pod| colour_of(world, pod))),
