@@ -53,7 +53,7 @@ pub(super) fn trouble(store: &Store, view: &TroubleView) -> Html {
 
 pub(super) fn cure(store: &Store, command: Option<&Text>) -> Option<Html> {
     let command = command?.clone();
-    let onclick = store.on_click(Action::Lesson(LessonAction::Run(command)));
+    let onclick = store.on_click(Action::Lesson(LessonAction::Run(command.clone())));
     Some(
         html! { <button class="cure" title={tr("Run this command")} {onclick}>{ icon("play") }<code>{ command }</code></button> },
     )

@@ -5,7 +5,6 @@ use crate::api::Key;
 use crate::workspace::Pane;
 use crate::say;
 use crate::shell::{Chunk, Stream, WaitMode};
-use crate::workspace::Pane;
 use crate::workspace::panels::{Panel, Panels};
 use crate::workspace::view::map::Component;
 
