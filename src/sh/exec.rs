@@ -29,7 +29,12 @@ impl Machine<'_> {
         }
         let environment = self.task.scope.environment();
         self.spend(environment.len() / 8);
-        let invocation = Invocation { words: &words, environment: &environment, folder: &self.task.scope.folder, job: self.task.is_background.then_some(self.task.pid) };
+        let invocation = Invocation {
+            words: &words,
+            environment: &environment,
+            folder: &self.task.scope.folder,
+            job: self.task.is_background.then_some(self.task.pid),
+        };
         let base = base_name(name);
         match self.host.launch(&invocation) {
             Launch::Started(program) => {

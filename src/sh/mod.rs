@@ -36,7 +36,7 @@ pub(crate) use host::{
 };
 pub(crate) use process::{MOST_TASKS, Process};
 pub(crate) use programs::{command_names, has_program, interval, long_options};
+pub(crate) use syntax::tree::name_length;
 pub(crate) use syntax::{Grammar, SyntaxError, bare_words, check, first_command, without_prompt};
 pub use syntax::{Missing, quote};
-pub(crate) use syntax::tree::name_length;
 pub(crate) use terminal::{HOME, LoginShell};

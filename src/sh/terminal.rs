@@ -62,7 +62,12 @@ impl LoginShell {
     pub fn from_value(saved: &Value) -> LoginShell {
         let mut traps = Table::default();
         saved.get("traps").entries().iter().for_each(|(name, action)| traps.insert(name, action.text()));
-        LoginShell { scope: Scope::from_value(saved, HOME), traps, last_job: saved.get("lastJob").int().map(|pid| pid as Pid), status: (saved.int_at("status") as u8).into() }
+        LoginShell {
+            scope: Scope::from_value(saved, HOME),
+            traps,
+            last_job: saved.get("lastJob").int().map(|pid| pid as Pid),
+            status: (saved.int_at("status") as u8).into(),
+        }
     }
 }
 

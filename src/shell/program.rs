@@ -85,8 +85,10 @@ impl Program {
                 let title = join(self.words.iter().map(|word| quote(word)), " ");
                 let earlier = session.desk.open_ports();
                 let outcome = self.tool.start(session, &self.words, &title, io);
-                let ports: Vec<i64> = session.desk.open_ports().into_iter().filter(|port| !earlier.contains(port)).collect();
-                let job = self.job.filter(|_| !ports.is_empty()).map(|pid| PortJob { pid, command: title.clone(), ports });
+                let ports: Vec<i64> =
+                    session.desk.open_ports().into_iter().filter(|port| !earlier.contains(port)).collect();
+                let job =
+                    self.job.filter(|_| !ports.is_empty()).map(|pid| PortJob { pid, command: title.clone(), ports });
                 session.desk.connections.jobs.extend(job);
                 session.desk.fetched = Value::Null;
                 self.stage = Stage::Running(Running::new(title, outcome, io));
@@ -107,7 +109,11 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub fn add(&mut self, tool: &'static Tool, Invocation { words, folder, environment, job }: &Invocation) -> ProgramId {
+    pub fn add(
+        &mut self,
+        tool: &'static Tool,
+        Invocation { words, folder, environment, job }: &Invocation,
+    ) -> ProgramId {
         self.started += 1;
         let id = ProgramId(self.started);
         self.all.push(Program {

@@ -10,10 +10,10 @@ import { history } from "./history.js";
 import { month } from "./month.js";
 import { playback } from "./playback.js";
 import { table } from "./report.js";
-import { probes, rollout } from "./rollout.js";
+import { crowd, probes, rollout } from "./rollout.js";
 
 /** @type {Record<string, (site: import("./tab.js").Site) => Promise<import("./report.js").Row[]>>} */
-const BENCHMARKS = { rollout, probes, containers, growth, tasks, capacity, playback, animation, history, month };
+const BENCHMARKS = { rollout, probes, crowd, containers, growth, tasks, capacity, playback, animation, history, month };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
 if (!names.every((name) => Object.hasOwn(BENCHMARKS, name))) {

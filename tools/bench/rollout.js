@@ -11,20 +11,24 @@ const TABS = 7;
 const REST_MS = 1000;
 /** The most replicas that kubestep moves one by one, as webernetes always does. */
 const REPLICAS = 50;
+const CROWD = 100;
+/** @type {[string, string]} */
+const PAUSE = ["registry.k8s.io/pause:3.9", "registry.k8s.io/pause:3.10"];
 
 /**
  * @param {import("./tab.js").Site} site
+ * @param {number} replicas
  * @param {[string, string]} images kubestep's, before and after
  * @param {object} fields of the container, on both sides
  */
-async function compare(site, [image, nextImage], fields) {
+async function measure(site, replicas, [image, nextImage], fields) {
   const script = [
-    createWorkload("Deployment", { replicas: REPLICAS }, { containers: [{ ...fields, name: "app", image }] }),
+    createWorkload("Deployment", { replicas }, { containers: [{ ...fields, name: "app", image }] }),
     "sim settle",
     `kubectl set image deployment/web app=${nextImage}`,
     "sim settle",
   ].join(" && ");
-  const peer = timePeer(REPLICAS, fields);
+  const peer = timePeer(replicas, fields);
   const first = /** @type {number[]} */ ([]);
   const second = /** @type {number[]} */ ([]);
   for (let run = 0; run < TABS; run++) {
@@ -37,20 +41,36 @@ async function compare(site, [image, nextImage], fields) {
       await exec(CHECK);
     });
   }
+  return { peer, first: median(first), second: median(second) };
+}
+
+/** @param {{ peer: number, first: number, second: number }} measured */
+function compared({ peer, first, second }) {
   return [
     atMost(`${REPLICAS} replicas, one by one: ${PEER}`, peer, milliseconds),
-    atMost("kubestep with its draw, first run in a tab", median(first), milliseconds),
-    atMost("kubestep with its draw, second run", median(second), milliseconds),
-    atLeast("Faster, first run", peer / median(first), times, { must: 50, aim: 100 }),
+    atMost("kubestep with its draw, first run in a tab", first, milliseconds),
+    atMost("kubestep with its draw, second run", second, milliseconds),
+    atLeast("Faster, first run", peer / first, times, { must: 50, aim: 100 }),
   ];
 }
 
 /** Each process waits until it is stopped. @param {import("./tab.js").Site} site */
-export const rollout = (site) => compare(site, ["registry.k8s.io/pause:3.9", "registry.k8s.io/pause:3.10"], {});
+export const rollout = async (site) => compared(await measure(site, REPLICAS, PAUSE, {}));
 
 /** Each process is a server that answers a readiness probe. @param {import("./tab.js").Site} site */
-export const probes = (site) =>
-  compare(site, ["nginx:1.27", "nginx:1.28"], {
+export async function probes(site) {
+  const fields = {
     readinessProbe: { httpGet: { path: "/", port: 80 } },
     resources: { requests: { cpu: "10m", memory: "16Mi" } },
-  });
+  };
+  return compared(await measure(site, REPLICAS, ["nginx:1.27", "nginx:1.28"], fields));
+}
+
+/** Different work, so it has no ratio and no target. @param {import("./tab.js").Site} site */
+export async function crowd(site) {
+  const { peer, first } = await measure(site, CROWD, PAUSE, {});
+  return [
+    atMost(`${CROWD} replicas, one by one: ${PEER}`, peer, milliseconds),
+    atMost("kubestep, in crowds, which is different work", first, milliseconds),
+  ];
+}

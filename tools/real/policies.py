@@ -64,7 +64,9 @@ class UnderPolicies(Scenario):
         self.do(f"kubectl label {owners} --all --overwrite nudge={self.nudges} | wc -l")
 
     def refuse_by_quota(self) -> None:
-        self.refuse_pods(*(f"kubectl patch quota team -p '{json.dumps({'spec': {'hard': {'pods': n}}})}'" for n in (0, 60)))
+        self.refuse_pods(
+            *(f"kubectl patch quota team -p '{json.dumps({'spec': {'hard': {'pods': n}}})}'" for n in (0, 60))
+        )
 
     def refuse_by_limit_range(self) -> None:
         self.refuse_pods(limit_range("floor", {"type": "Pod", "min": {"memory": "1Gi"}}), "kubectl delete limits floor")

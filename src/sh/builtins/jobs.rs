@@ -60,7 +60,9 @@ fn numbered_jobs(machine: &Machine) -> Vec<(Pid, String)> {
 fn pid_of(machine: &Machine, word: &str) -> Step<Pid> {
     let pid = match word.strip_prefix('%') {
         Some("" | "%" | "+") => numbered_jobs(machine).last().map(|(pid, _)| *pid),
-        Some(number) => (1..).zip(numbered_jobs(machine)).find(|(each, _)| number.parse() == Ok(*each)).map(|(_, (pid, _))| pid),
+        Some(number) => {
+            (1..).zip(numbered_jobs(machine)).find(|(each, _)| number.parse() == Ok(*each)).map(|(_, (pid, _))| pid)
+        }
         None => return word.parse().map_err(|_| misused(format!("{word}: arguments must be process or job IDs"))),
     };
     pid.ok_or_else(|| failed(format!("{word}: no such job")))
@@ -98,7 +100,12 @@ pub fn kill(machine: &mut Machine, arguments: &[String]) -> Step<i32> {
                 return Ok(signal.status());
             }
             Some(signal) => machine.send(pid, signal) || machine.host.signal_other(pid, signal),
-            None => is_own || pid == 1 || machine.is_running(pid) || machine.host.lasting_jobs().iter().any(|(each, _)| *each == pid),
+            None => {
+                is_own
+                    || pid == 1
+                    || machine.is_running(pid)
+                    || machine.host.lasting_jobs().iter().any(|(each, _)| *each == pid)
+            }
         };
         if !exists {
             machine.complain(&match machine.task.dialect {

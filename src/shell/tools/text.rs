@@ -8,7 +8,11 @@ use crate::value::yaml::MAX_BYTES;
 
 /// Both can make far more text than they are given.
 fn check_size(name: &str, output: &str) -> Outcome<()> {
-    if output.len() > 4 * MAX_BYTES { Err(Failure::plain(format!("{name}: the output is over kubestep's limit of 32 MiB"))) } else { Ok(()) }
+    if output.len() > 4 * MAX_BYTES {
+        Err(Failure::plain(format!("{name}: the output is over kubestep's limit of 32 MiB")))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn column(call: &mut Call) -> Outcome<()> {
@@ -31,7 +35,8 @@ pub fn column(call: &mut Call) -> Outcome<()> {
     let mut output = String::new();
     for row in rows {
         for (index, cell) in row.iter().enumerate() {
-            let gap = if index + 1 == row.len() { "\n".into() } else { " ".repeat(widths[index] + 2 - cell.chars().count()) };
+            let gap =
+                if index + 1 == row.len() { "\n".into() } else { " ".repeat(widths[index] + 2 - cell.chars().count()) };
             output.extend([*cell, &gap]);
         }
         check_size("column", &output)?;
@@ -57,8 +62,13 @@ pub fn envsubst(call: &mut Call) -> Outcome<()> {
     let mut pieces = text.split('$');
     let mut output = pieces.next().unwrap_or_default().to_string();
     for piece in pieces {
-        let value_of = |name: &str| call.io.environment.iter().find(|(each, _)| **each == *name).map_or("", |(_, value)| value);
-        output.extend(reference(piece).filter(|(name, _)| is_wanted(name)).map_or(["$", piece], |(name, rest)| [value_of(name), rest]));
+        let value_of =
+            |name: &str| call.io.environment.iter().find(|(each, _)| **each == *name).map_or("", |(_, value)| value);
+        output.extend(
+            reference(piece)
+                .filter(|(name, _)| is_wanted(name))
+                .map_or(["$", piece], |(name, rest)| [value_of(name), rest]),
+        );
         check_size("envsubst", &output)?;
     }
     call.io.print(&output);

@@ -2,9 +2,9 @@
 
 use super::{Effect, OpenSections, Options, Section, State};
 use crate::api::Key;
-use crate::workspace::Pane;
 use crate::say;
 use crate::shell::{Chunk, Stream, WaitMode};
+use crate::workspace::Pane;
 use crate::workspace::panels::{Panel, Panels};
 use crate::workspace::view::map::Component;
 
@@ -223,7 +223,9 @@ impl State {
         let is_waiting = |pane: &Pane| self.playground.wait_mode_in(*pane) == Some(WaitMode::Editing);
         match Pane::BOTH.into_iter().find(is_waiting) {
             Some(pane) if is_editing => self.call_for_editor(pane),
-            None if self.front_tab() == Some(Panel::Editor) && self.offers(Panel::Terminal) => self.bring_up(Panel::Terminal),
+            None if self.front_tab() == Some(Panel::Editor) && self.offers(Panel::Terminal) => {
+                self.bring_up(Panel::Terminal)
+            }
             _ => {}
         }
     }
