@@ -25,12 +25,15 @@ pub enum WaitMode {
 
 /// Looks at the cluster, and answers whether the command is done. The flag says that it will move no further.
 type Poll = Box<dyn FnMut(&mut Session, &mut Io, bool) -> Outcome<bool>>;
+type Interrupt = Box<dyn FnOnce(&mut Session, &mut Io)>;
 
 pub struct Wait {
     pub mode: WaitMode,
     /// `None` waits for as long as there is hope.
     limit: Option<RunLimit>,
     pub(crate) poll: Poll,
+    /// What it does at Ctrl-C, before it is ended.
+    pub(crate) on_interrupt: Option<Interrupt>,
     pub(crate) is_exhausted: bool,
     /// If set, the wait has no end of its own, and the clock stops for a poll this often.
     period: Option<Duration>,
@@ -50,6 +53,7 @@ impl Wait {
             mode,
             limit,
             poll: Box::new(poll),
+            on_interrupt: None,
             is_exhausted: false,
             period: None,
             is_on_cluster: true,

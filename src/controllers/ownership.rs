@@ -1,5 +1,6 @@
 //! Adoption and release: an owner's children are whatever its selector matches, not what it once created.
 
+use super::job::TRACKING;
 use crate::api::{Kind, Object, Selector, Workload};
 use crate::apiserver::index::{Class, Filing, Index, Query, Scope};
 use crate::apiserver::{ApiError, ApiResult, Change, Group, Store};
@@ -88,7 +89,12 @@ fn release_and_adopt(
     if owner.is_deleting() {
         return Ok(adoptions);
     }
+    // A Job counts a pod by its finalizer, also one that had finished before it was adopted.
+    let is_tracking = owner.kind() == Kind::Job && cx.live().rules.enforces_policies();
     for stray in strays {
+        if is_tracking {
+            cx.patch(stray.key(), &|latest| latest.without_finalizer(TRACKING))?;
+        }
         cx.patch(stray.key(), &|latest| latest.without_owner(uid))?;
         cx.did(say!(
             "Released {name}: its labels no longer match {selector}.",
@@ -97,15 +103,20 @@ fn release_and_adopt(
         ));
     }
     let orphans = cx.cache().members(Group::Orphans(kind, owner.namespace()));
+    let is_of_use = |orphan: &Object| if is_tracking { !orphan.is_deleting() } else { orphan.is_active() };
     let is_wanted =
-        |orphan: &&Object| orphan.is_active() && selector.matches(orphan.labels()) && may_carry(owner, orphan);
+        |orphan: &&Object| is_of_use(orphan) && selector.matches(orphan.labels()) && may_carry(owner, orphan);
     for orphan in orphans.filter(is_wanted).cloned().collect::<Vec<_>>() {
         // An owner that has just been deleted must not take back what the garbage collector is setting free.
         if cx.live().store.get(owner.key()).is_none_or(|live| live.uid() != uid || live.is_deleting()) {
             return Err(ApiError::conflict(owner.key()));
         }
         let owners = orphan.owner_references().iter().cloned().chain([owner.as_controller()]);
-        let adopted = cx.update(&orphan, orphan.with("metadata.ownerReferences", Value::list(owners)))?;
+        let mut owned = orphan.with("metadata.ownerReferences", Value::list(owners));
+        if is_tracking && !orphan.has_finalizer(TRACKING) {
+            owned.slot_at("metadata.finalizers").items_mut().push(TRACKING.into());
+        }
+        let adopted = cx.update(&orphan, owned)?;
         cx.did(say!(
             "Adopted {name}: it matches {selector} and had no controller.",
             name = orphan.name(),

@@ -1,15 +1,15 @@
 //! The commands that show objects: get and describe.
 
 use super::select::Query;
+use super::watch::watch;
 use super::{Kubectl, rest};
-use crate::api::{Key, Kind, Object};
+use crate::api::{Key, Object};
 use crate::apiserver::ApiError;
-use crate::command::io::{Failure, Flow, Io, Outcome};
-use crate::command::wait::{Wait, WaitMode};
+use crate::command::io::{Failure, Flow, Outcome};
 use crate::kubectl::print::table::Table;
 use crate::kubectl::print::{Format, describe};
 use crate::map;
-use crate::sim::{RunLimit, World};
+use crate::sim::World;
 use crate::value::jsonpath::{self, Path};
 use crate::value::quantity::Quantity;
 use crate::value::text::join;
@@ -92,7 +92,13 @@ fn sort(objects: Vec<Object>, path: &str) -> Outcome<Vec<Object>> {
     Ok(ordered.into_iter().map(|(_, object)| object).collect())
 }
 
-fn render(world: &World, format: &Format, table: &mut Table, objects: &[Object], is_single: bool) -> Outcome<String> {
+pub(super) fn render(
+    world: &World,
+    format: &Format,
+    table: &mut Table,
+    objects: &[Object],
+    is_single: bool,
+) -> Outcome<String> {
     match (format, objects) {
         (Format::Table { .. }, _) => Ok(table.render(world, objects)),
         (Format::Columns(columns), _) => table.render_custom(columns, objects),
@@ -105,47 +111,6 @@ fn render(world: &World, format: &Format, table: &mut Table, objects: &[Object],
             )
         }
     }
-}
-
-fn watch(kubectl: &mut Kubectl, query: Query, mut known: Vec<Object>, mut table: Table) -> Outcome {
-    if query.kinds.len() > 1 || query.keys.len() > 1 {
-        return Err(Failure::error("you may only specify a single resource type"));
-    }
-    if !kubectl.failures.is_empty() {
-        return Ok(Flow::Done);
-    }
-    let (format, with_events) =
-        (std::mem::replace(&mut kubectl.format, Format::Name), kubectl.args.is("output-watch-events"));
-    let mut print = move |world: &World, io: &mut Io, event: &'static str, objects: &[Object]| {
-        table.event = with_events.then_some(event);
-        let is_tabular = matches!(format, Format::Table { .. } | Format::Columns(_));
-        for some in objects.chunks(if is_tabular { objects.len().max(1) } else { 1 }) {
-            io.print(&render(world, &format, &mut table, some, true)?);
-            io.print(if matches!(format, Format::Yaml) { "---\n" } else { "" });
-            table.has_header = false;
-        }
-        Ok::<(), Failure>(())
-    };
-    if !kubectl.args.is("watch-only") {
-        print(kubectl.world, kubectl.io, "ADDED", &known)?;
-    }
-    let mut seen = (kubectl.world.api.revision(), kubectl.world.api.events.serial());
-    Ok(Flow::Wait(Wait::new(WaitMode::Watching, Some(RunLimit::SETTLED), move |session, io, is_over| {
-        let world = session.sim.world();
-        if std::mem::replace(&mut seen, (world.api.revision(), world.api.events.serial())) == seen {
-            return Ok(is_over);
-        }
-        let now = query.run(&world.api)?;
-        let place = |list: &[Object], object: &Object| list.binary_search_by(|each| each.key().cmp(object.key())).ok();
-        let before = sorted(std::mem::replace(&mut known, now.clone()), &|a, b| a.key().cmp(b.key()));
-        let pick = |from: &[Object], wanted: &dyn Fn(&Object) -> bool| {
-            from.iter().filter(|it| wanted(it)).cloned().collect::<Vec<_>>()
-        };
-        print(world, io, "ADDED", &pick(&now, &|it| place(&before, it).is_none()))?;
-        print(world, io, "MODIFIED", &pick(&now, &|it| place(&before, it).is_some_and(|at| before[at] != *it)))?;
-        print(world, io, "DELETED", &pick(&before, &|it| it.kind() != Kind::Event && place(&now, it).is_none()))?;
-        Ok(is_over)
-    })))
 }
 
 pub(super) fn describe(kubectl: &mut Kubectl) -> Outcome {

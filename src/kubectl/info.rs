@@ -92,7 +92,7 @@ pub(super) fn cluster(kubectl: &mut Kubectl) -> Outcome {
 pub(super) fn proxy(kubectl: &mut Kubectl) -> Outcome {
     let port = kubectl.args.int("port").unwrap_or(8001);
     kubectl.desk.proxy_port = Some(port);
-    kubectl.afterthoughts.push(say!("It stays open, for `curl` in this terminal only."));
+    kubectl.afterthoughts.push(say!("It stays open for `curl` in kubestep, and not for your own machine."));
     print(kubectl, &format!("Starting to serve on 127.0.0.1:{port}\n"))
 }
 

@@ -27,6 +27,7 @@ mod select;
 mod set;
 mod top;
 pub mod verbs;
+mod watch;
 
 pub use crate::command::download::install_descriptions;
 pub use apply::{Applied, apply_manifest};

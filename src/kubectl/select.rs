@@ -49,6 +49,17 @@ fn kinds_named(world: &World, word: &str) -> Outcome<Vec<Kind>> {
     if members.is_empty() { Ok(vec![kind_named(world, word)?]) } else { Ok(members) }
 }
 
+fn is_selected(object: &Object, labels: &Selector, fields: &Selector) -> bool {
+    let field = |path: &str| match path {
+        "source" => object.str_at("source.component").into(),
+        "status.successful" => object.int_at("status.succeeded").to_string(),
+        "spec.unschedulable" => object.bool_at(path).to_string(),
+        _ if object.at(path).is_null() => String::new(),
+        _ => object.at(path).to_string(),
+    };
+    labels.matches(object.labels()) && fields.requirements().iter().all(|rule| rule.accepts(Some(&field(&rule.key))))
+}
+
 /// Which objects a command is about. It can be asked again as the cluster changes.
 #[derive(Clone, Default)]
 pub struct Query {
@@ -81,13 +92,6 @@ impl Query {
                 }
             }));
         }
-        let field = |object: &Object, path: &str| match path {
-            "source" => object.str_at("source.component").into(),
-            "status.successful" => object.int_at("status.succeeded").to_string(),
-            "spec.unschedulable" => object.bool_at(path).to_string(),
-            _ if object.at(path).is_null() => String::new(),
-            _ => object.at(path).to_string(),
-        };
         let may_match = |event: &Event| {
             let mut rules = fields.requirements().iter();
             labels.matches(NULL)
@@ -101,11 +105,21 @@ impl Query {
             [] => self.kinds.iter().flat_map(list).collect(),
             _ => self.keys.iter().filter_map(|key| api.get(key).ok()).collect(),
         };
-        objects.retain(|it| {
-            labels.matches(it.labels())
-                && fields.requirements().iter().all(|rule| rule.accepts(Some(&field(it, &rule.key))))
-        });
+        objects.retain(|it| is_selected(it, &labels, &fields));
         Ok(objects)
+    }
+
+    /// Tells whether [`Query::run`] would find an object.
+    pub(super) fn filter(&self) -> ApiResult<impl Fn(&Object) -> bool> {
+        let (labels, fields) = (self.parse(&self.labels)?, self.parse(&self.fields)?);
+        let is_in_scope = move |object: &Object| match self.keys[..] {
+            [] => {
+                self.kinds.contains(&object.kind())
+                    && (self.namespace.is_empty() || ["", &self.namespace].contains(&object.namespace()))
+            }
+            _ => self.keys.contains(object.key()),
+        };
+        Ok(move |object: &Object| is_in_scope(object) && is_selected(object, &labels, &fields))
     }
 
     fn parse(&self, selector: &str) -> ApiResult<Selector> {

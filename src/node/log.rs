@@ -5,7 +5,7 @@ use super::network::Batch;
 use crate::api::{Duration, Time};
 use crate::phrase::Phrase;
 use crate::sh::Stream;
-use crate::value::{Text, Value};
+use crate::value::{Text, Value, sorted};
 use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -193,7 +193,7 @@ impl Log {
             pieces.extend(batch.times(cursor.time, MOST_REPETITIONS).map(|time| (time, Stream::Out, &**words)));
         }
         if !self.repeats.is_empty() || !self.batches.is_empty() {
-            pieces.sort_by_key(|(time, ..)| *time);
+            pieces = sorted(pieces, &|a, b| a.0.cmp(&b.0));
         }
         let mut lines: Vec<Line> = Vec::new();
         for (time, stream, words) in pieces {

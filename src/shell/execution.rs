@@ -164,6 +164,7 @@ impl Execution {
         match self.state {
             State::Inside(_) => containers::interrupt(session),
             State::Busy | State::Blocked(_) => {
+                self.programs.pass_on_interrupt(session, &mut self.screen);
                 self.process.load(&session.desk.shell);
                 let mut host = Terminal::new(session, &mut self.screen, &mut self.programs);
                 self.process.cancel_command(&mut host);

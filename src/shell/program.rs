@@ -140,6 +140,17 @@ impl Programs {
         status.inspect(|_| _ = self.all.remove(index)).map_or(Progress::Waiting(None), Progress::Exited)
     }
 
+    /// Ctrl-C, for those in the foreground that hand the keys on to a container.
+    pub fn pass_on_interrupt(&mut self, session: &mut Session, io: &mut Io) {
+        for program in self.all.iter_mut().filter(|program| program.job.is_none()) {
+            if let Stage::Running(Running { wait: Some(wait), .. }) = &mut program.stage
+                && let Some(interrupt) = wait.on_interrupt.take()
+            {
+                interrupt(session, io);
+            }
+        }
+    }
+
     /// None of them handles a signal.
     pub fn signal(&mut self, id: ProgramId, session: &mut Session, signal: Signal) {
         let Some(index) = self.all.iter().position(|program| program.id == id) else { return };

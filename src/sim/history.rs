@@ -277,6 +277,29 @@ impl Sim {
         }
     }
 
+    /// Shows each world after the position `from`, up to the present one, with the writes that led to it.
+    pub(crate) fn retrace(&self, from: usize, visit: &mut dyn FnMut(&World, &[Change])) {
+        if let Some(trace) = self.trace.as_ref().filter(|_| from + 1 == self.position) {
+            return visit(&self.world, &trace.writes);
+        }
+        let (earlier, later) = self.checkpoints.split_at(self.checkpoints.partition_point(|it| it.position <= from));
+        let Some(first) = earlier.last() else { return };
+        let mut world = (*first.world).clone();
+        let mut commands = later.iter().filter(|checkpoint| checkpoint.is_command).peekable();
+        for position in first.position + 1..=self.position {
+            let trace = match commands.next_if(|command| command.position == position) {
+                Some(command) => {
+                    world = (*command.world).clone();
+                    command.trace.clone()
+                }
+                None => world.step(RunLimit::ANY).map(Rc::new),
+            };
+            if let Some(trace) = trace.filter(|_| position > from) {
+                visit(&world, &trace.writes);
+            }
+        }
+    }
+
     /// The earliest position whose recorded future has been replaced since the last call.
     pub fn take_fork(&mut self) -> Option<usize> {
         self.fork.take()

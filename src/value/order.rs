@@ -3,9 +3,17 @@
 use std::cmp::Ordering;
 
 /// A stable sort, as an expression.
-pub fn sorted<T>(mut items: Vec<T>, compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<T> {
-    items.sort_by(compare);
-    items
+pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<T> {
+    let order = sorted_positions(items.len(), &|a, b| compare(&items[a], &items[b]));
+    let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
+    order.into_iter().filter_map(|position| items[position].take()).collect()
+}
+
+/// Not generic, because the standard sort adds 4 kB to the page for each type that it sorts.
+fn sorted_positions(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut positions: Vec<usize> = (0..count).collect();
+    positions.sort_by(|a, b| compare(*a, *b));
+    positions
 }
 
 /// The first `count` of what [`sorted`] would give.

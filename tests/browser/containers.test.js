@@ -10,7 +10,7 @@ onPage(
     await sees(".container-log", "GET /healthz");
 
     await exec(`kubectl run note --image=busybox -- sh -c 'echo "<b>bold</b>"; sleep 600'; sim wait 5s`);
-    await page.locator('.pod[aria-label*="note"]').click();
+    await page.locator('.pod[title*="note"]').click();
     await sees(".container-log", "<b>bold</b>");
     assert.equal(await page.locator(".container-log b").count(), 0);
   },

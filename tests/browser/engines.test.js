@@ -65,7 +65,7 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
       // Enter after a word would accept its completion.
       const lines = ["apiVersion: v1", "kind: ConfigMap", "metadata: {name: typed}", "dat: {a: b}"];
       await user.type(lines.join(` ${KEYS.enter}`));
-      assert.equal((await user.exec("cat web.yaml")).trim(), lines.join(" \n"));
+      assert.equal((await user.exec("cat app.yaml")).trim(), lines.join(" \n"));
       await user.sees(".cm-lintRange-error", "dat");
       await user.click(".apply button", "Fix");
       await user.sees(".apply", "Creates ConfigMap typed");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { onPage } from "./support.js";
 
 /** A workload named after its kind. */
@@ -63,7 +63,7 @@ onPage(
       "sim back 100; kubectl delete deployment/deployment --cascade=foreground --wait=false",
     ];
     const script = `${moves.map((move) => `${move}; sim step 300\n`).join("")}kubectl get all,events -o yaml`;
-    const native = execFileSync("target/debug/kubestep", { input: script, encoding: "utf8", maxBuffer: 2 ** 28 });
+    const native = execSync("target/debug/kubestep 2>&1", { input: script, encoding: "utf8", maxBuffer: 2 ** 28 });
     const [inPage, expected] = [(await exec(script)).split("\n"), native.split("\n")];
     assert.ok(expected.filter((line) => line.startsWith("Step ")).length > 500);
     const differing = expected.findIndex((line, index) => line !== inPage[index]);

@@ -123,3 +123,26 @@ fn an_endpoint_has_the_hostname_of_a_pod_in_its_subdomain() {
         assert_eq!(run(&mut session, &format!("kubectl get {query}")), "statefulset-0");
     }
 }
+
+#[test]
+fn a_finished_exec_leaves_the_terminal_in_its_container() {
+    let mut session = session("kubectl run -it box --image=busybox --restart=Never -- sh");
+    run(&mut session, "kubectl exec box -- true");
+    assert_eq!(run(&mut session, "hostname"), "box\n");
+}
+
+#[test]
+fn a_refused_request_says_so_if_the_controllers_have_not_caught_up() {
+    let mut session = session("kubectl create deployment web --image=nginx; sim settle");
+    run(&mut session, "kubectl expose deployment web --port=80");
+    let request = "curl -s $(kubectl get service web -o jsonpath={.spec.clusterIP})";
+    assert!(session.exec(request).output.contains("has not caught up"));
+    assert!(run(&mut session, &format!("sim settle; {request}")).contains("Welcome to nginx!"));
+    assert!(!session.exec(&format!("{request}:81")).output.contains("has not caught up"));
+}
+
+#[test]
+fn each_job_of_an_unknown_image_gets_the_hint() {
+    let mut session = session("kubectl create job first --image=python:3; sim settle");
+    assert!(run(&mut session, "kubectl create job second --image=python:3").contains("does not know python:3"));
+}

@@ -90,7 +90,7 @@ fn a_short_program_cannot_ask_for_endless_work() {
         format!("jq '{}.' nodes.json", "[.,.]|".repeat(30)),
         format!("jq '{}tostring' nodes.json", "(.,.,.,.)|".repeat(9)),
         format!("jq 'tostring{}' nodes.json", "|.+.".repeat(40)),
-        format!("kubectl get nodes -o jsonpath='{{..{}{}}}'", "[?($..".repeat(12), ")]".repeat(12)),
+        format!("kubectl get nodes -o jsonpath='{{.items{}{}}}'", "[?($.items".repeat(15), ")]".repeat(15)),
     ];
     for program in programs {
         let reply = session.exec(&program);

@@ -2,6 +2,7 @@
 
 use crate::browser::Tab;
 use kubestep::api::{Key, Kind};
+use kubestep::sim::Weight;
 use kubestep::workspace::page::{Action, LayoutAction, Options, Speed, TransportAction};
 use kubestep::workspace::view::map::{Component, ControllerView, MapView, Signals, Stream, Tempo, Watch};
 use kubestep::workspace::view::picture::PictureView;
@@ -242,6 +243,7 @@ fn requests_move_from_one_revision_to_the_next() {
 fn a_late_kube_proxy_holds_events_and_sends_requests_to_stopped_pods() {
     let mut tab = with_traffic();
     tab.exec("sim delay kube-proxy 2s");
+    tab.send(Action::Transport(TransportAction::SetFold(Weight::Bookkeeping)));
     let (mut has_held, mut has_lost) = (false, false);
     let seen = lanes_of_rollout(&mut tab, |map| {
         let is_held = map.nodes.iter().all(|node| node.wire.shown.watch == Watch::Held && node.wire.in_flight > 0);

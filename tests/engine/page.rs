@@ -254,6 +254,41 @@ fn a_watch_in_the_second_terminal_sees_what_the_first_does_also_after_a_reload()
 }
 
 #[test]
+fn a_watch_lists_every_write_of_a_hurried_command_in_order() {
+    let mut tab = first_screen();
+    tab.enter("sim settle");
+    tab.send(TerminalAction::Enter("kubectl get pods --watch-only --output-watch-events".into()).in_pane(Pane::Second));
+    tab.enter("kubectl run brief --image=nginx; sim settle; kubectl delete pod brief --wait=false; sim settle");
+    let text = printed(&tab, Pane::Second);
+    let cells = |row: &str| row.split_whitespace().take(4).collect::<Vec<_>>().join(" ").replace(" brief", "");
+    let mut rows: Vec<String> = text.lines().skip(1).map(cells).collect();
+    rows.dedup();
+    let life = [
+        "ADDED 0/1 Pending",
+        "MODIFIED 0/1 Pending",
+        "MODIFIED 0/1 ContainerCreating",
+        "MODIFIED 1/1 Running",
+        "MODIFIED 1/1 Terminating",
+    ];
+    assert_eq!(rows[..5], life, "{text}");
+    assert!(rows.last().unwrap().starts_with("DELETED"), "{text}");
+}
+
+#[test]
+fn ctrl_c_ends_the_loop_of_kubectl_run_and_removes_its_pod() {
+    let mut tab = first_screen();
+    tab.enter("sim settle");
+    let line = "kubectl run -it --rm load --image=busybox --restart=Never -- sh -c 'while sleep 30; do echo x; done'";
+    tab.send(TerminalAction::Enter(line.into()).in_pane(Pane::Second));
+    tab.enter("sim wait 40s");
+    tab.send(TerminalAction::Interrupt.in_pane(Pane::Second));
+    assert!(printed(&tab, Pane::Second).contains("pod \"load\" deleted"), "{}", printed(&tab, Pane::Second));
+    tab.enter("sim settle");
+    assert!(tab.exec("kubectl get pod load").output.contains("NotFound"));
+    crate::reopening::assert_transcript_holds(&tab.state.playground, "interrupted-run");
+}
+
+#[test]
 fn ctrl_c_from_elsewhere_stops_a_watch_and_spares_an_edit() {
     let mut tab = first_screen();
     tab.enter("kubectl edit deployment web");

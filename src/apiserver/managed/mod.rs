@@ -252,8 +252,15 @@ impl ApiServer {
         let Comparison { changed, removed } = Comparison::of(Layout::of(&self.store, kind), before, sent);
         let (is_reached, revision) = (self.reaches(kind, &writer.subresource), annotation_path(REVISION));
         let changed = changed.only(&|path| is_reached(path) && (path != revision || *writer.name != *CONTROLLERS));
+        let is_tracked = match &*writer.subresource {
+            // A Scale leaves out a size of 0, and nobody comes to own a size that has no owner.
+            "scale" => object.replicas() != 0 && changed.without(&owners.all_fields()).is_empty(),
+            _ => true,
+        };
         owners.release(&changed.with(&removed.only(&is_reached)));
-        owners.add(writer, &changed, *time);
+        if is_tracked {
+            owners.add(writer, &changed, *time);
+        }
         owners
     }
 

@@ -124,7 +124,7 @@ impl<'a> Daemons<'a> {
             let settled = names.filter(|name| unsettled.binary_search(name).is_err());
             settled.take(most).for_each(|name| take_in(&mut daemons, name));
         }
-        daemons.posts.sort_by(|a, b| a.node.name().cmp(b.node.name()));
+        daemons.posts = sorted(daemons.posts, &|a, b| a.node.name().cmp(b.node.name()));
         (daemons, claimed.in_order(&mut homeless.iter()))
     }
 

@@ -6,6 +6,8 @@ mod policy;
 mod retries;
 mod staffing;
 
+pub(super) use ledger::TRACKING;
+
 use super::ownership::ClaimedPods;
 use super::pods;
 use crate::api::{Job, Key, Kind, Object, Time, conditions};
@@ -15,7 +17,7 @@ use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::say;
 use crate::value::Value;
 use ending::Ending;
-use ledger::{Ledger, TRACKING};
+use ledger::Ledger;
 use policy::Policy;
 use staffing::Staff;
 

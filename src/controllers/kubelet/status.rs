@@ -8,8 +8,8 @@ use crate::map;
 use crate::node::images::Reference;
 use crate::node::{Exit, ExitReason, hex_id};
 use crate::runtime::{Context, Rules};
-use crate::value::Value;
 use crate::value::text::{hash, join};
+use crate::value::{Value, sorted};
 use std::net::Ipv4Addr;
 
 /// The next version of a pod.
@@ -56,7 +56,8 @@ impl<'a> Draft<'a> {
         }
         // The kubelet lists init containers in their order, and the others by name.
         let statuses = self.value.slot_at("status.containerStatuses");
-        statuses.items_mut().sort_by(|a, b| a.str_at("name").cmp(b.str_at("name")));
+        let items = statuses.items_mut();
+        *items = sorted(std::mem::take(items), &|a, b| a.str_at("name").cmp(b.str_at("name")));
         statuses.share();
         self.value.set("status.startTime", now);
     }

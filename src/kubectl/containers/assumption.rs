@@ -1,6 +1,6 @@
 //! Saying, when an image first enters the cluster, that kubestep only assumes what it does.
 
-use crate::api::{Key, pod};
+use crate::api::{Key, Kind, pod};
 use crate::kubectl::Kubectl;
 use crate::node::images::{Image, Reference};
 use crate::say;
@@ -17,7 +17,8 @@ impl Kubectl<'_> {
             let is_accounted_for = Image::of(&reference).is_known()
                 || Image::is_missing(&reference)
                 || self.world.environment.image_override(image).is_some()
-                || self.world.nodes().has_pulled_anywhere(image);
+                // Each Job has an outcome of its own, which would be believed.
+                || key.kind != Kind::Job && self.world.nodes().has_pulled_anywhere(image);
             if is_accounted_for || self.afterthoughts.len() >= MOST_HINTS {
                 continue;
             }

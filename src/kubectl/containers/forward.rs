@@ -39,7 +39,7 @@ pub(in crate::kubectl) fn forward(kubectl: &mut Kubectl) -> Outcome {
             .io
             .line(&format!("Forwarding from 127.0.0.1:{local} -> {remote}\nForwarding from [::1]:{local} -> {remote}"));
     }
-    kubectl.afterthoughts.push(say!("It stays open, for `curl` in this terminal only."));
+    kubectl.afterthoughts.push(say!("It stays open for `curl` in kubestep, and not for your own machine."));
     Ok(Flow::Done)
 }
 

@@ -19,6 +19,7 @@ use crate::command::io::{Failure, Outcome};
 use crate::node::network::node_address;
 use crate::say;
 use crate::sim::World;
+use crate::value::sorted;
 use crate::value::text::join;
 
 const DEFAULT_CONTAINER: &str = "kubectl.kubernetes.io/default-container";
@@ -33,9 +34,9 @@ fn pods_of(world: &World, owner: &Object) -> Outcome<Vec<Object>> {
     };
     let mut pods = world.store().list(Kind::Pod, owner.namespace());
     pods.retain(|pod| selector.matches(pod.labels()));
-    pods.sort_by_key(|pod| {
-        (!Pod(pod).is_running(), !pod.is_ready(), pod.is_deleting(), -Pod(pod).restarts(), pod.born())
-    });
+    let rank =
+        |pod: &Object| (!Pod(pod).is_running(), !pod.is_ready(), pod.is_deleting(), -Pod(pod).restarts(), pod.born());
+    let pods = sorted(pods, &|a, b| rank(a).cmp(&rank(b)));
     if pods.is_empty() {
         let hint =
             say!("{name} has no pod yet. `sim settle` lets the controllers work.", name = owner.key().to_string());

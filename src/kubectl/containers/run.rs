@@ -7,7 +7,6 @@ use crate::api::pod::is_image_name;
 use crate::api::{Duration, Key, Kind, Pod, Time};
 use crate::apiserver::DeleteOptions;
 use crate::command::io::{Failure, Flow, Io, Outcome};
-use crate::command::wait::{Wait, WaitMode};
 use crate::command::{Attachment, RunOptions, Session};
 use crate::kubectl::generate::pairs;
 use crate::kubectl::{DryRun, Kubectl};
@@ -43,15 +42,8 @@ pub(in crate::kubectl) fn run(kubectl: &mut Kubectl) -> Outcome {
     let options = RunOptions { removes_pod: kubectl.args.is("rm"), is_quiet: kubectl.args.is("quiet") };
     let deadline = kubectl.world.now() + kubectl.args.duration("pod-running-timeout").unwrap_or(START_TIMEOUT);
     let input = if kubectl.args.is("stdin") { kubectl.input() } else { Input::Untouched };
-    let mut arrival =
-        Arrival { key: Key::new(Kind::Pod, &kubectl.namespace, &name), deadline, options, input: Some(input) };
-    let mut stage: Option<Stage> = None;
-    Ok(Flow::Wait(Wait::new(WaitMode::Paced, None, move |session, io, is_over| {
-        if stage.is_none() {
-            stage = arrival.poll(session, io, is_over)?.map(Stage::Following);
-        }
-        stage.as_mut().map_or(Ok(false), |stage| stage.poll(session, io, is_over))
-    })))
+    let key = Key::new(Kind::Pod, &kubectl.namespace, &name);
+    Ok(Stage::Arriving(Arrival { key, deadline, options, input: Some(input) }).into_wait())
 }
 
 fn check_flags(kubectl: &Kubectl, attaches: bool) -> Outcome<()> {
@@ -101,7 +93,7 @@ fn manifest(kubectl: &Kubectl, name: &str) -> Outcome<Value> {
 }
 
 /// Waits for the new pod's container to start.
-struct Arrival {
+pub(super) struct Arrival {
     key: Key,
     deadline: Time,
     options: RunOptions,
@@ -109,7 +101,7 @@ struct Arrival {
 }
 
 impl Arrival {
-    fn poll(&mut self, session: &mut Session, io: &mut Io, is_over: bool) -> Outcome<Option<Follower>> {
+    pub fn poll(&mut self, session: &mut Session, io: &mut Io, is_over: bool) -> Outcome<Option<Follower>> {
         let world = session.sim.world();
         let pod = world.api.get(&self.key)?;
         let container = Pod(&pod).containers().find(|container| container.role == Role::Main);

@@ -12,6 +12,8 @@ use crate::node::{ContainerId, ContainerRuntime, Cursor, Instance, Log, Purpose,
 use crate::say;
 use crate::sh::{Dialect, Process, Signal};
 use crate::sim::World;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// What the terminal gives a process to read.
 pub(super) enum Input {
@@ -60,6 +62,10 @@ impl Attachment {
 
     fn purpose(&self) -> Purpose {
         self.session.map_or(Purpose::Main, Purpose::Session)
+    }
+
+    fn interrupt(&self, session: &mut Session) {
+        session.sim.act("^C", |world| world.operate(|runtime| runtime.interrupt(self.id(), self.purpose())));
     }
 
     pub(super) fn spec<'a>(&self, world: &'a World) -> Option<Container<'a>> {
@@ -118,20 +124,46 @@ impl Follower {
 
     /// Answers at once if it can, and else waits for the process.
     pub fn follow(self) -> Flow {
-        let mut stage = Stage::Following(self);
-        Flow::Wait(Wait::new(WaitMode::Paced, None, move |session, io, is_over| stage.poll(session, io, is_over)))
+        Stage::Following(self).into_wait()
     }
 }
 
 pub(super) enum Stage {
+    /// `kubectl run` waits for the container to start.
+    Arriving(run::Arrival),
     Following(Follower),
     /// The process has ended, and `kubectl run` has yet to clear up.
     Leaving(run::Departure),
 }
 
 impl Stage {
-    pub fn poll(&mut self, session: &mut Session, io: &mut Io, is_over: bool) -> Outcome<bool> {
+    pub fn into_wait(self) -> Flow {
+        let polled = Rc::new(RefCell::new(self));
+        let interrupted = polled.clone();
+        let mut wait = Wait::new(WaitMode::Paced, None, move |session, io, is_over| {
+            polled.borrow_mut().poll(session, io, is_over)
+        });
+        wait.on_interrupt = Some(Box::new(move |session, io| interrupted.borrow_mut().interrupt(session, io)));
+        Flow::Wait(wait)
+    }
+
+    /// With `-it`, Ctrl-C goes to the process, and `--rm` follows if that ends it.
+    fn interrupt(&mut self, session: &mut Session, io: &mut Io) {
+        if let Stage::Following(Follower { link, is_interactive: true, .. }) = self {
+            link.interrupt(session);
+            if let Err(failure) = self.poll(session, io, true) {
+                io.fail(&failure);
+            }
+        }
+    }
+
+    fn poll(&mut self, session: &mut Session, io: &mut Io, is_over: bool) -> Outcome<bool> {
         let follower = match self {
+            Stage::Arriving(arrival) => {
+                let Some(follower) = arrival.poll(session, io, is_over)? else { return Ok(false) };
+                *self = Stage::Following(follower);
+                return self.poll(session, io, is_over);
+            }
             Stage::Following(follower) => follower,
             Stage::Leaving(departure) => return departure.poll(session, io, is_over),
         };
@@ -153,7 +185,7 @@ impl Stage {
             }
             State::Running => return Ok(false),
         };
-        session.desk.connections.attachment = None;
+        session.desk.connections.attachment.take_if(|attachment| *attachment == follower.link);
         match follower.link.origin {
             Some(origin) => {
                 *self = Stage::Leaving(run::Departure::new(follower.link.clone(), origin, code));
@@ -190,7 +222,7 @@ pub(crate) fn type_line(session: &mut Session, line: &str) -> Outcome {
 /// Ctrl-C, for the process that the terminal is attached to.
 pub(crate) fn interrupt(session: &mut Session) {
     if let Some(link) = session.desk.connections.attachment.clone() {
-        session.sim.act("^C", |world| world.operate(|runtime| runtime.interrupt(link.id(), link.purpose())));
+        link.interrupt(session);
     }
 }
 

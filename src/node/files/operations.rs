@@ -6,7 +6,7 @@ use super::tree::{FILE_MODE, FOLDER_MODE, OPEN_FOLDER_MODE, Owner, below, parent
 use crate::api::Time;
 use crate::node::{ContainerId, ContainerRuntime};
 use crate::sh::{FileError, Metadata};
-use crate::value::Text;
+use crate::value::{Text, sorted};
 
 const READ: u32 = 0o4;
 const WRITE: u32 = 0o2;
@@ -66,7 +66,7 @@ impl ContainerRuntime<'_> {
         if path == "/etc" && matches!(place.backing, Backing::Root) {
             names.extend(generated::PATHS.map(|path| path.trim_start_matches("/etc/").into()));
         }
-        names.sort();
+        let mut names = sorted(names, &Ord::cmp);
         names.dedup();
         Ok(names)
     }

@@ -4,6 +4,7 @@ use super::{Call, Ending};
 use crate::node::files::Owner;
 use crate::node::network::dns;
 use crate::sh::FileError;
+use crate::value::sorted;
 
 const KERNEL: &str = "6.8.0";
 
@@ -46,7 +47,7 @@ pub(super) fn id(call: &mut Call) -> Ending {
     groups.extend(container.and_then(|container| container.security().volume_group));
     let supplemental = container.map(|it| it.pod.spec().items_at("securityContext.supplementalGroups"));
     groups.extend(supplemental.unwrap_or_default().iter().filter_map(|group| group.int()));
-    groups.sort_unstable();
+    let mut groups = sorted(groups, &Ord::cmp);
     groups.dedup();
     let one =
         |file: &str, number: i64| name_in(call, file, number).filter(|_| args.is("name")).unwrap_or(number.to_string());

@@ -10,7 +10,7 @@ use crate::node::network::{ConnectError, Origin, Request, Response, Url, dns, no
 use crate::node::programs::{Client, Ending, curl, wget};
 use crate::phrase::Phrase;
 use crate::sh::FileError;
-use crate::sim::World;
+use crate::sim::{RunLimit, World};
 use crate::value::json::Style;
 use crate::value::{Text, Value};
 use crate::{map, say};
@@ -72,7 +72,14 @@ impl Terminal<'_> {
         address: SocketAddrV4,
         request: &Request,
     ) -> Result<Response, ConnectError> {
-        self.session.sim.act(self.title, |world| world.operate(|runtime| runtime.send(origin, address, request)))
+        let answer =
+            self.session.sim.act(self.title, |world| world.operate(|runtime| runtime.send(origin, address, request)));
+        if answer.is_err() && self.session.sim.world().next_time(RunLimit::SETTLED).is_some() {
+            self.hint(say!(
+                "The cluster has not caught up yet: nothing moves between commands. Press Play or run `sim settle`, and try again."
+            ));
+        }
+        answer
     }
 
     fn on_localhost(&mut self, port: u16, request: &Request) -> Result<Response, ConnectError> {

@@ -41,6 +41,9 @@ pub fn advice_on_missing(name: &str) -> Phrase {
         "iptables" | "iptables-save" | "ipvsadm" | "nft" | "journalctl" | "systemctl" | "crictl" | "ps" => say!(
             "That runs on a node, and a node here has no shell. `kubectl get endpointslices` shows where kube-proxy sends connections."
         ),
+        "ifconfig" | "ip" | "nslookup" | "dig" => {
+            say!("The terminal is outside the cluster. Run that in a pod: `kubectl run -it --rm box --image=busybox`.")
+        }
         "kubebuilder" | "operator-sdk" => say!(
             "Here, `sim operator new GROUP VERSION KIND` does what `kubebuilder init` and `create api` do. The example `application-naive` is a finished operator."
         ),

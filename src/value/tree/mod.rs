@@ -50,7 +50,7 @@ impl Value {
     pub fn from_entries(mut entries: Vec<(Text, Value)>) -> Value {
         entries.reverse();
         if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-            entries.sort_by(|a, b| a.0.cmp(&b.0));
+            entries = super::sorted(entries, &|a, b| a.0.cmp(&b.0));
             entries.dedup_by(|later, first| later.0 == first.0);
         }
         Value::Map(Rc::new(entries))

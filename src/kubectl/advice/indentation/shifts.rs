@@ -1,6 +1,7 @@
 //! The small changes that are tried: a line, or a run of lines, moved sideways.
 
 use super::outline::{Outline, Row, Untidiness, untidiness};
+use crate::value::sorted;
 use crate::value::text::indent_of;
 use crate::value::yaml::is_blank_or_comment;
 use std::ops::Range;
@@ -67,8 +68,8 @@ pub fn around(outline: &Outline, lines: &[&str], near: usize) -> Vec<Shift> {
             }
         }
     }
-    shifts.sort_by_key(|shift| (shift.untidiness.odd_steps, shift.row.abs_diff(near)));
-    shifts
+    let rank = |shift: &Shift| (shift.untidiness.odd_steps, shift.row.abs_diff(near));
+    sorted(shifts, &|a, b| rank(a).cmp(&rank(b)))
 }
 
 /// Where else a row could start: in line with a row that is still open or with the next, or inside the one before it.
@@ -82,7 +83,7 @@ fn columns(outline: &Outline, index: usize) -> Vec<usize> {
             columns.extend([rows[open].indent, rows[open].key_column()]);
         }
     }
-    columns.sort();
+    let mut columns = sorted(columns, &Ord::cmp);
     columns.dedup();
     columns.retain(|column| *column != rows[index].indent);
     columns

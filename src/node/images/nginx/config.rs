@@ -5,7 +5,7 @@ use crate::map;
 use crate::node::network::Url;
 use crate::node::programs::{Call, Client};
 use crate::sh::resolve;
-use crate::value::Value;
+use crate::value::{Value, sorted};
 use std::cell::OnceCell;
 use std::iter::Peekable;
 use std::str::Chars;
@@ -68,8 +68,7 @@ impl<'a> Block<'a> {
 
 pub(super) fn ports(main: &Value) -> Vec<u16> {
     let servers = Block(main).child("http").into_iter().flat_map(|http| http.all("server"));
-    let mut ports: Vec<u16> = servers.flat_map(Block::ports).collect();
-    ports.sort_unstable();
+    let mut ports = sorted(servers.flat_map(Block::ports).collect(), &Ord::cmp);
     ports.dedup();
     ports
 }
