@@ -92,9 +92,9 @@ pub fn apply_manifest(api: &mut ApiServer, manifest: &Manifest, strictness: Stri
 
 /// Then it takes over the fields of any earlier client-side apply, so that those that the file has dropped go.
 fn apply_on_server(api: &mut ApiServer, manifest: &Manifest, on_conflict: OnConflict) -> ApiResult {
-    let (key, value) = (&manifest.key, without_nulls(&manifest.value));
-    let applied = api.apply(key, &value, on_conflict)?;
-    if api.upgrade_client_side_apply(&applied) { api.apply(key, &value, on_conflict) } else { Ok(applied) }
+    let (key, value) = (&manifest.key, &manifest.value);
+    let applied = api.apply(key, value, on_conflict)?;
+    if api.upgrade_client_side_apply(&applied) { api.apply(key, value, on_conflict) } else { Ok(applied) }
 }
 
 fn doing(verb: &str, manifest: &Manifest) -> String {
@@ -318,7 +318,7 @@ pub(super) fn diff(kubectl: &mut Kubectl) -> Outcome {
     for manifest in kubectl.manifests_to_send()? {
         let before = api.store.get(&manifest.key).cloned();
         let after = match on_conflict {
-            Some(on_conflict) => api.apply(&manifest.key, &without_nulls(&manifest.value), on_conflict),
+            Some(on_conflict) => api.apply(&manifest.key, &manifest.value, on_conflict),
             None => apply_manifest(&mut api, &manifest, Strictness::Warn).map(|applied| applied.after),
         };
         let after = after.map_err(|error| Failure::from(error).status(2))?;

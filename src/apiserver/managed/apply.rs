@@ -45,15 +45,17 @@ impl ApiServer {
         let mut merged = prune(layout, &merge(layout, &live, manifest), "", &last, &others.all_fields().with(&claimed));
         let Comparison { changed, removed } = Comparison::of(layout, &live, &merged);
         let changed = changed.only(&is_reached);
+        // No object stores a null, so a manifest that has one always differs there.
+        let contested = changed.with(&FieldSet::nulls_in(layout, manifest, &live).only(&is_reached));
         let is_kubectl = *manager.name == *KUBECTL;
         if on_conflict == OnConflict::Refuse {
             let inherited = if is_kubectl { as_last_applied(layout, &live) } else { FieldSet::default() };
-            refuse_conflicts(key.kind, others, &changed.without(&inherited))?;
+            refuse_conflicts(key.kind, others, &contested.without(&inherited))?;
         }
-        owners.release(&changed.with(&removed));
-        if claimed != last || !changed.is_empty() {
-            owners.set(&manager, claimed, self.now);
-        }
+        let last_change = owners.0.iter().find(|entry| entry.manager == manager).map(|entry| entry.time);
+        let time = last_change.filter(|_| claimed == last && changed.is_empty()).unwrap_or(self.now);
+        owners.release(&contested.with(&removed));
+        owners.set(&manager, claimed, time);
         if is_kubectl && !live.annotation(LAST_APPLIED).is_empty() {
             merged.slot_at("metadata.annotations").put(LAST_APPLIED, (json::compact(manifest) + "\n").into());
         }
@@ -62,7 +64,7 @@ impl ApiServer {
             "status" => self.put_status(key, &merged)?,
             _ => self.put_patched(key, &merged, None, Strictness::Warn)?,
         };
-        if applied == live && owners != owners_before {
+        if applied == live && !owners.is_same_as(&owners_before) {
             // A change of managers alone is a write too.
             applied = self.commit(Some(&live), key.clone(), live.value().clone());
         }

@@ -119,6 +119,13 @@ impl FieldSet {
         FieldSet::new(paths)
     }
 
+    /// The fields that `manifest` spells as `null`, and that `live` lacks.
+    pub fn nulls_in(layout: Layout, manifest: &Value, live: &Value) -> FieldSet {
+        let (wanted, live) = (flatten(layout, manifest), flatten(layout, live));
+        let nulls = wanted.entries().iter().filter(|(path, value)| value.is_null() && live.entry(path).is_none());
+        FieldSet(nulls.map(|(path, _)| path.clone()).collect())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -36,6 +36,9 @@ pub(super) fn check(layout: Layout, value: &Value, path: &str) -> Result<(), Str
 }
 
 pub(super) fn merge(layout: Layout, live: &Value, wanted: &Value) -> Value {
+    if wanted.is_null() && layout.has_parts(live) {
+        return live.clone();
+    }
     if !layout.has_parts(wanted) {
         return wanted.clone();
     }

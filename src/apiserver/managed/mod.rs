@@ -90,6 +90,11 @@ impl Owners {
         self.0.iter().find(|entry| entry.manager == *manager).map(|entry| entry.fields.clone()).unwrap_or_default()
     }
 
+    /// Whatever their order.
+    fn is_same_as(&self, other: &Owners) -> bool {
+        self.0.len() == other.0.len() && self.0.iter().all(|entry| other.0.contains(entry))
+    }
+
     fn all_fields(&self) -> FieldSet {
         self.0.iter().fold(FieldSet::default(), |all, entry| all.with(&entry.fields))
     }

@@ -94,7 +94,11 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
             moves = rolling::plan(cx, &daemons);
         }
         let new_pods = moves.create_on.iter().take(pods::BURST).map(|node| pod_for(&set, &template, node)).collect();
-        outcome = pods::create_with_slow_start(cx, &set, new_pods).and_then(|()| pods::delete(cx, &set, &moves.delete));
+        outcome = pods::create_with_slow_start(cx, &set, new_pods);
+        // A refused pod does not hold up the deletions.
+        if outcome.is_ok() || cx.live().rules.enforces_policies() {
+            outcome = outcome.and(pods::delete(cx, &set, &moves.delete));
+        }
     }
     daemons.report(cx)?;
     outcome?;
