@@ -9,8 +9,10 @@ use super::variables::Variables;
 use super::{ContainerId, ContainerRuntime, Prober};
 use crate::api::container::{Container, ProbeKind};
 use crate::api::{Duration, Time};
+use crate::sh::quote;
 use crate::sh::{ProgramId, Signal};
 use crate::value::Text;
+use crate::value::text::join;
 
 /// The kubelet reads no more than this of a termination message, and of a log that stands in for one.
 const MESSAGE_BYTES: usize = 4096;
@@ -113,7 +115,7 @@ impl Instance {
     /// Its command on one line, cut short if it is long.
     pub fn command_line(&self, container: Container) -> String {
         let words = self.image.command_for(container.command(), container.args());
-        let line = words.iter().flat_map(|word| word.split_whitespace()).collect::<Vec<_>>().join(" ");
+        let line = join(words.iter().map(|word| quote(&join(word.split_whitespace(), " "))), " ");
         match line.char_indices().nth(SHOWN_CHARACTERS) {
             Some((end, _)) => format!("{}…", &line[..end]),
             None => line,

@@ -161,8 +161,8 @@ impl Execution {
 
     /// Ctrl-C: ends the waiting command and drops the rest of the line.
     pub fn interrupt(&mut self, session: &mut Session) {
-        match self.state {
-            State::Inside(_) => containers::interrupt(session),
+        match &mut self.state {
+            State::Inside(running) => running.interrupt(session, &mut self.screen),
             State::Busy | State::Blocked(_) => {
                 self.programs.pass_on_interrupt(session, &mut self.screen);
                 self.process.load(&session.desk.shell);

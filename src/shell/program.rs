@@ -36,6 +36,13 @@ impl Running {
         Some(self.status)
     }
 
+    /// Lets it do what it does at Ctrl-C.
+    pub fn interrupt(&mut self, session: &mut Session, io: &mut Io) {
+        if let Some(interrupt) = self.wait.as_mut().and_then(|wait| wait.on_interrupt.take()) {
+            interrupt(session, io);
+        }
+    }
+
     pub fn push(&mut self, session: &mut Session) {
         if let Some(wait) = &mut self.wait {
             wait.push(session, &self.title);
@@ -143,10 +150,8 @@ impl Programs {
     /// Ctrl-C, for those in the foreground that hand the keys on to a container.
     pub fn pass_on_interrupt(&mut self, session: &mut Session, io: &mut Io) {
         for program in self.all.iter_mut().filter(|program| program.job.is_none()) {
-            if let Stage::Running(Running { wait: Some(wait), .. }) = &mut program.stage
-                && let Some(interrupt) = wait.on_interrupt.take()
-            {
-                interrupt(session, io);
+            if let Stage::Running(running) = &mut program.stage {
+                running.interrupt(session, io);
             }
         }
     }

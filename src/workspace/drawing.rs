@@ -62,7 +62,7 @@ impl Chart<'_> {
         let (sent, failed): (i64, i64) = (past().map(|it| it.sent).sum(), past().map(|it| it.failed).sum());
         let outage = match sent {
             0 => self.is_exposed().then(|| ("outage", tr("no one answers").to_string())),
-            _ => Some(("outage", say!("{failed} of {sent:request} failed", failed, sent).to_string())),
+            _ => Some(("outage", say!("{failed} of {sent:request} failed in all", failed, sent).to_string())),
         };
         let layers = layers.map(|(style, words)| (style, words.to_string()));
         layers.into_iter().chain(ceiling).chain(floor).chain(outage).collect()

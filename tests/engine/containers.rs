@@ -146,3 +146,9 @@ fn each_job_of_an_unknown_image_gets_the_hint() {
     let mut session = session("kubectl create job first --image=python:3; sim settle");
     assert!(run(&mut session, "kubectl create job second --image=python:3").contains("does not know python:3"));
 }
+
+#[test]
+fn a_step_quotes_the_command_that_it_starts() {
+    let mut session = session(&script("app", "echo up; sleep 600"));
+    assert!(run(&mut session, "sim step 6").contains("sh -c 'echo up; sleep 600'"));
+}

@@ -254,6 +254,15 @@ fn a_watch_in_the_second_terminal_sees_what_the_first_does_also_after_a_reload()
 }
 
 #[test]
+fn a_command_typed_while_saved_work_opens_runs_in_that_work() {
+    let work = first_screen().state.snapshot().work;
+    let mut tab = Tab::blank();
+    tab.send(Action::Open(Request { is_first: true, ..Request::work(&work) }, None));
+    tab.enter("kubectl scale deployment web --replicas=6");
+    assert_eq!(tab.exec("kubectl get deployment web -o jsonpath={.spec.replicas}").output, "6");
+}
+
+#[test]
 fn a_watch_lists_every_write_of_a_hurried_command_in_order() {
     let mut tab = first_screen();
     tab.enter("sim settle");
@@ -286,6 +295,29 @@ fn ctrl_c_ends_the_loop_of_kubectl_run_and_removes_its_pod() {
     tab.enter("sim settle");
     assert!(tab.exec("kubectl get pod load").output.contains("NotFound"));
     crate::reopening::assert_transcript_holds(&tab.state.playground, "interrupted-run");
+}
+
+#[test]
+fn a_command_typed_right_after_exit_does_not_keep_the_pod() {
+    let mut tab = first_screen();
+    tab.exec("kubectl run -it --rm box --image=busybox -- sh");
+    tab.enter("exit");
+    tab.enter("sim wait 1m");
+    assert!(tab.exec("kubectl get pod box").output.contains("NotFound"));
+}
+
+#[test]
+fn step_stops_at_each_longer_wait_of_a_crash_loop() {
+    let mut tab = Tab::blank();
+    tab.exec("kubectl run app --image=busybox -- sh -c 'sleep 2; exit 1'");
+    let mut story = String::new();
+    for _ in 0..30 {
+        tab.send(Action::Transport(TransportAction::Step));
+        story += &tab.state.playground.session.sim.trace().unwrap().headline().to_string();
+    }
+    for wait in ["in 10s", "in 20s", "in 40s", "in 1m20s"] {
+        assert!(story.contains(wait), "{wait}: {story}");
+    }
 }
 
 #[test]

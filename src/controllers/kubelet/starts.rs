@@ -12,9 +12,14 @@ use crate::runtime::{Context, ImageBehaviour};
 use crate::value::Value;
 use crate::{map, say};
 
+const RESTARTS_TO_LONGEST_WAIT: i64 = 6;
+
 /// A failure that has come round before is no longer a key step.
 pub fn tell(cx: &mut Context, container: Container, outcome: Phrase) {
-    let is_repeat = cx.memory.notes.int_at("pulls") > 1 || container.status().restarts() > 1;
+    // A real exit stays news while the wait after it grows.
+    let is_real = cx.live().rules.runs_containers() && cx.environment.image_override(container.image()).is_none();
+    let told_restarts = if is_real { RESTARTS_TO_LONGEST_WAIT } else { 1 };
+    let is_repeat = cx.memory.notes.int_at("pulls") > 1 || container.status().restarts() > told_restarts;
     if is_repeat { cx.remark(outcome) } else { cx.did(outcome) }
 }
 

@@ -10,7 +10,7 @@ pub(crate) mod proxy;
 pub(super) mod run;
 mod stream;
 
-pub(crate) use stream::{interrupt, prompt, type_line};
+pub(crate) use stream::{prompt, type_line};
 
 use super::Kubectl;
 use crate::api::container::{Container, Role};

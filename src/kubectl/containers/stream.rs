@@ -64,10 +64,6 @@ impl Attachment {
         self.session.map_or(Purpose::Main, Purpose::Session)
     }
 
-    fn interrupt(&self, session: &mut Session) {
-        session.sim.act("^C", |world| world.operate(|runtime| runtime.interrupt(self.id(), self.purpose())));
-    }
-
     pub(super) fn spec<'a>(&self, world: &'a World) -> Option<Container<'a>> {
         Pod(world.store().get(&self.key()).filter(|pod| pod.born() == self.born)?).containers().nth(self.container)
     }
@@ -149,11 +145,15 @@ impl Stage {
 
     /// With `-it`, Ctrl-C goes to the process, and `--rm` follows if that ends it.
     fn interrupt(&mut self, session: &mut Session, io: &mut Io) {
-        if let Stage::Following(Follower { link, is_interactive: true, .. }) = self {
-            link.interrupt(session);
-            if let Err(failure) = self.poll(session, io, true) {
-                io.fail(&failure);
+        match self {
+            Stage::Following(Follower { link, is_interactive: true, .. }) => {
+                session.sim.act("^C", |world| world.operate(|runtime| runtime.interrupt(link.id(), link.purpose())));
             }
+            Stage::Leaving(_) => {}
+            Stage::Arriving(_) | Stage::Following(_) => return,
+        }
+        if let Err(failure) = self.poll(session, io, true) {
+            io.fail(&failure);
         }
     }
 
@@ -217,13 +217,6 @@ pub(crate) fn type_line(session: &mut Session, line: &str) -> Outcome {
     };
     session.sim.act(line, |world| world.operate(deliver));
     Ok(follower.follow())
-}
-
-/// Ctrl-C, for the process that the terminal is attached to.
-pub(crate) fn interrupt(session: &mut Session) {
-    if let Some(link) = session.desk.connections.attachment.clone() {
-        link.interrupt(session);
-    }
 }
 
 /// The prompt of the shell that the terminal is attached to, if it is attached.

@@ -24,7 +24,7 @@ pub(super) fn Card(Props { view }: &Props<CardView>) -> Html {
         <article class="card">
             <div class="head">
                 { name(store, &view.name) }
-                <div class="figures">{ each(&view.figures, &span) }</div>
+                <div class="figures" title={tr("As its controller last wrote them. They can lag behind the pods.")}>{ each(&view.figures, &span) }</div>
             </div>
             { actions(store, &view.name.key, &view.controls) }
             { view.load.as_ref().map(|slider| load(store, view.name.key.clone(), slider)) }

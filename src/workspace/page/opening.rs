@@ -16,7 +16,7 @@ pub(super) struct Opening {
     request: Request,
     call: Option<CallId>,
     pub(super) stage: Stage,
-    /// The `exec` calls that have come meanwhile, and are meant for the new work.
+    /// The commands and `exec` calls that have come meanwhile, and are meant for the new work.
     pub(super) later: Vec<Action>,
 }
 

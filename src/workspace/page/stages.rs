@@ -61,6 +61,11 @@ pub(super) fn ready(playground: Playground, extent: Extent) -> Next {
 }
 
 impl Stage {
+    /// Whether the new work waits for nothing from outside, and so is about to take over.
+    pub(super) fn is_under_way(&self) -> bool {
+        matches!(self, Stage::Replaying(_) | Stage::SettingUp(_) | Stage::Ready(..))
+    }
+
     pub(super) fn awaited_download(&self) -> Option<Download> {
         match self {
             Stage::Fetching(download, _) => Some(*download),

@@ -69,17 +69,18 @@ impl State {
     pub(super) fn apply_terminal(&mut self, pane: Pane, action: TerminalAction) {
         self.terminal.is_split = self.has_second_terminal();
         match action {
-            TerminalAction::Enter(line) if what_is_missing(&line).is_some() => self.fill_prompt(
-                pane,
-                line + "
-",
-            ),
+            TerminalAction::Enter(line) if what_is_missing(&line).is_some() => self.fill_prompt(pane, line + "\n"),
             TerminalAction::Enter(line) => {
                 self.terminal.remember(&line);
                 self.fill_prompt(pane, String::new());
                 self.accept(TerminalAction::Run(line).in_pane(pane));
             }
-            TerminalAction::Run(line) => self.playground.submit_in(pane, line.trim_end()),
+            TerminalAction::Run(line) => match &mut self.opening {
+                Some(opening) if opening.stage.is_under_way() => {
+                    opening.later.push(TerminalAction::Run(line).in_pane(pane))
+                }
+                _ => self.playground.submit_in(pane, line.trim_end()),
+            },
             TerminalAction::Complete { before, after } => {
                 let completion = complete(&self.playground.session, &before);
                 if completion.line == before && !completion.choices.is_empty() {
