@@ -315,7 +315,7 @@ fn step_stops_at_each_longer_wait_of_a_crash_loop() {
         tab.send(Action::Transport(TransportAction::Step));
         story += &tab.state.playground.session.sim.trace().unwrap().headline().to_string();
     }
-    for wait in ["in 10s", "in 20s", "in 40s", "in 1m20s"] {
+    for wait in ["in 10s", "in 20s", "in 40s", "in 80s"] {
         assert!(story.contains(wait), "{wait}: {story}");
     }
 }

@@ -148,6 +148,16 @@ fn work_of_version_2_opens_whole() {
 }
 
 #[test]
+fn work_with_running_containers_opens_whole() {
+    let mut playground = Replay::new(include_str!("../fixtures/work-2-rules-2.kubestep.json")).unwrap().run();
+    assert!(!playground.differs_from_saved());
+    let state = playground.exec("kubectl get pods; sim traffic").output;
+    for part in ["CrashLoopBackOff   4 ", "fetch-rbb2g", "web-55cbb9885c-sgpfd", "9300   9200   100"] {
+        assert!(state.contains(part), "{part}: {state}");
+    }
+}
+
+#[test]
 fn a_transcript_of_format_2_holds_unless_its_cluster_differs_or_it_is_newer() {
     for (text, status) in [
         (TRANSCRIPT_2.into(), 0),

@@ -179,7 +179,7 @@ fn the_chart_and_its_file_show_the_failures_and_a_key() {
         "sim delay kube-proxy 2s; sim traffic web 90; kubectl rollout restart deployment/web; sim wait 20s",
     );
     let svg = chart(&session.sim, None).unwrap().into_svg();
-    for words in [">90 of 1800 requests failed<", ">revision 1<", ">revision 2<", ">traffic<", ">failed<"] {
+    for words in [">90 of 1800 requests failed in all<", ">revision 1<", ">revision 2<", ">traffic<", ">failed<"] {
         assert!(svg.contains(words), "{words} in {svg}");
     }
 }
