@@ -12,6 +12,8 @@ use kubestep::workspace::{ExecCall, Pane, Playground};
 use std::ops::Range;
 
 const QUICK_SEEDS: Range<u64> = 0..20;
+/// These reopen the work while a call still runs in it.
+const RARE_SEEDS: [u64; 2] = [281, 283];
 const ACTIONS: usize = 40;
 
 const LINES: &[&str] = &[
@@ -225,10 +227,10 @@ pub fn assert_transcript_holds(playground: &Playground, name: &str) -> String {
     text
 }
 
-fn seeds() -> Range<u64> {
-    let Ok(range) = std::env::var("KUBESTEP_SEEDS") else { return QUICK_SEEDS };
+fn seeds() -> Vec<u64> {
+    let Ok(range) = std::env::var("KUBESTEP_SEEDS") else { return QUICK_SEEDS.chain(RARE_SEEDS).collect() };
     let (first, end) = range.split_once("..").expect("a range such as 0..5000");
-    first.parse().unwrap()..end.parse().unwrap()
+    (first.parse().unwrap()..end.parse().unwrap()).collect()
 }
 
 #[test]
@@ -239,7 +241,7 @@ fn after_random_actions_a_reload_the_link_and_the_transcript_give_the_same_clust
         (0..ACTIONS).for_each(|_| visit.act());
         let stored = visit.tab.state.snapshot().work;
         assert_reopens(&visit.tab.state.playground, &stored, "reload");
-        assert_transcript_holds(&visit.tab.state.playground, "random");
+        assert_transcript_holds(&visit.tab.state.playground, &format!("random-{}", std::process::id()));
         // What was still under way may end meanwhile, so the link is of a later state.
         visit.tab.end_downloads();
         let linked = visit.linked_work();

@@ -40,7 +40,7 @@ impl ExecCall {
     pub fn advance(&mut self, playground: &mut Playground) -> Option<Reply> {
         let action = match &self.job {
             None => Action::Start(self.line.clone()),
-            Some(job) if !playground.journal.awaits(job) => {
+            Some(job) if !playground.awaits_call(job) => {
                 return Some(Reply { output: String::new(), status: INTERRUPTED });
             }
             Some(_) if self.limit.is_some_and(|limit| self.pushes >= limit) => Action::Stop,
@@ -63,6 +63,11 @@ impl ExecCall {
 }
 
 impl Playground {
+    /// Work that was reopened meanwhile awaits the same line, but has a job of its own for it.
+    fn awaits_call(&self, job: &Job) -> bool {
+        self.journal.awaits(job) && self.jobs.iter().all(|own| own.number != job.number)
+    }
+
     /// Runs a command line to its end, and shows it in the terminal.
     pub fn exec(&mut self, line: &str) -> Reply {
         ExecCall::new(line, self).finish(self)
