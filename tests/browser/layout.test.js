@@ -135,8 +135,10 @@ onPage(
 
 onPage("a watch runs in the second terminal, through a reload, until Ctrl-C anywhere", async (user) => {
   const { page, button, sees, type, saved } = user;
+  await page.locator("#prompt").fill("half a line");
   await button("Second terminal").click();
   await page.locator("#second-prompt:focus").waitFor();
+  assert.equal(await page.locator("#prompt").inputValue(), "half a line");
   await page.keyboard.type("kubectl get deployments -w\n");
   await type("kubectl scale deployment web --replicas=5");
   await sees(".terminal + .terminal", "3/5");

@@ -12,8 +12,8 @@ use kubestep::workspace::{ExecCall, Pane, Playground};
 use std::ops::Range;
 
 const QUICK_SEEDS: Range<u64> = 0..20;
-/// These reopen the work while a call still runs in it.
-const RARE_SEEDS: [u64; 2] = [281, 283];
+/// These reopen the work while a call still runs in it, or finish a lesson's parts out of order.
+const RARE_SEEDS: [u64; 3] = [281, 283, 2882];
 const ACTIONS: usize = 40;
 
 const LINES: &[&str] = &[

@@ -19,7 +19,7 @@ pub(super) fn Terminals(Props { view }: &Props<TerminalView>) -> Html {
     let label = tr("Second terminal");
     html! {
         <div class="terminals" hidden={!view.is_shown}>
-            { each(&view.panes, &|pane| html! { <Terminal view={pane.clone()} /> }) }
+            { each(&view.panes, &|pane| html! { <Terminal key={pane.pane as usize} view={pane.clone()} /> }) }
             <button class="plain" aria-label={label.clone()} title={label} aria-pressed={aria(view.panes.len() > 1)} {onclick}>
                 { icon("split") }
             </button>

@@ -112,8 +112,8 @@ impl LessonProgress {
             }
             (self.solved, self.hints_shown, self.is_met) = (self.solved + 1, 0, false);
         }
-        if !self.done.contains(&self.part) {
-            self.done.push(self.part);
+        if let Err(place) = self.done.binary_search(&self.part) {
+            self.done.insert(place, self.part);
         }
     }
 }
