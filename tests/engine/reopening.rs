@@ -243,6 +243,8 @@ fn after_random_actions_a_reload_the_link_and_the_transcript_give_the_same_clust
         assert_reopens(&visit.tab.state.playground, &stored, "reload");
         assert_transcript_holds(&visit.tab.state.playground, &format!("random-{}", std::process::id()));
         // What was still under way may end meanwhile, so the link is of a later state.
+        // A call made past the page may have set a command going, which the page notices at its next action.
+        visit.send(Action::Dismiss);
         visit.tab.end_downloads();
         let linked = visit.linked_work();
         assert_reopens(&visit.tab.state.playground, &linked, "link");
