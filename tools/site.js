@@ -88,7 +88,8 @@ export async function startSite() {
           .catch(() => {}),
       );
       await page.goto(host.url + query);
-      const editorOrItsAbsence = ".cm-content, .frame:is(:has(.lesson), [data-presenting], :not(:has(.stage))) .source[hidden]";
+      const editorOrItsAbsence =
+        ".cm-content, .frame:is(:has(.lesson), [data-presenting], :not(:has(.stage))) .source[hidden]";
       await page.locator(editorOrItsAbsence).first().waitFor({ state: "attached" });
       return { page, problems };
     },
