@@ -57,7 +57,7 @@ pub(crate) struct Probe<'a>(&'a Value);
 pub(crate) struct Mount<'a>(&'a Value);
 
 /// Whom a container runs as, where its pod says.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Security {
     pub user: Option<i64>,
     pub group: Option<i64>,
@@ -73,12 +73,11 @@ fn words(list: &[Value]) -> Vec<String> {
 impl<'a> Pod<'a> {
     /// Init containers first.
     pub(crate) fn containers(self) -> impl Iterator<Item = Container<'a>> {
-        let init_count = self.spec().items_at("initContainers").len();
-        pod::all_containers(self.spec()).enumerate().map(move |(index, spec)| {
-            let role = match index < init_count {
-                true if pod::is_sidecar(spec) => Role::Sidecar,
-                true => Role::Init,
-                false => Role::Main,
+        let (inits, mains) = (self.spec().items_at("initContainers"), self.spec().items_at("containers"));
+        (0..inits.len() + mains.len()).map(move |index| {
+            let (spec, role) = match inits.get(index) {
+                Some(spec) => (spec, if pod::is_sidecar(spec) { Role::Sidecar } else { Role::Init }),
+                None => (&mains[index - inits.len()], Role::Main),
             };
             Container { pod: self, index, role, spec }
         })
@@ -218,6 +217,9 @@ impl<'a> Container<'a> {
 
     pub fn security(self) -> Security {
         let (own, shared) = (self.spec.get("securityContext"), self.pod.spec().get("securityContext"));
+        if own.is_zero() && shared.is_zero() {
+            return Security::default();
+        }
         let setting = |name: &str| own.entry(name).unwrap_or(shared.get(name));
         Security {
             user: setting("runAsUser").int(),
@@ -230,12 +232,16 @@ impl<'a> Container<'a> {
 
     /// Its entry in the pod's status, or null.
     pub fn status(self) -> ContainerStatus<'a> {
-        ContainerStatus(self.pod.0.at(self.status_list()).find("name", self.name()))
+        self.status_in(self.pod.0.status())
     }
 
-    /// The path of the list that holds its status.
+    pub fn status_in(self, pod_status: &Value) -> ContainerStatus<'_> {
+        ContainerStatus(pod_status.get(self.status_list()).find("name", self.name()))
+    }
+
+    /// The list in the pod's status that holds its own.
     pub fn status_list(self) -> &'static str {
-        if self.role == Role::Main { "status.containerStatuses" } else { "status.initContainerStatuses" }
+        if self.role == Role::Main { "containerStatuses" } else { "initContainerStatuses" }
     }
 }
 
@@ -296,6 +302,10 @@ impl ProbeKind {
 impl<'a> Probe<'a> {
     pub fn asks_the_same_as(self, other: Probe) -> bool {
         self.action() == other.action() && self.timeout() == other.timeout()
+    }
+
+    pub fn calls_its_own_pod(self) -> bool {
+        matches!(self.action(), Some(Action::HttpGet { host: "", .. } | Action::Tcp { host: "", .. }))
     }
 
     pub fn action(self) -> Option<Action<'a>> {

@@ -30,6 +30,10 @@ impl<V: Clone + PartialEq> PartialEq for KeyMap<V> {
 }
 
 impl<V: Clone> KeyMap<V> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn get(&self, key: &Key) -> Option<&V> {
         self.0.get(&Lookup(key.digest, key))
     }

@@ -18,6 +18,7 @@ mod policy;
 mod reference;
 mod resources;
 mod rules;
+mod sections;
 pub mod selector;
 mod service;
 mod storage;

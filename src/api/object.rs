@@ -1,8 +1,9 @@
 //! A stored object.
 
 use super::resources::Demands;
+use super::sections::{Section, Sections};
 use super::vitals::Vitals;
-use super::{Key, Kind, Time, conditions};
+use super::{Key, Kind, Time};
 use crate::map;
 use crate::value::{NULL, Text, Value, text};
 use std::cell::{OnceCell, RefCell};
@@ -20,6 +21,7 @@ struct Stored {
     value: Value,
     born: u64,
     version: u32,
+    sections: Sections,
     uid: Option<Text>,
     node: Option<Text>,
     family: Rc<Family>,
@@ -98,19 +100,21 @@ impl Object {
             return Object::in_version(key, value, self.born(), self.version() + 1);
         }
         let demands =
-            if value.get("spec") == self.get("spec") { self.0.demands } else { Demands::of(key.kind, &value) };
+            if value.get("spec") == self.spec() { self.0.demands } else { Demands::of(key.kind, &value) };
         Object::assemble(key, value, self.born(), self.version() + 1, self.0.family.clone(), demands)
     }
 
     fn assemble(key: Key, value: Value, born: u64, version: u32, family: Rc<Family>, demands: Demands) -> Object {
-        let metadata = value.get("metadata");
+        let sections = Sections::of(&value);
+        let [metadata, spec, status] = Section::ALL.map(|section| sections.read(section, &value));
         Object(Rc::new(Stored {
             uid: text_in(metadata.get("uid")),
-            node: if key.kind == Kind::Pod { text_in(value.at("spec.nodeName")) } else { None },
+            node: if key.kind == Kind::Pod { text_in(spec.get("nodeName")) } else { None },
             is_deleting: metadata.has("deletionTimestamp"),
-            is_ready: conditions::holds(&value, "Ready"),
-            is_finished: key.kind == Kind::Pod && matches!(value.str_at("status.phase"), "Succeeded" | "Failed"),
+            is_ready: status.get("conditions").find("type", "Ready").str_at("status") == "True",
+            is_finished: key.kind == Kind::Pod && matches!(status.str_at("phase"), "Succeeded" | "Failed"),
             vitals: OnceCell::new(),
+            sections,
             family,
             demands,
             key,
@@ -312,7 +316,15 @@ impl Object {
     }
 
     pub(crate) fn spec(&self) -> &Value {
-        self.get("spec")
+        self.section(Section::Spec)
+    }
+
+    pub(crate) fn status(&self) -> &Value {
+        self.section(Section::Status)
+    }
+
+    pub(super) fn section(&self, section: Section) -> &Value {
+        self.0.sections.read(section, &self.0.value)
     }
 
     pub(crate) fn finalizers(&self) -> &Value {

@@ -22,7 +22,7 @@ impl Deref for Pod<'_> {
 
 impl<'a> Pod<'a> {
     pub fn spec(self) -> &'a Value {
-        self.0.get("spec")
+        self.0.spec()
     }
 
     /// Empty until it is scheduled.
@@ -79,8 +79,8 @@ impl<'a> Pod<'a> {
 
     /// When it was asked to stop. `deletionTimestamp` is the end of its grace period, not the start.
     pub fn stopping_since(self) -> Option<Time> {
-        let grace = Duration::from_seconds(-self.int_at("metadata.deletionGracePeriodSeconds"));
-        Time::of(self.at("metadata.deletionTimestamp")).map(|deadline| deadline + grace)
+        let deadline = self.is_deleting().then(|| Time::of(self.at("metadata.deletionTimestamp")))??;
+        Some(deadline + Duration::from_seconds(-self.int_at("metadata.deletionGracePeriodSeconds")))
     }
 
     /// Those of its init containers first.

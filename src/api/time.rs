@@ -1,7 +1,7 @@
 //! Simulated time, in whole milliseconds, and the ways Kubernetes writes it.
 
 use crate::phrase::{Arg, ToArg};
-use crate::value::Value;
+use crate::value::{Memo, Value};
 use std::fmt;
 use std::ops::{Add, Sub};
 
@@ -32,7 +32,8 @@ impl Time {
 
     /// Reads a timestamp such as `2026-01-01T00:00:00Z`.
     pub fn of(value: &Value) -> Option<Time> {
-        let part = |start: usize, end: usize| value.str().get(start..end)?.parse::<i64>().ok();
+        let text = value.str();
+        let part = |start: usize, end: usize| text.get(start..end)?.parse::<i64>().ok();
         let seconds = part(11, 13)? * 3600 + part(14, 16)? * 60 + part(17, 19)?;
         Some(Time(Time::of_date(part(0, 4)?, part(5, 7)?, part(8, 10)?).0 + seconds * 1000))
     }
@@ -88,15 +89,10 @@ impl fmt::Display for Time {
 impl From<Time> for Value {
     fn from(time: Time) -> Value {
         thread_local! {
-            static LAST: std::cell::RefCell<(i64, Value)> = const { std::cell::RefCell::new((i64::MIN, Value::Null)) };
+            static STAMP: Memo<i64, Value> = const { Memo::of(|seconds| Time(seconds * 1000).to_string().into()) };
         }
         // One step writes the same timestamp many times.
-        LAST.with_borrow_mut(|last| {
-            if last.0 != time.0 / 1000 {
-                *last = (time.0 / 1000, time.to_string().into());
-            }
-            last.1.clone()
-        })
+        STAMP.with(|stamp| stamp.call(time.0.div_euclid(1000)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What is asked of all an owner's pods again and again, so each version of a pod works it out once.
 
-use super::{Time, conditions};
-use crate::value::{Text, Value};
+use super::{Object, Time};
+use crate::value::Text;
 use std::cell::OnceCell;
 
 const DELETION_COST: &str = "controller.kubernetes.io/pod-deletion-cost";
@@ -17,10 +17,10 @@ pub(super) struct Vitals {
 }
 
 impl Vitals {
-    pub fn of(pod: &Value) -> Vitals {
+    pub fn of(pod: &Object) -> Vitals {
         let statuses =
             pod.items_at("status.initContainerStatuses").iter().chain(pod.items_at("status.containerStatuses"));
-        let ready = conditions::get(pod, "Ready");
+        let ready = pod.at("status.conditions").find("type", "Ready");
         Vitals {
             created: Time::of(pod.at("metadata.creationTimestamp")).unwrap_or_default(),
             ready_since: Time::of(ready.get("lastTransitionTime")).filter(|_| ready.str_at("status") == "True"),

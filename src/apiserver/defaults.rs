@@ -1,7 +1,7 @@
 //! The values that the API server fills in, type by type.
 
 use crate::api::Kind;
-use crate::api::pod::is_image_name;
+use crate::api::pod::{all_containers, is_image_name};
 use crate::map;
 use crate::schema::{Type, decode};
 use crate::value::quantity::Quantity;
@@ -169,6 +169,10 @@ fn pod_spec(spec: &mut Value) {
 fn pod(spec: &mut Value) {
     spec.fill("enableServiceLinks", true);
     let on_host_network = spec.bool_at("hostNetwork");
+    // Going through them would copy the containers, which the pods of a template share.
+    if !on_host_network && !all_containers(spec).any(|container| container.has("resources.limits")) {
+        return;
+    }
     for list in ["initContainers", "containers"] {
         for container in spec.each_at(list) {
             for (resource, limit) in container.at("resources.limits").clone().entries() {

@@ -2,8 +2,8 @@
 
 use super::{Change, Tally};
 use crate::api::{Kind, Object, Pod};
-use crate::value::Text;
 use crate::value::tree::{Probe, Tree};
+use crate::value::{Text, text};
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -26,15 +26,20 @@ enum Bond {
     Node,
 }
 
-type GroupKey = (Bond, Text);
+/// A digest of the name comes first, so that a look-up reads only one name.
+type GroupKey = (u64, Bond, Text);
+
+#[derive(Clone, Copy)]
+struct Lookup<'a>(u64, Bond, &'a str);
 
 impl<'a> Group<'a> {
-    fn parts(self) -> (Bond, &'a str) {
-        match self {
+    fn lookup(self) -> Lookup<'a> {
+        let (bond, name) = match self {
             Group::OwnedBy(uid) => (Bond::Owner, uid),
             Group::Orphans(kind, namespace) => (Bond::NoController(kind), namespace),
             Group::OnNode(node) => (Bond::Node, node),
-        }
+        };
+        Lookup(text::digest(0, name), bond, name)
     }
 
     fn all_of(object: &'a Object) -> Vec<Group<'a>> {
@@ -55,9 +60,9 @@ impl<'a> Group<'a> {
     }
 }
 
-impl Probe<GroupKey> for Group<'_> {
-    fn compare(&self, (bond, name): &GroupKey) -> Ordering {
-        self.parts().cmp(&(*bond, name))
+impl Probe<GroupKey> for Lookup<'_> {
+    fn compare(&self, (digest, bond, name): &GroupKey) -> Ordering {
+        self.0.cmp(digest).then_with(|| (self.1, self.2).cmp(&(*bond, name)))
     }
 }
 
@@ -93,13 +98,13 @@ pub(super) struct Groups {
 impl Groups {
     /// In order. Only an owner's group can leave out its pods.
     pub fn births(&self, group: Group, with_pods: bool) -> impl Iterator<Item = &u64> + use<'_> {
-        let births = self.rosters.get(&group).map(|it| if with_pods { &it.births } else { &it.beside_pods });
+        let births = self.rosters.get(&group.lookup()).map(|it| if with_pods { &it.births } else { &it.beside_pods });
         births.into_iter().flat_map(Tree::iter).map(|(born, ())| born)
     }
 
     /// The group's totals and, if its pods have one owner and are all alike, one of them.
     pub fn tally(&self, group: Group) -> (Tally, Option<&Object>) {
-        let Some(roster) = self.rosters.get(&group) else { return (Tally::default(), None) };
+        let Some(roster) = self.rosters.get(&group.lookup()) else { return (Tally::default(), None) };
         (roster.tally, roster.model.as_ref().filter(|_| roster.unlike_model == 0))
     }
 
@@ -128,12 +133,10 @@ impl Groups {
 
     /// Puts one version of an object in the place of another. Either can be absent.
     fn replace(&mut self, group: Group, before: Option<&Object>, after: Option<&Object>) {
-        let roster = match self.rosters.get_mut(&group) {
+        let lookup @ Lookup(digest, bond, name) = group.lookup();
+        let roster = match self.rosters.get_mut(&lookup) {
             Some(roster) => roster,
-            None => {
-                let (bond, name) = group.parts();
-                self.rosters.slot(&(bond, name.into()))
-            }
+            None => self.rosters.slot(&(digest, bond, name.into())),
         };
         let roster = Rc::make_mut(roster);
         before.inspect(|object| roster.count(group, object, -1));
@@ -152,7 +155,7 @@ impl Groups {
             _ => {}
         }
         if roster.births.is_empty() {
-            self.rosters.remove(&group);
+            self.rosters.remove(&lookup);
         }
     }
 }

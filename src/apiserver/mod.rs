@@ -237,6 +237,17 @@ impl ApiServer {
         Ok(self.save(&old, updated))
     }
 
+    /// [`ApiServer::update_status`], given the version that was read and the status alone.
+    pub(crate) fn replace_status(&mut self, read: &Object, status: Value) -> ApiResult {
+        let old = match self.store.latest(read) {
+            Some(latest) if latest == read => latest.clone(),
+            _ => self.current(read.key(), read)?,
+        };
+        let mut updated = old.value().clone();
+        updated.put("status", status);
+        Ok(self.save(&old, updated))
+    }
+
     /// Writes a pod's node and its `PodScheduled` condition together, as the binding subresource does.
     pub fn bind(&mut self, key: &Key, pod: Value) -> ApiResult {
         let old = self.current(key, &pod)?;
@@ -272,7 +283,7 @@ impl ApiServer {
 
     fn commit(&mut self, old: Option<&Object>, key: Key, mut object: Value) -> Object {
         self.revision += 1;
-        object.set("metadata.resourceVersion", self.revision.to_string());
+        object.slot("metadata").put("resourceVersion", self.revision.to_string().into());
         let stored = match old {
             Some(old) => old.revised(object),
             None => Object::new(key, object, self.revision),

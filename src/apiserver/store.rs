@@ -5,7 +5,7 @@ use super::index::Indexes;
 use super::priorities::Priorities;
 use super::{Change, Group, Tally};
 use crate::api::{Definition, Key, KeyMap, KeyRef, Kind, Object, split_api_version};
-use crate::value::tree::Tree;
+use crate::value::tree::{Iter, Tree};
 use std::rc::Rc;
 
 #[derive(Clone, Default, PartialEq)]
@@ -13,7 +13,8 @@ pub struct Store {
     /// By birth. Pods that move together were born together, so a step changes few of this tree's nodes, and the
     /// indexes below, which hold births, need no change at all.
     pub(super) objects: Tree<u64, Object>,
-    births: KeyMap<u64>,
+    /// Each kind has a map of its own, so that the way to a node or an owner does not lead past all the pods.
+    births: Tree<Kind, KeyMap<u64>>,
     /// The same, in the order in which objects are listed.
     by_key: Tree<Key, u64>,
     groups: Groups,
@@ -45,7 +46,16 @@ impl Store {
     }
 
     pub fn get(&self, key: &Key) -> Option<&Object> {
-        self.objects.get(self.births.get(key)?)
+        self.objects.get(self.births.get(&key.kind)?.get(key)?)
+    }
+
+    /// [`Store::get`] with this object's key. It tries the object's birth first, which is quicker.
+    pub(crate) fn namesake(&self, object: &Object) -> Option<&Object> {
+        self.latest(object).filter(|latest| latest.key() == object.key()).or_else(|| self.get(object.key()))
+    }
+
+    pub(crate) fn has_any(&self, kind: Kind) -> bool {
+        self.births.get(&kind).is_some()
     }
 
     /// The latest version of this very object, and not of another that has taken its name.
@@ -58,7 +68,7 @@ impl Store {
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.objects.get(self.births.find(&KeyRef::new(kind, namespace, name))?)
+        self.objects.get(self.births.get(&kind)?.find(&KeyRef::new(kind, namespace, name))?)
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {
@@ -68,7 +78,8 @@ impl Store {
     /// The objects of a kind by name, in one namespace or, if that is empty, in all.
     pub fn each<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
         let start = KeyRef::new(kind, namespace, "");
-        self.by_key.iter_from(&start).map_while(move |(key, born)| self.objects.get(start.covers(key).then_some(born)?))
+        let from_start = if self.has_any(kind) { self.by_key.iter_from(&start) } else { Iter::default() };
+        from_start.map_while(move |(key, born)| self.objects.get(start.covers(key).then_some(born)?))
     }
 
     /// A copy of [`Store::each`].
@@ -128,14 +139,18 @@ impl Store {
         match &change.after {
             Some(object) => {
                 if self.objects.insert(born, object.clone()).is_none() {
-                    self.births.insert(key, born);
+                    self.births.slot(&key.kind).insert(key, born);
                     self.by_key.insert(key.clone(), born);
                 }
             }
             None => {
-                self.objects.remove(&born);
-                self.births.remove(key);
-                self.by_key.remove(key);
+                self.objects.remove_present(&born);
+                self.by_key.remove_present(key);
+                let births = self.births.slot(&key.kind);
+                births.remove(key);
+                if births.is_empty() {
+                    self.births.remove(&key.kind);
+                }
             }
         }
         self.groups.apply(change);

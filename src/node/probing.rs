@@ -7,6 +7,7 @@ use crate::api::container::{Action, Probe, ProbeKind};
 use crate::api::{Duration, Time};
 use crate::value::text::hash;
 use std::net::{Ipv4Addr, SocketAddrV4};
+use std::rc::Rc;
 
 /// The work that one run of a probe's command may do.
 const PROBE_FUEL: usize = 2000;
@@ -27,6 +28,8 @@ pub(crate) struct Prober {
     pub last: Option<Box<Finding>>,
     /// How many answers in a row were like the last.
     pub streak: i64,
+    /// What its next run will find, if the pod is still at this version by then.
+    pub foreseen: Option<(u64, Rc<Answer>)>,
 }
 
 /// What a probe found.
@@ -61,7 +64,7 @@ pub(crate) enum Finding {
     Broken(String),
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Answer {
     pub finding: Finding,
     /// The same question could get another answer with no change in the pod.
@@ -127,8 +130,8 @@ impl ContainerRuntime<'_> {
     }
 
     /// Logs the requests of a probe that keeps passing from `first` on, without running it.
-    pub fn log_probes_from(&mut self, id: ContainerId, kind: ProbeKind, answer: Answer, first: Time, period: Duration) {
-        if let Some((words, instance)) = answer.logged.zip(self.nodes.instance_mut(id)) {
+    pub fn log_probes_from(&mut self, id: ContainerId, kind: ProbeKind, answer: &Answer, first: Time, period: Duration) {
+        if let Some((words, instance)) = answer.logged.clone().zip(self.nodes.instance_mut(id)) {
             instance.log.start_repeating(kind as usize, words, first, period);
         }
     }

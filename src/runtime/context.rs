@@ -20,6 +20,8 @@ pub struct Context<'a> {
     pub(super) writes_left: Option<usize>,
     pub(super) has_crashed: bool,
     pub(super) story: Story,
+    /// In a crowd, only one story is kept. The others need not work out their words.
+    pub(crate) is_heard: bool,
     pub(crate) rules: Rules,
     pub environment: &'a Environment,
     /// What it remembers about this key. A crash erases it.
@@ -49,6 +51,7 @@ impl Detached {
             writes_left: self.writes_left,
             has_crashed: self.has_crashed,
             story: std::mem::take(&mut self.story),
+            is_heard: true,
             rules: Rules::default(),
             environment: &Environment::default(),
             memory: Memory::default(),
@@ -138,6 +141,10 @@ impl Context<'_> {
         if changed == old.value() { Ok(old.clone()) } else { self.writer()?.update_status(old.key(), changed) }
     }
 
+    pub(crate) fn replace_status(&mut self, old: &Object, status: Value) -> ApiResult<()> {
+        if status == *old.status() { Ok(()) } else { self.writer()?.replace_status(old, status).map(drop) }
+    }
+
     /// Changes the latest version of an object, so it cannot conflict. An object that is gone needs no change.
     pub fn patch(&mut self, key: &Key, change: &dyn Fn(&Object) -> Value) -> ApiResult<Option<Object>> {
         let Some(latest) = self.api.store.get(key).cloned() else { return Ok(None) };
@@ -199,7 +206,7 @@ impl Context<'_> {
             self.story.ended_on = line;
         }
         let lines = part(&mut self.story);
-        if lines.len() < MOST_LINES && !self.has_crashed && !lines.contains(&phrase) {
+        if self.is_heard && lines.len() < MOST_LINES && !self.has_crashed && !lines.contains(&phrase) {
             lines.push(phrase);
         }
     }

@@ -1,6 +1,6 @@
 //! A work queue. It holds a key once, however many changes have asked for it.
 
-use crate::api::{Key, KeyMap, Time};
+use crate::api::{Key, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::value::tree::Tree;
@@ -47,7 +47,8 @@ pub struct Item {
 #[derive(Clone, Default, PartialEq)]
 pub struct WorkQueue {
     items: Tree<Turn, Rc<Item>>,
-    places: KeyMap<Turn>,
+    /// Each item's place, after the digest of its key. It holds no pointers, so history copies its nodes cheaply.
+    places: Tree<(u64, Turn), ()>,
     by_urgency: [usize; 3],
 }
 
@@ -69,11 +70,26 @@ impl WorkQueue {
     }
 
     pub fn get(&self, key: &Key) -> Option<&Item> {
-        self.items.get(self.places.get(key)?).map(Rc::as_ref)
+        self.find(key).map(|(_, item)| item)
+    }
+
+    /// Two keys can share a digest, so the item has the last word.
+    fn find(&self, key: &Key) -> Option<(Turn, &Item)> {
+        if self.is_empty() {
+            return None;
+        }
+        let mut places = self.places.iter_from(&(key.digest, (i64::MIN, 0)));
+        loop {
+            let (&(_, place), ()) = places.next().filter(|((digest, _), ())| *digest == key.digest)?;
+            if let Some(item) = self.items.get(&place).filter(|item| item.key == *key) {
+                return Some((place, item));
+            }
+        }
     }
 
     pub fn get_mut(&mut self, key: &Key) -> Option<&mut Item> {
-        self.items.get_mut(self.places.get(key)?).map(Rc::make_mut)
+        let (place, _) = self.find(key)?;
+        self.items.get_mut(&place).map(Rc::make_mut)
     }
 
     pub fn has(&self, patience: Urgency) -> bool {
@@ -82,9 +98,13 @@ impl WorkQueue {
 
     /// Takes the place of any item with the same key.
     pub fn insert(&mut self, place: Turn, item: Item) {
-        if let Some(former) = self.places.insert(&item.key, place) {
-            self.vacate(former);
-        }
+        self.remove(&item.key);
+        self.insert_absent(place, item);
+    }
+
+    /// [`WorkQueue::insert`], for a key that is known not to be queued.
+    pub(super) fn insert_absent(&mut self, place: Turn, item: Item) {
+        self.places.insert((item.key.digest, place), ());
         self.by_urgency[item.patience as usize] += 1;
         self.items.insert(place, Rc::new(item));
     }
@@ -96,21 +116,24 @@ impl WorkQueue {
                 queued.wake = item.wake;
                 queued.merged += 1;
             }
-            None => self.insert(item.turn, item),
+            None => self.insert_absent(item.turn, item),
         }
     }
 
     pub fn remove(&mut self, key: &Key) -> Option<Item> {
-        let place = self.places.remove(key)?;
-        self.vacate(place).map(Rc::unwrap_or_clone)
+        let (place, _) = self.find(key)?;
+        self.vacate(place)
     }
 
     pub fn pop_if(&mut self, wanted: impl FnOnce(&Item) -> bool) -> Option<Item> {
-        let key = self.first().filter(|first| wanted(first))?.key.clone();
-        self.remove(&key)
+        let (&place, _) = self.items.first_entry().filter(|(_, first)| wanted(first))?;
+        self.vacate(place)
     }
 
-    fn vacate(&mut self, place: Turn) -> Option<Rc<Item>> {
-        self.items.remove(&place).inspect(|item| self.by_urgency[item.patience as usize] -= 1)
+    fn vacate(&mut self, place: Turn) -> Option<Item> {
+        let item = self.items.remove_present(&place)?;
+        self.places.remove_present(&(item.key.digest, place));
+        self.by_urgency[item.patience as usize] -= 1;
+        Some(Rc::unwrap_or_clone(item))
     }
 }

@@ -65,11 +65,11 @@ impl Watch<'_> {
         self.forget(key);
         let item = Item { turn, ..self.item(key, due, patience) };
         if due - self.now > LONGEST_HOLD {
-            self.timers.insert((due.0, *self.sequence), Item { wake: Trigger::Timer, ..item });
+            self.timers.insert_absent((due.0, *self.sequence), Item { wake: Trigger::Timer, ..item });
         } else if due > self.now && self.rules.runs_containers() {
-            self.timers.insert((due.0, *self.sequence), item);
+            self.timers.insert_absent((due.0, *self.sequence), item);
         } else {
-            self.queue.insert(turn, item);
+            self.queue.insert_absent(turn, item);
         }
     }
 
@@ -126,6 +126,10 @@ impl Watch<'_> {
         if change.kind() != child {
             return;
         }
+        let is_anothers = |side: &Object| side.built_in_controller().is_some_and(|key| key.kind != owner);
+        if !owner.is_custom() && change.sides().all(is_anothers) {
+            return;
+        }
         let before = change.before.as_ref().and_then(|side| side.controller_key(owner));
         let after = change.after.as_ref().and_then(|side| side.controller_key(owner));
         if let Some(key) = &before {
@@ -153,6 +157,9 @@ impl Watch<'_> {
 
     /// Wakes the objects of a kind whose selector matches either side of the change, by name.
     pub(crate) fn selecting(&mut self, change: &Change, kind: Kind) {
+        if !self.cache.has_any(kind) {
+            return;
+        }
         let (cache, sides) = (self.cache, change.sides().take(if change.alters(Object::labels) { 2 } else { 1 }));
         let found = sides.flat_map(|side| cache.selecting(kind, side.namespace(), side.labels()));
         let mut found = sorted(found.collect(), &|a, b| a.key().cmp(b.key()));

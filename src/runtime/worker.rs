@@ -228,10 +228,11 @@ impl Worker {
         let is_batched = matches!(self.controller.pace, Pace::Batched | Pace::Last);
         let crowd = if is_batched { Crowd::at_head_of(&self.queue, &api.store, api.now) } else { None };
         let first = self.queue.pop_if(|_| true)?;
-        let mut run = self.reconcile(first, api, environment, sequence);
+        let mut run = self.reconcile(first, true, api, environment, sequence);
         while let Some(crowd) = crowd.as_ref().filter(|_| run.others + 1 < Crowd::LARGEST && !run.has_crashed) {
             let Some(item) = self.queue.pop_if(|item| crowd.admits(item, &api.store)) else { break };
-            let (others, next) = (run.others + 1, self.reconcile(item, api, environment, sequence));
+            let is_heard = self.is_doomed || run.story.deeds.is_empty();
+            let (others, next) = (run.others + 1, self.reconcile(item, is_heard, api, environment, sequence));
             if next.has_crashed || run.story.deeds.is_empty() && !next.story.deeds.is_empty() {
                 run = next;
             }
@@ -251,7 +252,7 @@ impl Worker {
         }
     }
 
-    fn reconcile(&mut self, item: Item, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Run {
+    fn reconcile(&mut self, item: Item, is_heard: bool, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Run {
         let (key, now) = (&item.key, api.now);
         let mut context = Context {
             api,
@@ -260,6 +261,7 @@ impl Worker {
             writes_left: self.is_doomed.then_some(1),
             has_crashed: false,
             story: Story::default(),
+            is_heard,
             rules: self.rules,
             environment,
             memory: self.memory(key),

@@ -4,6 +4,9 @@ use std::cmp::Ordering;
 
 /// A stable sort, as an expression.
 pub fn sorted<T>(items: Vec<T>, compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<T> {
+    if items.len() < 2 {
+        return items;
+    }
     let order = sorted_positions(items.len(), &|a, b| compare(&items[a], &items[b]));
     let mut items: Vec<Option<T>> = items.into_iter().map(Some).collect();
     order.into_iter().filter_map(|position| items[position].take()).collect()

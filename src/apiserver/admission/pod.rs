@@ -18,9 +18,11 @@ const TOKEN_VOLUME: &str = r#"{"defaultMode":420,"sources":[
     {"configMap":{"name":"kube-root-ca.crt","items":[{"key":"ca.crt","path":"ca.crt"}]}},
     {"downwardAPI":{"items":[{"path":"namespace","fieldRef":{"apiVersion":"v1","fieldPath":"metadata.namespace"}}]}}]}"#;
 
+// Every pod shares these.
 thread_local! {
-/// Every pod shares it.
-static TOKEN_SOURCES: Value = json::parse(TOKEN_VOLUME).expect("valid JSON");
+    static TOKEN_SOURCES: Value = json::parse(TOKEN_VOLUME).expect("valid JSON");
+    static BRIEF_TOLERATIONS: [Value; 2] = [NOT_READY, UNREACHABLE]
+        .map(|taint| map! {"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300});
 }
 
 fn use_account(key: &Key, spec: &mut Value, account: &Object) {
@@ -60,11 +62,10 @@ impl ApiServer {
         let spec = pod.slot("spec");
         priority::resolve(&self.store, key, spec)?;
         use_account(key, spec, &account);
-        for taint in [NOT_READY, UNREACHABLE] {
-            if !is_tolerated(spec, &map! {"key": taint, "effect": "NoExecute"}) {
-                let for_five_minutes =
-                    map! {"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300};
-                spec.slot("tolerations").items_mut().push(for_five_minutes);
+        for toleration in BRIEF_TOLERATIONS.with(Clone::clone) {
+            // It has the key and the effect of its taint.
+            if !is_tolerated(spec, &toleration) {
+                spec.slot("tolerations").items_mut().push(toleration);
             }
         }
         // The pods of one template come out the same, and then keep one spec in memory.

@@ -16,7 +16,7 @@ use crate::say;
 
 pub fn carry_out(cx: &mut Context, pod: Pod, next: Move) -> ApiResult<()> {
     let (name, node) = (pod.name(), pod.node());
-    if !matches!(next, Move::Run) {
+    if cx.is_heard && !matches!(next, Move::Run) {
         cx.actual(say!("Pod {name} is {state} on {node}", name, state = pod.summary(), node));
         cx.desired(match pod.is_deleting() {
             true => say!("Stopped, since it has a `deletionTimestamp`"),

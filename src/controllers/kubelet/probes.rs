@@ -13,6 +13,7 @@ use crate::api::{Duration, Pod, Time};
 use crate::node::{Answer, ContainerId, ContainerRuntime, Finding, Instance, Prober, Stage, StopCause};
 use crate::runtime::{Context, Urgency};
 use crate::say;
+use std::rc::Rc;
 
 /// Sets up the probes of a container that has just started.
 pub fn begin(cx: &mut Context, container: Container) {
@@ -22,7 +23,7 @@ pub fn begin(cx: &mut Context, container: Container) {
         let usual = if kind == ProbeKind::Readiness { MOMENT } else { probe.period() };
         let first = now + Some(probe.initial_delay()).filter(|delay| *delay > Duration::ZERO).unwrap_or(usual);
         let is_passing = kind == ProbeKind::Liveness;
-        Some(Prober { kind, first, due: Some(first), is_passing, would_pass: is_passing, last: None, streak: 0 })
+        Some(Prober { kind, first, due: Some(first), is_passing, would_pass: is_passing, last: None, streak: 0, foreseen: None })
     };
     let mut probers: Vec<Prober> = ProbeKind::ALL.into_iter().filter_map(prober).collect();
     probers.shrink_to_fit();
@@ -57,21 +58,39 @@ pub fn review(runtime: &mut ContainerRuntime, pod: Pod) {
         return;
     }
     for container in pod.containers() {
-        let (instance, mut last) = (runtime.nodes.instance(container.into()), None::<(Probe, Answer)>);
+        let (instance, mut last) = (runtime.nodes.instance(container.into()), None::<(Probe, Rc<Answer>)>);
         for kind in instance.into_iter().flat_map(active).map(|prober| prober.kind).collect::<Vec<_>>() {
             let Some(probe) = container.probe(kind) else { continue };
             let answer = match last.take() {
                 Some((earlier, answer)) if earlier.asks_the_same_as(probe) => answer,
-                _ => runtime.rehearse(|copy| copy.probe(container.into(), probe)),
+                _ => Rc::new(runtime.rehearse(|copy| copy.probe(container.into(), probe))),
             };
             last = Some((probe, answer.clone()));
-            expect(runtime, container.into(), kind, probe, answer);
+            expect(runtime, container.into(), kind, probe, &answer);
+            foresee(runtime, container, kind, probe, answer);
         }
     }
 }
 
+/// Keeps a rehearsal's answer for the run that is to come, if that run could neither differ nor leave a trace.
+fn foresee(runtime: &mut ContainerRuntime, container: Container, kind: ProbeKind, probe: Probe, answer: Rc<Answer>) {
+    let is_certain = probe.calls_its_own_pod() && !answer.is_volatile && answer.finding.passes() == Some(true);
+    let version = runtime.nodes.sandbox(&container.pod).map(|sandbox| sandbox.version);
+    if let Some(prober) = runtime.nodes.prober_mut(container.into(), kind) {
+        prober.foreseen = version.zip(Some(answer)).filter(|_| is_certain && prober.due.is_some());
+    }
+}
+
+fn ask(runtime: &mut ContainerRuntime, container: Container, kind: ProbeKind, probe: Probe) -> Rc<Answer> {
+    let version = runtime.nodes.sandbox(&container.pod).map(|sandbox| sandbox.version);
+    match runtime.nodes.prober_mut(container.into(), kind).and_then(|prober| prober.foreseen.take()) {
+        Some((seen, answer)) if Some(seen) == version => answer,
+        _ => Rc::new(runtime.probe(container.into(), probe)),
+    }
+}
+
 /// Notes what the probe would find from now on, and gives it a timer unless that is old news.
-fn expect(runtime: &mut ContainerRuntime, id: ContainerId, kind: ProbeKind, probe: Probe, answer: Answer) {
+fn expect(runtime: &mut ContainerRuntime, id: ContainerId, kind: ProbeKind, probe: Probe, answer: &Answer) {
     let now = runtime.now;
     let Some(prober) = runtime.nodes.prober_mut(id, kind) else { return };
     let (passes, next) = (answer.finding.passes(), next_turn(prober, probe.period(), now));
@@ -117,7 +136,7 @@ pub fn plan(planner: &mut Planner, container: Container, instance: &Instance, ar
 
 pub fn run(cx: &mut Context, container: Container, draft: &mut Draft, kind: ProbeKind) {
     let (Some(probe), id, now) = (container.probe(kind), ContainerId::from(container), cx.now()) else { return };
-    let answer = cx.runtime().probe(id, probe);
+    let answer = ask(&mut cx.runtime(), container, kind, probe);
     cx.runtime().log_probe(id, &answer);
     let Some(prober) = cx.nodes.prober_mut(id, kind) else { return };
     let (finding, was_passing) = (answer.finding.clone(), prober.is_passing);
@@ -130,7 +149,7 @@ pub fn run(cx: &mut Context, container: Container, draft: &mut Draft, kind: Prob
     if let Some(passes) = finding.passes().filter(|_| count.streak >= needed) {
         prober.is_passing = passes;
     }
-    expect(&mut cx.runtime(), id, kind, probe, answer);
+    expect(&mut cx.runtime(), id, kind, probe, &answer);
     match finding.passes() {
         Some(true) => count.pass(cx, container, draft, was_passing),
         Some(false) => count.fail(cx, container, draft, was_passing),

@@ -1,5 +1,6 @@
 //! A pod's status as its kubelet writes it: each container's state, and the phase and conditions that follow.
 
+use super::standing::Standing;
 use super::stops::DEADLINE_MESSAGE;
 use crate::api::container::{Container, ContainerStatus, Role};
 use crate::api::{Object, Pod, Time, conditions};
@@ -9,13 +10,13 @@ use crate::node::images::Reference;
 use crate::node::{Exit, ExitReason, hex_id};
 use crate::runtime::{Context, Rules};
 use crate::value::text::{hash, join};
-use crate::value::{Value, sorted};
+use crate::value::{Memo, Text, Value, sorted};
 use std::net::Ipv4Addr;
 
-/// The next version of a pod.
+/// The next status of a pod.
 pub struct Draft<'a> {
     pod: Pod<'a>,
-    value: Value,
+    status: Value,
 }
 
 /// Pods that move together have much the same status, so they keep one copy of each part.
@@ -24,17 +25,24 @@ fn shared(mut value: Value) -> Value {
     value
 }
 
+/// As the container runtime reports them.
+fn image_and_id(image: &Text) -> [Value; 2] {
+    let reference = Reference::parse(image);
+    let id = format!("{}@sha256:{}", reference.repository(), hex_id(hash(&[image])));
+    [reference.to_string().into(), id.into()].map(shared)
+}
+
 impl<'a> Draft<'a> {
     pub fn of(pod: Pod<'a>) -> Draft<'a> {
-        Draft { pod, value: pod.value().clone() }
+        Draft { pod, status: pod.status().clone() }
     }
 
-    fn status(&self, container: Container) -> ContainerStatus<'_> {
-        ContainerStatus(self.value.at(container.status_list()).find("name", container.name()))
+    fn status_of(&self, container: Container) -> ContainerStatus<'_> {
+        container.status_in(&self.status)
     }
 
     fn change(&mut self, container: Container, change: impl FnOnce(&mut Value)) {
-        let mut statuses = self.value.each_at(container.status_list()).iter_mut();
+        let mut statuses = self.status.each_at(container.status_list()).iter_mut();
         statuses.find(|status| status.str_at("name") == container.name()).into_iter().next().map(change);
     }
 
@@ -43,7 +51,7 @@ impl<'a> Draft<'a> {
         let reason =
             if pod.containers().all(|it| it.role == Role::Main) { "ContainerCreating" } else { "PodInitializing" };
         for container in pod.containers() {
-            self.value.slot_at(container.status_list()).items_mut().push(map! {
+            self.status.slot_at(container.status_list()).items_mut().push(map! {
                 "name": container.spec().get("name"),
                 "image": container.spec().get("image"),
                 "imageID": "",
@@ -55,42 +63,37 @@ impl<'a> Draft<'a> {
             });
         }
         // The kubelet lists init containers in their order, and the others by name.
-        let statuses = self.value.slot_at("status.containerStatuses");
+        let statuses = self.status.slot_at("containerStatuses");
         let items = statuses.items_mut();
         *items = sorted(std::mem::take(items), &|a, b| a.str_at("name").cmp(b.str_at("name")));
         statuses.share();
-        self.value.set("status.startTime", now);
+        self.status.set("startTime", now);
     }
 
     /// It shares the copy that a `neighbour` on its node has.
     pub fn assign_host(&mut self, host: Ipv4Addr, neighbour: Option<&Object>) {
-        match neighbour.filter(|it| it.str_at("status.hostIP").parse() == Ok(host)) {
-            Some(it) => {
-                ["status.hostIP", "status.hostIPs"].into_iter().for_each(|path| self.value.set(path, it.at(path)))
-            }
-            None => self.set_address("status.hostIP", host),
+        match neighbour.map(Object::status).filter(|it| it.str_at("hostIP").parse() == Ok(host)) {
+            Some(it) => ["hostIP", "hostIPs"].into_iter().for_each(|key| self.status.set(key, it.get(key))),
+            None => self.set_address("hostIP", host),
         }
     }
 
     pub fn reject(&mut self, reason: &str, message: &str, now: Time) {
-        let class = self.value.at("status.qosClass").clone();
-        self.value.set(
-            "status",
-            map! {"phase": "Failed", "reason": reason, "message": message, "qosClass": class, "startTime": now},
-        );
+        let class = self.status.at("qosClass").clone();
+        self.status = map! {"phase": "Failed", "reason": reason, "message": message, "qosClass": class, "startTime": now};
     }
 
     pub fn assign_address(&mut self, address: Ipv4Addr) {
         if self.pod.address().is_none() {
-            self.set_address("status.podIP", address);
+            self.set_address("podIP", address);
         }
     }
 
     /// Each address is there twice: alone, and in a list for dual-stack clusters.
     fn set_address(&mut self, path: &str, address: Ipv4Addr) {
         let address = Value::from(address.to_string());
-        self.value.set(&format!("{path}s"), vec![map! {"ip": &address}]);
-        self.value.set(path, address);
+        self.status.set(&[path, "s"].concat(), vec![map! {"ip": &address}]);
+        self.status.set(path, address);
     }
 
     fn set_state(&mut self, container: Container, state: Value) {
@@ -108,15 +111,18 @@ impl<'a> Draft<'a> {
 
     /// Notes a new instance of the container.
     pub fn create(&mut self, container: Container) {
-        let (reference, old) = (Reference::parse(container.image()), container.status());
+        thread_local! {
+            static NAMES: Memo<Text, [Value; 2]> = const { Memo::of(image_and_id) };
+        }
+        let old = container.status();
         let restarts = old.restarts() + i64::from(old.has_ever_run());
         let id = hex_id(hash(&[self.pod.uid(), container.name()]).wrapping_add(restarts as u64));
-        let digest = format!("{}@sha256:{}", reference.repository(), hex_id(hash(&[container.image()])));
+        let [image, image_id] = NAMES.with(|names| names.call(container.spec().get("image").text()));
         self.change(container, |status| {
             status.set("restartCount", restarts);
-            status.set("containerID", format!("containerd://{id}"));
-            status.set("image", reference.to_string().as_str());
-            status.set("imageID", shared(digest.into()));
+            status.put("containerID", ["containerd://", &id].concat().into());
+            status.put("image", image);
+            status.put("imageID", image_id);
         });
     }
 
@@ -139,7 +145,7 @@ impl<'a> Draft<'a> {
             ExitReason::Ended | ExitReason::Overridden => (if exit.code == 0 { "Completed" } else { "Error" }, started),
         };
         let ending = map! {
-            "containerID": self.status(container).0.get("containerID"),
+            "containerID": self.status_of(container).0.get("containerID"),
             "exitCode": exit.code,
             "reason": reason,
             "message": Value::from(exit.message.as_str()).nonzero(),
@@ -160,9 +166,11 @@ impl<'a> Draft<'a> {
     pub fn conclude(&mut self, now: Time) {
         if !self.pod.is_finished() {
             let mut mains = self.pod.containers().filter(|container| container.role == Role::Main);
-            let has_succeeded = mains.all(|container| self.status(container).exit_code() == Some(0));
-            self.value.set("status.phase", if has_succeeded { "Succeeded" } else { "Failed" });
-            conditions::set(&mut self.value, conditions::new("Ready", "False", "PodCompleted", "", now));
+            let has_succeeded = mains.all(|container| self.status_of(container).exit_code() == Some(0));
+            self.status.set("phase", if has_succeeded { "Succeeded" } else { "Failed" });
+            let list = self.status.slot("conditions");
+            conditions::set_in(list.items_mut(), conditions::new("Ready", "False", "PodCompleted", "", now));
+            list.share();
         }
     }
 
@@ -173,44 +181,25 @@ impl<'a> Draft<'a> {
             container.role == Role::Main || container.role == Role::Sidecar && rules.runs_containers()
         };
         let unready = self.names(|container, status| counts(&container) && !status.is_ready());
-        let has_begun = self.pod.containers().any(|it| it.role == Role::Main && self.status(it).has_ever_run());
+        let has_begun = self.pod.containers().any(|it| it.role == Role::Main && self.status_of(it).has_ever_run());
         let incomplete = self.names(|container, status| match container.role {
             Role::Init => !has_begun && !status.is_ready(),
             Role::Sidecar => !has_begun && !status.is_started(),
             Role::Main => false,
         });
-        let (readiness, initialisation) = (self.readiness(phase, &unready), initialisation(phase, &incomplete));
-        let has_sandbox = self.value.has("status.podIP") && matches!(phase, "Pending" | "Running");
-        self.value.set("status.phase", phase);
-        let scheduled = conditions::get(&self.value, "PodScheduled").clone();
-        let list = self.value.slot_at("status.conditions").items_mut();
-        list.retain(|each| each.str_at("type") != "PodScheduled");
-        let mut set = |name, holds, (reason, message): &(&str, String)| {
-            conditions::set_in(list, conditions::new(name, conditions::truth(holds), reason, message, now));
-        };
-        set("PodReadyToStartContainers", has_sandbox, &Default::default());
-        set("Initialized", incomplete.is_empty(), &initialisation);
-        set("Ready", unready.is_empty(), &readiness);
-        set("ContainersReady", unready.is_empty(), &readiness);
-        list.push(if scheduled.is_null() { conditions::new("PodScheduled", "True", "", "", now) } else { scheduled });
+        let has_sandbox = self.status.has("podIP") && matches!(phase, "Pending" | "Running");
+        let earlier = self.status.get("conditions").clone();
+        self.status.set("phase", phase);
+        self.status.set("conditions", Standing { earlier, phase, has_sandbox, incomplete, unready, now }.conditions());
     }
 
     fn names(&self, is_wanted: impl Fn(Container, ContainerStatus) -> bool) -> String {
-        join(self.pod.containers().filter(|it| is_wanted(*it, self.status(*it))).map(Container::name), " ")
-    }
-
-    fn readiness(&self, phase: &str, unready: &str) -> (&'static str, String) {
-        match phase {
-            _ if unready.is_empty() => Default::default(),
-            "Succeeded" => ("PodCompleted", String::new()),
-            "Failed" => ("PodFailed", String::new()),
-            _ => ("ContainersNotReady", format!("containers with unready status: [{unready}]")),
-        }
+        join(self.pod.containers().filter(|it| is_wanted(*it, self.status_of(*it))).map(Container::name), " ")
     }
 
     fn phase(&mut self, rules: Rules, now: Time) -> &'static str {
         let pod = self.pod;
-        let all = || pod.containers().map(|container| (container, self.status(container)));
+        let all = || pod.containers().map(|container| (container, self.status_of(container)));
         let mains = || all().filter(|(container, _)| container.role == Role::Main);
         let last_code = |(container, status): (Container, ContainerStatus)| {
             status.exit_code().filter(|code| !container.restarts_after(*code))
@@ -225,8 +214,8 @@ impl<'a> Draft<'a> {
         let is_overdue = deadline.is_some_and(|(allowed, accepted)| accepted + allowed <= now);
         if (is_over || is_overdue) && !all().any(is_running) {
             if is_overdue {
-                self.value.set("status.reason", "DeadlineExceeded");
-                self.value.set("status.message", DEADLINE_MESSAGE);
+                self.status.set("reason", "DeadlineExceeded");
+                self.status.set("message", DEADLINE_MESSAGE);
             }
             return if has_failed || is_overdue { "Failed" } else { "Succeeded" };
         }
@@ -234,17 +223,6 @@ impl<'a> Draft<'a> {
     }
 }
 
-fn initialisation(phase: &str, incomplete: &str) -> (&'static str, String) {
-    match phase {
-        "Succeeded" => ("PodCompleted", String::new()),
-        _ if incomplete.is_empty() => Default::default(),
-        _ => ("ContainersNotInitialized", format!("containers with incomplete status: [{incomplete}]")),
-    }
-}
-
-pub fn report(cx: &mut Context, Draft { pod, mut value }: Draft) -> ApiResult<()> {
-    if value.has("status.conditions") {
-        value.slot_at("status.conditions").share();
-    }
-    cx.update_status(&pod, &value).map(drop)
+pub fn report(cx: &mut Context, Draft { pod, status }: Draft) -> ApiResult<()> {
+    cx.replace_status(&pod, status)
 }

@@ -110,7 +110,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         }
         None => search(&candidate, &nodes),
     };
-    for node in refused.iter().take(MOST_EXPLAINED) {
+    for node in refused.iter().take(if cx.is_heard { MOST_EXPLAINED } else { 0 }) {
         cx.reason(say!("Not {node}: {why}.", node = node.name(), why = candidate.refusals(node)[0].explanation));
     }
     let Some((node, why)) = score::best(&candidate, &fitting) else {

@@ -1,6 +1,6 @@
 //! Changing a tree. A part that other trees share is copied first, so they never see the change.
 
-use super::{Text, Value, position, split_first_key, text};
+use super::{Text, Value, index_of, position, split_first_key, text};
 use std::rc::Rc;
 
 impl Value {
@@ -24,16 +24,27 @@ impl Value {
 
     /// The entry under `key`, added as null if it is absent.
     pub fn slot(&mut self, key: &str) -> &mut Value {
+        let at = index_of(self.entries(), key).unwrap_or_else(|| self.add_key(key));
+        &mut self.entries_mut()[at].1
+    }
+
+    /// Returns the place of the new entry.
+    fn add_key(&mut self, key: &str) -> usize {
+        let (Ok(at) | Err(at)) = position(self.entries(), key);
+        if let Value::Map(shared) = self
+            && Rc::strong_count(shared) > 1
+        {
+            let mut copy = Vec::with_capacity(shared.len() + 1);
+            copy.extend_from_slice(shared);
+            *shared = Rc::new(copy);
+        }
         let entries = self.entries_mut();
-        let at = position(entries, key).unwrap_or_else(|at| {
-            // Doubling would leave nearly half of each stored pod empty.
-            if entries.len() == entries.capacity() {
-                entries.reserve_exact(1 + entries.len() / 16);
-            }
-            entries.insert(at, (text::shared(key), Value::Null));
-            at
-        });
-        &mut entries[at].1
+        // Doubling would leave nearly half of each stored pod empty.
+        if entries.len() == entries.capacity() {
+            entries.reserve_exact(1 + entries.len() / 16);
+        }
+        entries.insert(at, (text::shared(key), Value::Null));
+        at
     }
 
     pub fn slot_at(&mut self, path: &str) -> &mut Value {
@@ -52,7 +63,7 @@ impl Value {
     pub fn put(&mut self, key: &str, value: Value) {
         if !value.is_null() {
             *self.slot(key) = value;
-        } else if let Ok(at) = position(self.entries(), key) {
+        } else if let Some(at) = index_of(self.entries(), key) {
             self.entries_mut().remove(at);
         }
     }

@@ -100,11 +100,15 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
 
     /// The value of the least key.
     pub fn first(&self) -> Option<&V> {
+        self.first_entry().map(|(_, value)| value)
+    }
+
+    pub(crate) fn first_entry(&self) -> Option<(&K, &V)> {
         let mut node = self.root.as_ref()?;
         loop {
-            match &node[0].1 {
-                Slot::Value(value) => return Some(value),
-                Slot::Child(child) => node = child,
+            match &node[0] {
+                (key, Slot::Value(value)) => return Some((key, value)),
+                (_, Slot::Child(child)) => node = child,
             }
         }
     }
@@ -137,6 +141,11 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
     pub fn remove(&mut self, key: &impl Probe<K>) -> Option<V> {
         // Looking first keeps the nodes shared if the key is absent, as it often is.
         self.get(key)?;
+        self.remove_present(key)
+    }
+
+    /// [`Tree::remove`], for a key that is known to be there.
+    pub(crate) fn remove_present(&mut self, key: &impl Probe<K>) -> Option<V> {
         let root = self.root.as_mut()?;
         let removed = remove_below(root, key)?;
         self.len -= 1;
@@ -197,6 +206,12 @@ pub struct Iter<'a, K, V> {
     root: Option<&'a Node<K, V>>,
     leaf: &'a [Entry<K, V>],
     next_leaf: Option<&'a K>,
+}
+
+impl<K, V> Default for Iter<'_, K, V> {
+    fn default() -> Self {
+        Iter { root: None, leaf: &[], next_leaf: None }
+    }
 }
 
 impl<K, V> Iter<'_, K, V> {

@@ -73,41 +73,52 @@ impl Value {
     /// The entry under `key`, which tells an explicit null from an absent key.
     pub fn entry(&self, key: &str) -> Option<&Value> {
         let entries = self.entries();
-        if entries.len() > SCANNED_ENTRIES {
-            return position(entries, key).ok().map(|at| &entries[at].1);
-        }
-        entries.iter().find(|(each, _)| **each == *key).map(|(_, value)| value)
+        index_of(entries, key).map(|at| &entries[at].1)
     }
 
     /// Follows a dotted path of keys, such as `spec.replicas`.
+    // Inlined, a literal path loses its first key when it is compiled. Most paths have no other.
+    #[inline]
     pub fn at(&self, path: &str) -> &Value {
-        let (mut value, mut path) = (self, path);
-        while let Some((key, deeper)) = split_first_key(path) {
-            let Some(inner) = value.entry(key) else { return NULL };
-            (value, path) = (inner, deeper);
+        match split_first_key(path) {
+            Some((key, deeper)) => self.get(key).follow(deeper),
+            None => self.get(path),
         }
-        value.get(path)
     }
 
+    fn follow(&self, path: &str) -> &Value {
+        let (mut value, mut path) = (self, path);
+        while value.is_map() {
+            let Some((key, deeper)) = split_first_key(path) else { return value.get(path) };
+            (value, path) = (value.get(key), deeper);
+        }
+        NULL
+    }
+
+    #[inline]
     pub fn has(&self, path: &str) -> bool {
         !self.at(path).is_null()
     }
 
     /// The string at `path`, or `""`.
+    #[inline]
     pub fn str_at(&self, path: &str) -> &str {
         self.at(path).str()
     }
 
     /// The integer at `path`, or 0.
+    #[inline]
     pub fn int_at(&self, path: &str) -> i64 {
         self.at(path).int().unwrap_or(0)
     }
 
+    #[inline]
     pub fn bool_at(&self, path: &str) -> bool {
         matches!(self.at(path), Value::Bool(true))
     }
 
     /// The list at `path`, or an empty one.
+    #[inline]
     pub fn items_at(&self, path: &str) -> &[Value] {
         self.at(path).items()
     }
@@ -142,6 +153,7 @@ impl Value {
     }
 
     /// The first item of this list whose `field` is `wanted`, or null.
+    #[inline]
     pub fn find(&self, field: &str, wanted: &str) -> &Value {
         position_of(self.items(), field, wanted).map_or(NULL, |at| &self.items()[at])
     }
@@ -227,14 +239,23 @@ impl Value {
 }
 
 /// The index of the first item whose `field` is `wanted`.
+#[inline]
 pub fn position_of(items: &[Value], field: &str, wanted: &str) -> Option<usize> {
     items.iter().position(|item| item.str_at(field) == wanted)
 }
 
 /// `path.split_once('.')`, without the search that is built for long texts.
+#[inline]
 fn split_first_key(path: &str) -> Option<(&str, &str)> {
-    let dot = path.bytes().position(|byte| byte == b'.')?;
-    Some((&path[..dot], &path[dot + 1..]))
+    let (key, rest) = path.split_at_checked(path.bytes().position(|byte| byte == b'.')?)?;
+    Some((key, rest.strip_prefix('.')?))
+}
+
+fn index_of(entries: &[(Text, Value)], key: &str) -> Option<usize> {
+    if entries.len() > SCANNED_ENTRIES {
+        return position(entries, key).ok();
+    }
+    entries.iter().position(|(each, _)| **each == *key)
 }
 
 fn position(entries: &[(Text, Value)], key: &str) -> Result<usize, usize> {
@@ -250,7 +271,12 @@ impl PartialEq for Value {
             (Value::Float(a), Value::Float(b)) => a == b,
             (Value::Str(a), Value::Str(b)) => Rc::ptr_eq(a, b) || a == b,
             (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a == b,
-            (Value::Map(a), Value::Map(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Value::Map(a), Value::Map(b)) => {
+                let is_same = |((key, a), (other, b)): (&(Text, Value), &(Text, Value))| {
+                    (Rc::ptr_eq(key, other) || key == other) && a == b
+                };
+                Rc::ptr_eq(a, b) || a.len() == b.len() && a.iter().zip(b.iter()).all(is_same)
+            }
             _ => false,
         }
     }
