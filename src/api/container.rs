@@ -1,6 +1,6 @@
 //! What the containers in a pod's spec mean: their commands, probes, hooks, mounts and users.
 
-use super::{Duration, Pod, pod};
+use super::{Duration, Field, Pod, pod};
 use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -73,7 +73,7 @@ fn words(list: &[Value]) -> Vec<String> {
 impl<'a> Pod<'a> {
     /// Init containers first.
     pub(crate) fn containers(self) -> impl Iterator<Item = Container<'a>> {
-        let (inits, mains) = (self.spec().items_at("initContainers"), self.spec().items_at("containers"));
+        let (inits, mains) = (self.0.field(Field::InitContainers).items(), self.0.field(Field::Containers).items());
         (0..inits.len() + mains.len()).map(move |index| {
             let (spec, role) = match inits.get(index) {
                 Some(spec) => (spec, if pod::is_sidecar(spec) { Role::Sidecar } else { Role::Init }),
@@ -88,7 +88,7 @@ impl<'a> Pod<'a> {
     }
 
     pub(crate) fn restart_policy(self) -> RestartPolicy {
-        match self.spec().str_at("restartPolicy") {
+        match self.field(Field::RestartPolicy).str() {
             "Never" => RestartPolicy::Never,
             "OnFailure" => RestartPolicy::OnFailure,
             _ => RestartPolicy::Always,
@@ -117,16 +117,16 @@ impl<'a> Pod<'a> {
 
     /// The grace period of its deletion.
     pub(crate) fn deletion_grace(self) -> Duration {
-        Duration::from_seconds(self.int_at("metadata.deletionGracePeriodSeconds"))
+        Duration::from_seconds(self.field(Field::Metadata).int_at("deletionGracePeriodSeconds"))
     }
 
     pub(crate) fn active_deadline(self) -> Option<Duration> {
-        self.spec().get("activeDeadlineSeconds").int().map(Duration::from_seconds)
+        self.field(Field::ActiveDeadline).int().map(Duration::from_seconds)
     }
 
     /// When a kubelet took it on.
     pub(crate) fn accepted_at(self) -> Option<super::Time> {
-        super::Time::of(self.at("status.startTime"))
+        super::Time::of(self.field(Field::StartTime))
     }
 }
 
@@ -216,7 +216,7 @@ impl<'a> Container<'a> {
     }
 
     pub fn security(self) -> Security {
-        let (own, shared) = (self.spec.get("securityContext"), self.pod.spec().get("securityContext"));
+        let (own, shared) = (self.spec.get("securityContext"), self.pod.field(Field::SecurityContext));
         if own.is_zero() && shared.is_zero() {
             return Security::default();
         }
@@ -232,7 +232,8 @@ impl<'a> Container<'a> {
 
     /// Its entry in the pod's status, or null.
     pub fn status(self) -> ContainerStatus<'a> {
-        self.status_in(self.pod.0.status())
+        let list = if self.role == Role::Main { Field::ContainerStatuses } else { Field::InitContainerStatuses };
+        ContainerStatus(self.pod.0.field(list).find("name", self.name()))
     }
 
     pub fn status_in(self, pod_status: &Value) -> ContainerStatus<'_> {

@@ -8,10 +8,11 @@ use std::fmt;
 use std::ops::Deref;
 use std::rc::Rc;
 
+/// Beside its parts it has the birth of the object that it was taken from, or 0. That is no part of what it equals.
 #[derive(Clone, Debug, Eq)]
-pub struct Key(Rc<KeyParts>);
+pub struct Key(Rc<(KeyParts, u64)>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyParts {
     pub kind: Kind,
     /// Empty for kinds that have none.
@@ -24,12 +25,20 @@ pub struct KeyParts {
 impl Key {
     pub fn new(kind: Kind, namespace: &str, name: &str) -> Key {
         let parts = KeyRef::new(kind, namespace, name);
-        Key(Rc::new(KeyParts {
-            kind,
-            namespace: text::shared(parts.namespace),
-            name: name.into(),
-            digest: parts.digest(),
-        }))
+        let (namespace, digest) = (text::shared(parts.namespace), parts.digest());
+        Key(Rc::new((KeyParts { kind, namespace, name: name.into(), digest }, 0)))
+    }
+
+    pub(super) fn of_birth(mut self, born: u64) -> Key {
+        if self.likely_birth() != born {
+            Rc::make_mut(&mut self.0).1 = born;
+        }
+        self
+    }
+
+    /// Where to look for its object first. Another may have taken its name since.
+    pub(crate) fn likely_birth(&self) -> u64 {
+        self.0.1
     }
 
     pub fn of(kind: Kind, object: &Value) -> Key {
@@ -47,7 +56,7 @@ impl Deref for Key {
     type Target = KeyParts;
 
     fn deref(&self) -> &KeyParts {
-        &self.0
+        &self.0.0
     }
 }
 
@@ -79,7 +88,7 @@ impl<'a> KeyRef<'a> {
     }
 
     pub fn digest(&self) -> u64 {
-        text::digest(text::digest(self.kind.digest(), self.namespace), self.name)
+        text::digest(text::digest(0, self.namespace), self.name)
     }
 
     /// Whether `key` is of this kind and, unless the namespace is empty, in it.

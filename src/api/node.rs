@@ -1,7 +1,7 @@
 //! Which nodes a pod may be on: taints, tolerations and node selection.
 
 use super::view::view;
-use super::{Object, Selector};
+use super::{Field, Object, Selector};
 use crate::map;
 use crate::value::Value;
 use crate::value::quantity::Quantity;
@@ -17,7 +17,6 @@ view! {
     pub(crate) Node(Object) {
         is_cordoned: bool = "spec.unschedulable";
         taints: Vec<Taint<'a>> = "spec.taints";
-        allocatable: &'a Value = "status.allocatable";
     }
 }
 
@@ -28,7 +27,11 @@ view! {
     }
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
+    pub fn allocatable(self) -> &'a Value {
+        self.0.field(Field::Allocatable)
+    }
+
     /// How much of a resource, such as `cpu` or `pods`, its pods may have between them.
     pub fn room_for(self, resource: &str) -> Quantity {
         Quantity::of(self.allocatable().get(resource))
@@ -52,7 +55,7 @@ pub fn is_tolerated(pod_spec: &Value, taint: &Value) -> bool {
 
 /// The node's first taint with one of these effects that the pod does not tolerate.
 pub fn untolerated<'a>(pod_spec: &Value, node: &'a Object, effects: &[&str]) -> Option<&'a Value> {
-    let mut taints = node.items_at("spec.taints").iter();
+    let mut taints = node.spec().items_at("taints").iter();
     taints.find(|taint| effects.contains(&taint.str_at("effect")) && !is_tolerated(pod_spec, taint))
 }
 

@@ -1,7 +1,7 @@
 //! A stored object.
 
+use super::fields::{Field, Places};
 use super::resources::Demands;
-use super::sections::{Section, Sections};
 use super::vitals::Vitals;
 use super::{Key, Kind, Time};
 use crate::map;
@@ -21,11 +21,13 @@ struct Stored {
     value: Value,
     born: u64,
     version: u32,
-    sections: Sections,
+    places: Places,
     uid: Option<Text>,
     node: Option<Text>,
     family: Rc<Family>,
     demands: Demands,
+    /// Going through thousands of pods then need not visit their keys.
+    is_pod: bool,
     is_deleting: bool,
     is_ready: bool,
     is_finished: bool,
@@ -84,37 +86,44 @@ fn text_in(value: &Value) -> Option<Text> {
 impl Object {
     /// `born` is the store's revision at the object's creation.
     pub fn new(key: Key, value: Value, born: u64) -> Object {
-        Object::in_version(key, value, born, 1)
+        Object::in_version(key.of_birth(born), value, born, 1)
     }
 
     fn in_version(key: Key, value: Value, born: u64, version: u32) -> Object {
         let (family, demands) = (Family::of(&key, &value), Demands::of(key.kind, &value));
-        Object::assemble(key, value, born, version, family, demands)
+        Object::assemble(key, Places::of(&value), value, (born, version), family, demands)
     }
 
     /// Its next version.
     #[must_use]
     pub fn revised(&self, value: Value) -> Object {
-        let (key, metadata) = (self.key().clone(), value.get("metadata"));
-        if metadata.get("ownerReferences") != &self.0.family.owners || metadata.get("labels") != self.labels() {
+        let (key, places) = (self.key().clone(), Places::of(&value));
+        let read = |field| places.read(field, &value);
+        if *read(Field::OwnerReferences) != self.0.family.owners || read(Field::Labels) != self.labels() {
             return Object::in_version(key, value, self.born(), self.version() + 1);
         }
-        let demands =
-            if value.get("spec") == self.spec() { self.0.demands } else { Demands::of(key.kind, &value) };
-        Object::assemble(key, value, self.born(), self.version() + 1, self.0.family.clone(), demands)
+        let demands = if read(Field::Spec) == self.spec() { self.0.demands } else { Demands::of(key.kind, &value) };
+        Object::assemble(key, places, value, (self.born(), self.version() + 1), self.0.family.clone(), demands)
     }
 
-    fn assemble(key: Key, value: Value, born: u64, version: u32, family: Rc<Family>, demands: Demands) -> Object {
-        let sections = Sections::of(&value);
-        let [metadata, spec, status] = Section::ALL.map(|section| sections.read(section, &value));
+    fn assemble(
+        key: Key,
+        places: Places,
+        value: Value,
+        (born, version): (u64, u32),
+        family: Rc<Family>,
+        demands: Demands,
+    ) -> Object {
+        let read = |field| places.read(field, &value);
         Object(Rc::new(Stored {
-            uid: text_in(metadata.get("uid")),
-            node: if key.kind == Kind::Pod { text_in(spec.get("nodeName")) } else { None },
-            is_deleting: metadata.has("deletionTimestamp"),
-            is_ready: status.get("conditions").find("type", "Ready").str_at("status") == "True",
-            is_finished: key.kind == Kind::Pod && matches!(status.str_at("phase"), "Succeeded" | "Failed"),
+            uid: text_in(read(Field::Uid)),
+            node: if key.kind == Kind::Pod { text_in(read(Field::NodeName)) } else { None },
+            is_pod: key.kind == Kind::Pod,
+            is_deleting: !read(Field::DeletionTimestamp).is_null(),
+            is_ready: read(Field::Conditions).find("type", "Ready").str_at("status") == "True",
+            is_finished: key.kind == Kind::Pod && matches!(read(Field::Phase).str(), "Succeeded" | "Failed"),
             vitals: OnceCell::new(),
-            sections,
+            places,
             family,
             demands,
             key,
@@ -122,6 +131,11 @@ impl Object {
             born,
             version,
         }))
+    }
+
+    #[inline]
+    pub(crate) fn field(&self, field: Field) -> &Value {
+        self.0.places.read(field, &self.0.value)
     }
 
     pub(super) fn node(&self) -> &str {
@@ -141,7 +155,7 @@ impl Object {
     }
 
     pub fn kind(&self) -> Kind {
-        self.0.key.kind
+        if self.0.is_pod { Kind::Pod } else { self.0.key.kind }
     }
 
     pub fn name(&self) -> &str {
@@ -175,7 +189,7 @@ impl Object {
     }
 
     pub fn generation(&self) -> i64 {
-        self.int_at("metadata.generation")
+        self.field(Field::Generation).int().unwrap_or(0)
     }
 
     /// Whether its controller has seen the latest spec.
@@ -192,7 +206,7 @@ impl Object {
     }
 
     pub fn annotations(&self) -> &Value {
-        self.at("metadata.annotations")
+        self.field(Field::Annotations)
     }
 
     pub fn annotation(&self, key: &str) -> &str {
@@ -293,7 +307,7 @@ impl Object {
             "apiVersion": self.get("apiVersion"),
             "kind": self.get("kind"),
             "name": &self.key().name,
-            "uid": self.at("metadata.uid"),
+            "uid": self.field(Field::Uid),
             "controller": true,
             "blockOwnerDeletion": true,
         }
@@ -306,33 +320,29 @@ impl Object {
             "kind": self.get("kind"),
             "name": self.name(),
             "namespace": self.at("metadata.namespace"),
-            "uid": self.at("metadata.uid"),
+            "uid": self.field(Field::Uid),
         }
     }
 
     /// `spec.replicas`, in the kinds that have it.
     pub fn replicas(&self) -> i64 {
-        self.int_at("spec.replicas")
+        self.field(Field::Replicas).int().unwrap_or(0)
     }
 
     pub(crate) fn spec(&self) -> &Value {
-        self.section(Section::Spec)
+        self.field(Field::Spec)
     }
 
     pub(crate) fn status(&self) -> &Value {
-        self.section(Section::Status)
-    }
-
-    pub(super) fn section(&self, section: Section) -> &Value {
-        self.0.sections.read(section, &self.0.value)
+        self.field(Field::Status)
     }
 
     pub(crate) fn finalizers(&self) -> &Value {
-        self.at("metadata.finalizers")
+        self.field(Field::Finalizers)
     }
 
     pub(crate) fn conditions(&self) -> &[Value] {
-        self.items_at("status.conditions")
+        self.field(Field::Conditions).items()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a pod asks of its place: of the node, of the pods around it, and of the network.
 
 use super::view::{fields, view};
-use super::{Duration, Pod, Selector};
+use super::{Duration, Field, Pod, Selector};
 use crate::value::Value;
 
 fields! {
@@ -19,12 +19,15 @@ fields! {
         pod_anti_affinity: PodAffinity<'a> = "spec.affinity.podAntiAffinity";
         spread_constraints: Vec<PodTerm<'a>> = "spec.topologySpreadConstraints";
         tolerations: Vec<Toleration<'a>> = "spec.tolerations";
-        /// Absent until its kubelet has made its sandbox.
-        address: Option<&'a Value> = "status.podIP";
     }
 }
 
 impl<'a> Pod<'a> {
+    /// Absent until its kubelet has made its sandbox.
+    pub(crate) fn address(self) -> Option<&'a Value> {
+        Some(self.0.field(Field::PodIp)).filter(|address| !address.is_null())
+    }
+
     /// Those of its main containers.
     pub(crate) fn declared_ports(self) -> impl Iterator<Item = DeclaredPort<'a>> {
         self.0.items_at("spec.containers").iter().flat_map(|container| container.items_at("ports")).map(DeclaredPort)

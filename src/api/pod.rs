@@ -1,6 +1,6 @@
 //! What a pod's tree means.
 
-use super::{Duration, Object, Time, conditions};
+use super::{Duration, Field, Object, Time, conditions};
 use crate::value::quantity::Quantity;
 use crate::value::{Value, text};
 
@@ -39,7 +39,7 @@ impl<'a> Pod<'a> {
     }
 
     pub fn phase(self) -> &'a str {
-        self.0.str_at("status.phase")
+        self.0.field(Field::Phase).str()
     }
 
     /// The PersistentVolumeClaims that it mounts.
@@ -79,13 +79,13 @@ impl<'a> Pod<'a> {
 
     /// When it was asked to stop. `deletionTimestamp` is the end of its grace period, not the start.
     pub fn stopping_since(self) -> Option<Time> {
-        let deadline = self.is_deleting().then(|| Time::of(self.at("metadata.deletionTimestamp")))??;
-        Some(deadline + Duration::from_seconds(-self.int_at("metadata.deletionGracePeriodSeconds")))
+        let deadline = self.is_deleting().then(|| Time::of(self.field(Field::DeletionTimestamp)))??;
+        Some(deadline + Duration::from_seconds(-self.field(Field::Metadata).int_at("deletionGracePeriodSeconds")))
     }
 
     /// Those of its init containers first.
     pub fn container_statuses(self) -> impl Iterator<Item = &'a Value> {
-        self.0.items_at("status.initContainerStatuses").iter().chain(self.0.items_at("status.containerStatuses"))
+        self.0.field(Field::InitContainerStatuses).items().iter().chain(self.0.field(Field::ContainerStatuses).items())
     }
 
     pub fn restarts(self) -> i64 {
@@ -94,14 +94,14 @@ impl<'a> Pod<'a> {
 
     /// The two numbers of the READY column.
     pub fn ready_containers(self) -> (usize, usize) {
-        let init_statuses = self.at("status.initContainerStatuses");
-        let sidecars = self.items_at("spec.initContainers").iter().filter(|container| is_sidecar(container));
+        let init_statuses = self.field(Field::InitContainerStatuses);
+        let sidecars = self.field(Field::InitContainers).items().iter().filter(|container| is_sidecar(container));
         let sidecars: Vec<&Value> =
             sidecars.map(|sidecar| init_statuses.find("name", sidecar.str_at("name"))).collect();
-        let statuses = self.items_at("status.containerStatuses").iter().chain(sidecars.iter().copied());
+        let statuses = self.field(Field::ContainerStatuses).items().iter().chain(sidecars.iter().copied());
         (
             statuses.filter(|status| status.bool_at("ready")).count(),
-            self.items_at("spec.containers").len() + sidecars.len(),
+            self.field(Field::Containers).items().len() + sidecars.len(),
         )
     }
 
@@ -120,11 +120,11 @@ impl<'a> Pod<'a> {
                 .into_iter()
                 .find(|r| !r.is_empty())
         };
-        let inits = self.0.items_at("status.initContainerStatuses");
+        let inits = self.0.field(Field::InitContainerStatuses).items();
         let is_done = |status: &Value| status.at("state.terminated.exitCode").int() == Some(0);
-        let specs = self.items_at("spec.initContainers").iter();
+        let specs = self.field(Field::InitContainers).items().iter();
         // A sidecar that has failed is shown as an init container, unless a main container has more to say.
-        let main_reason = self.0.items_at("status.containerStatuses").iter().find_map(reason);
+        let main_reason = self.0.field(Field::ContainerStatuses).items().iter().find_map(reason);
         let is_past_init = main_reason.is_some() && conditions::holds(self.0, "Initialized");
         if let Some(at) = specs
             .zip(inits)

@@ -1,6 +1,6 @@
 //! What is asked of all an owner's pods again and again, so each version of a pod works it out once.
 
-use super::{Object, Time};
+use super::{Field, Object, Pod, Time};
 use crate::value::Text;
 use std::cell::OnceCell;
 
@@ -19,14 +19,14 @@ pub(super) struct Vitals {
 impl Vitals {
     pub fn of(pod: &Object) -> Vitals {
         let statuses =
-            pod.items_at("status.initContainerStatuses").iter().chain(pod.items_at("status.containerStatuses"));
-        let ready = pod.at("status.conditions").find("type", "Ready");
+            Pod(pod).container_statuses();
+        let ready = pod.field(Field::Conditions).find("type", "Ready");
         Vitals {
             created: Time::of(pod.at("metadata.creationTimestamp")).unwrap_or_default(),
             ready_since: Time::of(ready.get("lastTransitionTime")).filter(|_| ready.str_at("status") == "True"),
             restarts: statuses.map(|status| status.int_at("restartCount")).fold(0, i64::saturating_add),
-            deletion_cost: pod.at("metadata.annotations").get(DELETION_COST).str().parse().unwrap_or(0),
-            is_running: pod.str_at("status.phase") == "Running",
+            deletion_cost: pod.annotations().get(DELETION_COST).str().parse().unwrap_or(0),
+            is_running: Pod(pod).phase() == "Running",
             summary: OnceCell::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! Events, thinned as Kubernetes' clients thin them. They stay small structs until somebody lists them.
 
-use crate::api::{Duration, Key, Kind, Object, Time};
+use crate::api::{Duration, Field, Key, Kind, Object, Time};
 use crate::map;
 use crate::value::tree::Tree;
 use crate::value::{Text, sorted, text};
@@ -83,7 +83,7 @@ impl EventLog {
                 first: earlier.map_or(now, |earlier| earlier.first),
                 last: now,
                 about: about.key().clone(),
-                uid: about.at("metadata.uid").text(),
+                uid: about.field(Field::Uid).text(),
                 serial: self.serial,
             }));
             self.bytes += events.last().map_or(0, |event| event.size());

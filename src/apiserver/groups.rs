@@ -102,6 +102,10 @@ impl Groups {
         births.into_iter().flat_map(Tree::iter).map(|(born, ())| born)
     }
 
+    pub fn last_birth(&self, group: Group) -> Option<&u64> {
+        self.rosters.get(&group.lookup())?.births.last_key()
+    }
+
     /// The group's totals and, if its pods have one owner and are all alike, one of them.
     pub fn tally(&self, group: Group) -> (Tally, Option<&Object>) {
         let Some(roster) = self.rosters.get(&group.lookup()) else { return (Tally::default(), None) };

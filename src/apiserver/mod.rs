@@ -35,7 +35,7 @@ pub(crate) use scale::Scale;
 pub use store::Store;
 pub use tally::Tally;
 
-use crate::api::{Definition, Key, Kind, Object, Rules, Time};
+use crate::api::{Definition, Field, Key, Kind, Object, Rules, Time};
 use crate::value::text::hash;
 use crate::value::tree::Tree;
 use crate::value::{Text, Value, sorted};
@@ -239,10 +239,7 @@ impl ApiServer {
 
     /// [`ApiServer::update_status`], given the version that was read and the status alone.
     pub(crate) fn replace_status(&mut self, read: &Object, status: Value) -> ApiResult {
-        let old = match self.store.latest(read) {
-            Some(latest) if latest == read => latest.clone(),
-            _ => self.current(read.key(), read)?,
-        };
+        let old = self.current(read.key(), read)?;
         let mut updated = old.value().clone();
         updated.put("status", status);
         Ok(self.save(&old, updated))
@@ -261,7 +258,7 @@ impl ApiServer {
     /// The stored object, unless `sent` was read from an older version of it.
     fn current(&self, key: &Key, sent: &Value) -> ApiResult {
         let old = self.store.get(key).ok_or_else(|| ApiError::not_found(key))?;
-        let (sent, stored) = (sent.get("metadata"), old.get("metadata"));
+        let (sent, stored) = (sent.get("metadata"), old.field(Field::Metadata));
         let is_stale = |field: &str| !sent.get(field).is_zero() && sent.get(field) != stored.get(field);
         if sent != stored && (is_stale("resourceVersion") || is_stale("uid")) {
             return Err(ApiError::conflict(key));

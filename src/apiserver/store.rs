@@ -46,12 +46,9 @@ impl Store {
     }
 
     pub fn get(&self, key: &Key) -> Option<&Object> {
-        self.objects.get(self.births.get(&key.kind)?.get(key)?)
-    }
-
-    /// [`Store::get`] with this object's key. It tries the object's birth first, which is quicker.
-    pub(crate) fn namesake(&self, object: &Object) -> Option<&Object> {
-        self.latest(object).filter(|latest| latest.key() == object.key()).or_else(|| self.get(object.key()))
+        // Pods that move together lie together by birth, and far apart by name.
+        let likely = Some(key.likely_birth()).filter(|born| *born > 0).and_then(|born| self.objects.get(&born));
+        likely.filter(|it| it.key() == key).or_else(|| self.objects.get(self.births.get(&key.kind)?.get(key)?))
     }
 
     pub(crate) fn has_any(&self, kind: Kind) -> bool {
@@ -91,6 +88,10 @@ impl Store {
     pub fn members(&self, group: Group) -> impl Iterator<Item = &Object> + use<'_> {
         let mut objects = self.objects.iter();
         self.groups.births(group, true).filter_map(move |born| objects.skip_to(born))
+    }
+
+    pub(crate) fn newest(&self, group: Group) -> Option<&Object> {
+        self.objects.get(self.groups.last_birth(group)?)
     }
 
     /// The objects of a kind that `owner` owns, oldest first.

@@ -1,6 +1,6 @@
 //! Counts of pods that the store keeps up to date, so that nobody has to go through them all.
 
-use crate::api::{Kind, Object, Pod};
+use crate::api::{Field, Kind, Object, Pod};
 
 /// Running totals over the unfinished pods of one owner, one node or the cluster.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,7 +34,7 @@ impl Tally {
             milli_cpu: demands.milli_cpu,
             memory: demands.memory,
             repelling: demands.repels.into(),
-            unschedulable: (Pod(pod).node().is_empty() && pod.has("status.conditions")).into(),
+            unschedulable: (Pod(pod).node().is_empty() && !pod.field(Field::Conditions).is_null()).into(),
             finished: 0,
             maker: None,
         }

@@ -1,7 +1,7 @@
 //! One life of a container, from its start to its exit.
 
 use super::files::{Files, Settings};
-use super::images::{self, Image, Reference};
+use super::images::{self, Image};
 use super::log::Log;
 use super::programs::Program;
 use super::tasks::{Allowance, Purpose, Task};
@@ -162,7 +162,7 @@ impl ContainerRuntime<'_> {
     pub fn start(&mut self, container: Container) {
         let Some(words) = self.create(container) else { return };
         let id = ContainerId::from(container);
-        let image = Image::of(&Reference::parse(container.image()));
+        let image = container.listing().image;
         if !image.is_known() && !words.first().is_some_and(|first| self.simulates(id, first)) {
             return self.assume(id);
         }
@@ -190,7 +190,7 @@ impl ContainerRuntime<'_> {
 
     /// Makes a new instance with no process yet. Returns the command that it should run.
     fn create(&mut self, container: Container) -> Option<Vec<String>> {
-        let image = Image::of(&Reference::parse(container.image()));
+        let image = container.listing().image;
         let variables = self.variables_for(container);
         let words =
             image.command_for(variables.expand_all(container.command()), variables.expand_all(container.args()));

@@ -25,9 +25,9 @@ pub(crate) use tasks::{Purpose, Task};
 use crate::api::container::{Container, ProbeKind};
 use crate::api::{Key, Object, Pod, Time};
 use crate::apiserver::Store;
-use crate::value::Text;
 use crate::value::text::scramble;
 use crate::value::tree::Tree;
+use crate::value::{Memo, Text};
 use files::{Disk, Files};
 use std::net::Ipv4Addr;
 use std::rc::Rc;
@@ -81,7 +81,10 @@ impl From<Container<'_>> for ContainerId {
 }
 
 fn pulled_key(node: &str, image: &str) -> (Text, Text) {
-    (images::Reference::parse(image).to_string().into(), node.into())
+    thread_local! {
+        static WHOLE_NAME: Memo<Text, Text> = const { Memo::of(|name| images::Reference::parse(name).to_string().into()) };
+    }
+    (WHOLE_NAME.with(|whole| whole.call(image.into())), node.into())
 }
 
 impl Nodes {

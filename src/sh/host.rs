@@ -239,7 +239,7 @@ pub(crate) struct Launcher<'a> {
 /// Makes `path` absolute and normal.
 pub(crate) fn resolve(folder: &str, path: &str) -> String {
     let start = if path.starts_with('/') { "" } else { folder };
-    let mut resolved = String::new();
+    let mut resolved = String::with_capacity(start.len() + 1 + path.len());
     for name in start.split('/').chain(path.split('/')) {
         match name {
             "" | "." => {}

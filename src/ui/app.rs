@@ -20,16 +20,13 @@ use super::{browser, dock, effects};
 use crate::phrase::tr;
 use crate::workspace::page::State;
 use crate::workspace::panels::Panel;
-use crate::workspace::view::chart::ChartView;
-use crate::workspace::view::comparison::ComparisonView;
 use crate::workspace::view::dialogs::DialogView;
 use crate::workspace::view::editor::EditorView;
-use crate::workspace::view::explanation::{ExplanationView, announcement};
+use crate::workspace::view::explanation::announcement;
+use crate::workspace::view::frame::FrameView;
 use crate::workspace::view::header::{CompactHeaderView, HeaderView, NoticesView};
-use crate::workspace::view::inspector::InspectorView;
-use crate::workspace::view::lesson::{Highlight, LessonView};
+use crate::workspace::view::lesson::Highlight;
 use crate::workspace::view::map::MapView;
-use crate::workspace::view::picture::PictureView;
 use crate::workspace::view::transport::TransportView;
 use std::rc::Rc;
 use yew::prelude::*;
@@ -53,6 +50,7 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
 
     let state = store.state();
     let is_presenting = state.layout.is_presenting;
+    let view = FrameView::of(&state);
     let frame = use_highlight(Highlight::of(&state));
     let context = PageContext { store: store.clone(), language_changes: state.language_changes };
     let announcement = announcement(&state).map(|words| words.to_string()).unwrap_or_default();
@@ -61,6 +59,7 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
             <div
                 ref={frame}
                 class="frame"
+                data-parts={view.parts(&state)}
                 data-highlight={state.highlight().unwrap_or_default()}
                 data-presenting={flag(is_presenting)}
             >
@@ -71,7 +70,7 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
                 } else {
                     <Header view={Rc::new(HeaderView::of(&state))} />
                 }
-                { main(&state) }
+                { main(&state, view) }
                 <div class="lower">
                     { dock::with_panels(&state) }
                 if state.shows(Panel::Map) {
@@ -87,34 +86,31 @@ pub(super) fn App(AppProps { store }: &AppProps) -> Html {
     }
 }
 
-fn main(state: &State) -> Html {
-    let inspector = InspectorView::of(state);
-    // On a slide, the step's sentence has a place of its own.
-    let is_explained = state.shows(Panel::Explanation) && (inspector.is_none() || state.layout.is_presenting);
+fn main(state: &State, view: FrameView) -> Html {
     html! {
         <main>
-            if let Some(view) = LessonView::of(state) {
-                <Lesson view={Rc::new(view)} />
+            if let Some(view) = view.lesson {
+                <Lesson {view} />
             }
             <Editor view={Rc::new(EditorView::of(state))} />
-            if state.shows(Panel::Picture) || state.shows(Panel::Chart) {
+            if view.has_stage {
                 <section class="stage" role="region" aria-label={tr("Cluster")}>
-                    if state.shows(Panel::Picture) {
-                        <Picture view={Rc::new(PictureView::of(&state.playground))} />
+                    if let Some(view) = view.picture {
+                        <Picture {view} />
                     }
-                    if let Some(view) = ChartView::of(state) {
-                        <Chart view={Rc::new(view)} />
+                    if let Some(view) = view.chart {
+                        <Chart {view} />
                     }
                 </section>
             }
-            if let Some(view) = ComparisonView::of(state) {
-                <Comparison view={Rc::new(view)} />
+            if let Some(view) = view.comparison {
+                <Comparison {view} />
             }
-            if let Some(view) = inspector {
-                <Inspector view={Rc::new(view)} />
+            if let Some(view) = view.inspector {
+                <Inspector {view} />
             }
-            if is_explained {
-                <Explanation view={Rc::new(ExplanationView::of(state))} />
+            if let Some(view) = view.explanation {
+                <Explanation {view} />
             }
         </main>
     }

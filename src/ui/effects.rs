@@ -9,7 +9,7 @@ use crate::phrase::Phrase;
 use crate::shell::{Download, File, Reply, WebAnswer};
 use crate::value::Text;
 use crate::value::yaml::{MAX_BYTES, decode_bytes};
-use crate::workspace::page::{Action, DialogAction, Effect, LessonAction};
+use crate::workspace::page::{Action, DialogAction, Effect, LessonAction, Timer};
 use crate::workspace::saving::FileKind;
 use gloo_timers::callback::Timeout;
 use serde::Serialize;
@@ -37,6 +37,7 @@ fn carry_out_one(store: &Store, effect: Effect) {
     match effect {
         Effect::Draw => store.draw(),
         Effect::DrawSoon => draw_soon(store.clone()),
+        Effect::SetTimer(Timer::Slice, _) => dispatch_later(store, Box::pin(next_slice())),
         Effect::SetTimer(timer, delay) => {
             let store = store.clone();
             Timeout::new(delay, move || store.dispatch(Action::Timer(timer))).forget();
@@ -82,6 +83,12 @@ fn carry_out_one(store: &Store, effect: Effect) {
 fn dispatch_later(store: &Store, action: Pin<Box<dyn Future<Output = Action>>>) {
     let store = store.clone();
     spawn_local(async move { store.dispatch(action.await) });
+}
+
+/// A browser stretches a chain of timers to 4 ms each, and to a second in a hidden tab.
+async fn next_slice() -> Action {
+    browser::next_task().await;
+    Action::Timer(Timer::Slice)
 }
 
 fn draw_soon(store: Store) {

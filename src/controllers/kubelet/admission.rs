@@ -1,7 +1,7 @@
 //! The kubelet's own check of a pod that arrives, which matters when `nodeName` has bypassed the scheduler.
 
 use super::plan::Surroundings;
-use crate::api::{Object, Pod, node};
+use crate::api::{Node, Object, Pod, node};
 use crate::apiserver::Group;
 use crate::runtime::Urgency;
 use crate::value::quantity::Quantity;
@@ -19,7 +19,7 @@ pub fn rejection(around: &Surroundings, pod: Pod, node: &Object) -> Option<Rejec
         return None;
     }
     // Pods that a kubelet has not taken on yet count in the tally, so it can only rule a shortage out.
-    let (room, tally) = (node.at("status.allocatable"), around.store.tally(Group::OnNode(node.name())));
+    let (room, tally) = (Node(node).allocatable(), around.store.tally(Group::OnNode(node.name())));
     let shortage = |resource: &str, capacity: i64, all: i64, demand: fn(Pod) -> i64| {
         let requested = Some(demand(pod)).filter(|requested| *requested > 0 && all > capacity)?;
         let neighbours = around.store.members(Group::OnNode(node.name())).map(Pod);

@@ -43,7 +43,7 @@ fn watch(watch: &mut Watch, change: &Change) {
             watch.nodes.close_sandbox(object);
         }
         (Kind::Pod, Some(pod)) => {
-            let pod = cache.namesake(pod).unwrap_or(pod);
+            let pod = cache.get(pod.key()).unwrap_or(pod);
             let is_relabelled =
                 change.before.is_some() && (change.alters(Object::labels) || change.alters(Object::annotations));
             let sandbox = is_relabelled.then(|| watch.nodes.sandbox(pod)).flatten();
@@ -117,7 +117,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         None => cx.remark(say!("Pod {name} needs nothing from its kubelet.", name = key.name)),
     }
     // With nothing written, no watch event will bring the next move.
-    if cx.live().store.namesake(&object) == Some(&object) {
+    if cx.live().store.get(key) == Some(&object) {
         cx.nodes.stir(key);
     }
     Ok(Requeue::Done)

@@ -6,7 +6,6 @@ use crate::api::container::Container;
 use crate::api::{Kind, Pod};
 use crate::apiserver::Store;
 use crate::node::Settings;
-use crate::node::images::{Image, Reference};
 use crate::value::Value;
 
 pub(super) const CONFIG_ERROR: &str = "CreateContainerConfigError";
@@ -33,7 +32,7 @@ pub(super) fn lacks_settings(pod: Pod) -> bool {
 /// The kubelet's message about a container that must not run as root, and would.
 pub(super) fn forbidden_root(container: Container, around: &Surroundings) -> Option<String> {
     let security = Some(container.security()).filter(|it| it.refuses_root && around.rules.runs_containers())?;
-    let (pod, image) = (container.pod, Image::of(&Reference::parse(container.image())));
+    let (pod, image) = (container.pod, container.listing().image);
     let is_simulated = image.is_known() && assumed::behaviour(container, around.environment, around.rules).is_none();
     let problem = match security.user {
         Some(0) => "container's runAsUser breaks non-root policy",

@@ -82,7 +82,7 @@ fn pull(cx: &mut Context, container: Container) {
     if policy == "Never" || !is_new && policy != "Always" {
         return cx.event(&pod, "Pulled", &format!("Container image \"{image}\" already present on machine"));
     }
-    let bytes = Image::of(&Reference::parse(image)).bytes;
+    let bytes = container.listing().image.bytes;
     cx.event(&pod, "Pulling", &format!("Pulling image \"{image}\""));
     let pulled =
         format!("Successfully pulled image \"{image}\" in 1s (1s including waiting). Image size: {bytes} bytes.");

@@ -3,9 +3,8 @@
 use super::plan::{MOMENT, Planner, START_TIME, Surroundings, whole_second};
 use super::{assumed, needs, probes, stops};
 use crate::api::container::{Container, Hook, ProbeKind, RestartPolicy};
-use crate::api::pod::is_image_name;
 use crate::api::{Duration, Time};
-use crate::node::images::{Image, Reference};
+use crate::node::images::Listing;
 use crate::node::{ExitReason, Instance, Purpose, Stage, StopCause};
 use crate::runtime::{ImageBehaviour, Urgency};
 use crate::value::Value;
@@ -101,11 +100,12 @@ fn next_start(container: Container, accepted: Time, around: &Surroundings) -> Op
     let block = |new_reason, message| {
         if reason == new_reason { None } else { soon(Transition::Block(new_reason, message), due) }
     };
-    if !is_image_name(image) {
+    let listing = container.listing();
+    if !listing.is_well_formed {
         let why = format!("couldn't parse image name \"{image}\": invalid reference format");
         return block("InvalidImageName", format!("Failed to apply default image tag \"{image}\": {why}"));
     }
-    if lacks_image(container, around) {
+    if lacks_image(container, listing, around) {
         let tried = Time(around.notes.int_at("tried"));
         return match reason {
             _ if container.pull_policy() == "Never" => block(
@@ -132,16 +132,15 @@ fn next_start(container: Container, accepted: Time, around: &Surroundings) -> Op
 }
 
 /// Whether the node neither has the image, as far as the pull policy lets that count, nor can get it.
-fn lacks_image(container: Container, around: &Surroundings) -> bool {
+fn lacks_image(container: Container, listing: Listing, around: &Surroundings) -> bool {
     let (image, policy) = (container.image(), container.pull_policy());
     let set_to = around.environment.image_override(image);
     if !around.rules.runs_containers() {
         return set_to == Some(ImageBehaviour::Missing);
     }
-    let reference = Reference::parse(image);
-    let is_missing = set_to.map_or_else(|| Image::is_missing(&reference), |it| it == ImageBehaviour::Missing);
+    let is_missing = set_to.map_or(listing.is_missing, |it| it == ImageBehaviour::Missing);
     // An image that we do not know and that is never pulled has been put on the node by hand, we assume.
-    let cannot_pull = is_missing || policy == "Never" && set_to.is_none() && Image::of(&reference).is_known();
+    let cannot_pull = is_missing || policy == "Never" && set_to.is_none() && listing.image.is_known();
     cannot_pull && (policy == "Always" || !around.nodes.has_pulled(container.pod.node(), image))
 }
 

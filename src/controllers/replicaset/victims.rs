@@ -3,6 +3,7 @@
 use crate::api::{Object, Pod, Time};
 use crate::phrase::Phrase;
 use crate::say;
+use crate::value::text::digest;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
@@ -37,17 +38,19 @@ fn explain(rule: Option<usize>) -> Phrase {
 }
 
 /// The `count` pods to delete, and the rule that parted the last of them from the first to stay.
-pub fn choose(pods: &[&Object], relatives: &[&Object], count: usize, now: Time) -> (Vec<Object>, Option<Phrase>) {
+pub fn choose<'a>(pods: &[&'a Object], relatives: &[&'a Object], count: usize, now: Time) -> (Vec<Object>, Option<Phrase>) {
     if count >= pods.len() {
         return (pods.iter().copied().cloned().collect(), None);
     }
+    // With its digest first, a node's name is compared only once.
+    let place = |pod: &'a Object| (digest(0, Pod(pod).node()), Pod(pod).node());
     let mut crowding = BTreeMap::new();
     for relative in relatives {
-        *crowding.entry(Pod(relative).node()).or_insert(0) += 1;
+        *crowding.entry(place(relative)).or_insert(0) += 1;
     }
     // Among equals the newest goes, and that is the last.
-    let entry = |(index, pod): (usize, &&Object)| {
-        let neighbours = crowding.get(Pod(pod).node()).copied().unwrap_or(0);
+    let entry = |(index, pod): (usize, &&'a Object)| {
+        let neighbours = crowding.get(&place(pod)).copied().unwrap_or(0);
         (Reverse(rank(Pod(pod), neighbours, now)), index)
     };
     let mut line: BinaryHeap<_> = pods.iter().enumerate().map(entry).collect();

@@ -4,7 +4,7 @@ use super::Refusal;
 use super::topology::Topology;
 use crate::api::node::{self, UNSCHEDULABLE};
 use crate::api::{Claim, Kind, Node, Object, Pod, Rules, pod};
-use crate::apiserver::{Group, Store};
+use crate::apiserver::{Group, Store, Tally};
 use crate::phrase::Arg;
 
 use crate::value::quantity::Quantity;
@@ -21,6 +21,21 @@ pub struct Candidate<'a> {
     is_choosy: bool,
 }
 
+/// A node that can take the pod, and what it holds already.
+pub struct Offer<'a> {
+    pub node: &'a Object,
+    pub milli_cpu: i64,
+    pub pods: i64,
+}
+
+/// A resource of which a node has too little free.
+struct Lack<'a> {
+    resource: &'a str,
+    wanted: Quantity,
+    free: Quantity,
+    capacity: Quantity,
+}
+
 fn host_ports(pod: Pod) -> Vec<i64> {
     pod.declared_ports().filter_map(|port| port.on_host()).collect()
 }
@@ -35,13 +50,24 @@ impl<'a> Candidate<'a> {
                 requests.push((resource, pod::total(pod.spec(), "requests", resource)));
             }
         }
+        requests.retain(|(_, wanted)| wanted.millis() > 0);
         let is_choosy = pod.node_selector().is_some() || pod.affinity().is_some();
         Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(pod), is_choosy }
     }
 
     /// Whether [`Candidate::refusals`] would be empty.
     pub fn fits(&self, node: &Object) -> bool {
-        self.topology.allows(node) && self.forbidden(node).is_none() && self.shortages(node).is_empty()
+        self.offer_of(node).is_some()
+    }
+
+    /// `None` unless the pod fits there.
+    pub fn offer_of<'n>(&self, node: &'n Object) -> Option<Offer<'n>> {
+        if !self.topology.allows(node) || self.forbidden(node).is_some() {
+            return None;
+        }
+        let tally = self.store.tally(Group::OnNode(node.name()));
+        let has_room = tally.pods < Node(node).most_pods() && self.lacks(node, &tally).next().is_none();
+        has_room.then_some(Offer { node, milli_cpu: tally.milli_cpu, pods: tally.pods })
     }
 
     /// Empty if the node can take the pod. Only a lack of resources can give several.
@@ -94,9 +120,25 @@ impl<'a> Candidate<'a> {
                 say!("it holds {most:pod} already, which is its limit", most),
             ));
         }
-        for (resource, wanted) in self.requests.iter().filter(|(_, wanted)| wanted.millis() > 0) {
+        for Lack { resource, wanted, free, capacity } in self.lacks(node, &tally) {
+            let is_about_others = !wanted.exceeds(capacity);
+            let [wanted, free, capacity] = [wanted, free, capacity].map(|amount| Arg::Amount(amount.to_string().into()));
+            let explanation = say!(
+                "the pod requests {wanted} of {resource}, and {free} of its {capacity} is free",
+                wanted,
+                resource,
+                free,
+                capacity
+            );
+            shortages.push(Refusal { is_about_others, ..Refusal::new(&format!("Insufficient {resource}"), explanation) });
+        }
+        shortages
+    }
+
+    fn lacks(&self, node: &Object, tally: &Tally) -> impl Iterator<Item = Lack<'a>> {
+        self.requests.iter().filter_map(move |&(resource, wanted)| {
             let capacity = Node(node).room_for(resource);
-            let free = match *resource {
+            let free = match resource {
                 "cpu" => Quantity::from_millis(capacity.millis().saturating_sub(tally.milli_cpu)),
                 "memory" => Quantity::from_bytes(capacity.units().saturating_sub(tally.memory)),
                 _ => {
@@ -106,24 +148,8 @@ impl<'a> Candidate<'a> {
                     )
                 }
             };
-            if wanted.exceeds(free) {
-                let is_about_others = !wanted.exceeds(capacity);
-                let [wanted, free, capacity] =
-                    [*wanted, free, capacity].map(|amount| Arg::Amount(amount.to_string().into()));
-                let explanation = say!(
-                    "the pod requests {wanted} of {resource}, and {free} of its {capacity} is free",
-                    wanted,
-                    resource,
-                    free,
-                    capacity
-                );
-                shortages.push(Refusal {
-                    is_about_others,
-                    ..Refusal::new(&format!("Insufficient {resource}"), explanation)
-                });
-            }
-        }
-        shortages
+            wanted.exceeds(free).then_some(Lack { resource, wanted, free, capacity })
+        })
     }
 }
 

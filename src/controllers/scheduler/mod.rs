@@ -13,7 +13,7 @@ use crate::runtime::{Context, Controller, Pace, Requeue, Urgency, Watch};
 use crate::say;
 use crate::value::sorted;
 use crate::value::text::join;
-use filter::Candidate;
+use filter::{Candidate, Offer};
 pub use refusal::Refusal;
 
 /// In a large cluster it stops looking once it has this many nodes to choose from.
@@ -103,10 +103,10 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     }
     let candidate = Candidate::new(&store, Pod(&pod), cx.rules);
     let nominated = Pod(&pod).nominated_node().and_then(|name| nodes.iter().find(|node| node.name() == name));
-    let (fitting, refused) = match nominated.filter(|node| candidate.fits(node)) {
-        Some(node) => {
-            cx.reason(say!("It tries {node} first, where pods were preempted for it.", node = node.name()));
-            (vec![node], Vec::new())
+    let (fitting, refused) = match nominated.and_then(|node| candidate.offer_of(node)) {
+        Some(offer) => {
+            cx.reason(say!("It tries {node} first, where pods were preempted for it.", node = offer.node.name()));
+            (vec![offer], Vec::new())
         }
         None => search(&candidate, &nodes),
     };
@@ -121,6 +121,10 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     let mut bound = pod.with("spec.nodeName", &node.key().name);
     conditions::set(&mut bound, conditions::new("PodScheduled", "True", "", "", cx.now()));
     bound.slot("status").share();
+    // The pods of one template on one node keep one spec in memory.
+    if let Some(twin) = store.newest(Group::OnNode(node.name())).filter(|it| it.spec() == bound.get("spec")) {
+        bound.put("spec", twin.spec().clone());
+    }
     drop(candidate);
     drop(store);
     cx.writer()?.bind(key, bound)?;
@@ -130,7 +134,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
 }
 
 /// The nodes that fit, and those that were refused on the way: all of them if none fits, else at least the first few.
-fn search<'a>(candidate: &Candidate, nodes: &'a [Object]) -> (Vec<&'a Object>, Vec<&'a Object>) {
+fn search<'a>(candidate: &Candidate, nodes: &'a [Object]) -> (Vec<Offer<'a>>, Vec<&'a Object>) {
     // Each search starts somewhere else, so that a large cluster fills evenly.
     let start = match nodes.len() {
         ..=ENOUGH_NODES => 0,
@@ -139,15 +143,15 @@ fn search<'a>(candidate: &Candidate, nodes: &'a [Object]) -> (Vec<&'a Object>, V
     let in_turn = nodes[start..].iter().chain(&nodes[..start]);
     let pin =
         node::pinned_to(candidate.pod.spec()).and_then(|name| nodes.binary_search_by(|it| it.name().cmp(name)).ok());
-    if let Some(only) = pin.map(|at| &nodes[at]).filter(|node| candidate.fits(node)) {
-        return (vec![only], in_turn.filter(|node| node.born() != only.born()).take(MOST_EXPLAINED).collect());
+    if let Some(only) = pin.and_then(|at| candidate.offer_of(&nodes[at])) {
+        let others = in_turn.filter(|node| node.born() != only.node.born()).take(MOST_EXPLAINED).collect();
+        return (vec![only], others);
     }
-    let (mut fitting, mut refused) = (Vec::new(), Vec::new());
+    let (mut fitting, mut refused) = (Vec::with_capacity(ENOUGH_NODES), Vec::new());
     for node in in_turn {
-        if candidate.fits(node) {
-            fitting.push(node)
-        } else {
-            refused.push(node)
+        match candidate.offer_of(node) {
+            Some(offer) => fitting.push(offer),
+            None => refused.push(node),
         }
         if fitting.len() == ENOUGH_NODES {
             break;

@@ -1,6 +1,6 @@
 //! Choosing among the nodes that fit. The real scheduler adds up weighted scores; this takes the same wishes in turn.
 
-use super::filter::Candidate;
+use super::filter::{Candidate, Offer};
 use crate::api::node;
 use crate::api::{Object, Pod};
 use crate::apiserver::Group;
@@ -11,25 +11,24 @@ use crate::say;
 /// With more siblings than this, spreading by load spreads them as well, and costs less to work out.
 const MOST_SIBLINGS: i64 = 50;
 
-pub fn best(candidate: &Candidate, fitting: &[&Object]) -> Option<(Object, Phrase)> {
+pub fn best(candidate: &Candidate, fitting: &[Offer]) -> Option<(Object, Phrase)> {
     let (store, pod) = (candidate.store, candidate.pod);
     let owner = pod.controller_uid();
     let file = |other: &Object| Vec::from_iter(other.is_active().then(|| Class::of("node", Pod(other).node()).entry()));
     let siblings = (store.tally(Group::OwnedBy(owner)).pods <= MOST_SIBLINGS)
         .then(|| store.index(Scope::PodsOf(owner), Query::new("siblings", &[]), &file));
     let wishes = pod.node_preferences();
-    let costs = |node: &Object| {
+    let costs = |&Offer { node, milli_cpu, pods }: &Offer| {
         let granted = wishes.iter().filter(|wish| node::matches_term(wish.node_term(), node));
-        let tally = store.tally(Group::OnNode(node.name()));
         [
             node::untolerated(pod.spec(), node, &["PreferNoSchedule"]).is_some().into(),
             -granted.map(|wish| wish.weight()).sum::<i64>() - candidate.topology.preference(node),
             siblings.as_ref().map_or(0, |it| it.size(&Class::of("node", &node.key().name)) as i64),
-            tally.milli_cpu,
-            tally.pods,
+            milli_cpu,
+            pods,
         ]
     };
-    let scored: Vec<([i64; 5], &Object)> = fitting.iter().map(|node| (costs(node), *node)).collect();
+    let scored: Vec<([i64; 5], &Object)> = fitting.iter().map(|offer| (costs(offer), offer.node)).collect();
     let (lowest, winner) = scored.iter().min_by_key(|(costs, _)| *costs)?;
     let (count, node) = (fitting.len(), winner.name());
     let why = match (0..lowest.len()).find(|wish| scored.iter().any(|(costs, _)| costs[*wish] != lowest[*wish])) {

@@ -29,7 +29,8 @@ pub(super) struct Place {
 
 pub(super) fn mount_point(mount: Mount<'_>) -> Cow<'_, str> {
     let path = mount.path();
-    let is_normal = path.starts_with('/') && !path.ends_with('/') && !path.contains("/.") && !path.contains("//");
+    let has_detour = path.as_bytes().windows(2).any(|pair| matches!(pair, [b'/', b'.' | b'/']));
+    let is_normal = path.starts_with('/') && !path.ends_with('/') && !has_detour;
     if is_normal { path.into() } else { resolve("/", path).into() }
 }
 

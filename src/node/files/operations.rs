@@ -165,7 +165,8 @@ impl ContainerRuntime<'_> {
     }
 
     fn check_folder_of(&self, id: ContainerId, path: &str, place: &Place) -> Result<(), FileError> {
-        let folder = self.metadata(id, parent(path))?;
+        let above = self.locate(id, parent(path))?;
+        let folder = self.describe(id, parent(path), &above)?;
         if !folder.is_folder {
             return Err(FileError::NotFolder);
         }
@@ -173,17 +174,16 @@ impl ContainerRuntime<'_> {
             return Err(FileError::ReadOnly);
         }
         // A volume's top folder is open to all, also once a file has been put there.
-        let is_top_of_volume = self.locate(id, parent(path))?.is_mount_point;
-        if is_top_of_volume { Ok(()) } else { self.check_access(id, folder, WRITE) }
+        if above.is_mount_point { Ok(()) } else { self.check_access(id, folder, WRITE) }
     }
 
     fn check_access(&self, id: ContainerId, metadata: Metadata, right: u32) -> Result<(), FileError> {
         let Owner { user, group } = self.user(id);
-        let volume_group = self.spec(id).and_then(|container| container.security().volume_group);
+        let volume_group = || self.spec(id).and_then(|container| container.security().volume_group);
         let rights = match () {
             () if user == 0 => right,
             () if user == metadata.user => metadata.mode >> 6,
-            () if group == metadata.group || volume_group == Some(metadata.group) => metadata.mode >> 3,
+            () if group == metadata.group || volume_group() == Some(metadata.group) => metadata.mode >> 3,
             () => metadata.mode,
         };
         if rights & right == 0 { Err(FileError::Denied) } else { Ok(()) }

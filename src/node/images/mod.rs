@@ -5,6 +5,7 @@ mod bases;
 mod databases;
 mod echo;
 pub(super) mod httpd;
+mod listing;
 mod nginx;
 mod perl;
 mod reference;
@@ -12,6 +13,7 @@ mod samples;
 mod search;
 
 pub(crate) use bases::Base;
+pub(crate) use listing::Listing;
 pub(crate) use reference::Reference;
 pub(super) use search::Availability;
 

@@ -113,6 +113,16 @@ impl<K: Ord + Clone, V: Clone> Tree<K, V> {
         }
     }
 
+    pub(crate) fn last_key(&self) -> Option<&K> {
+        let mut node = self.root.as_ref()?;
+        loop {
+            match node.last()? {
+                (key, Slot::Value(_)) => return Some(key),
+                (_, Slot::Child(child)) => node = child,
+            }
+        }
+    }
+
     pub fn iter(&self) -> Iter<'_, K, V> {
         let mut iter = Iter { root: self.root.as_ref(), leaf: &[], next_leaf: None };
         iter.descend(|_| Ok(0));

@@ -12,8 +12,7 @@ use std::collections::VecDeque;
 
 /// How long the cluster may run before the browser gets a turn, in milliseconds.
 pub(super) const SLICE: f64 = 10.0;
-/// Nobody watches a long run step by step, so it takes longer slices, and is drawn only this often.
-const LONG_SLICE: f64 = 40.0;
+/// Nobody watches a long run step by step, so it is drawn only this often.
 const LONG_FRAME: f64 = 500.0;
 
 #[derive(Default)]
@@ -90,10 +89,9 @@ impl State {
     pub(super) fn run_slice(&mut self) {
         if self.can_advance() && !self.tasks.is_scheduled {
             let start = (self.clock)();
-            let slice = if self.is_long_run() { LONG_SLICE } else { SLICE };
             loop {
                 self.advance();
-                if !self.can_advance() || (self.clock)() - start >= slice {
+                if !self.can_advance() || (self.clock)() - start >= SLICE {
                     break;
                 }
             }

@@ -5,14 +5,15 @@ use crate::phrase::set_language;
 use crate::workspace::{Pane, saving};
 
 pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
-    let is_slice = action == Action::Timer(Timer::Slice);
-    let is_exec = matches!(action, Action::Exec(..));
+    let is_slice = matches!(action, Action::Timer(Timer::Slice) | Action::Exec(..));
+    // A draw that follows long work gets a task of its own, so that the two together do not hold the page up.
+    let is_long = is_slice || action == Action::Timer(Timer::Play);
     state.accept(action);
     state.run_slice();
     if !is_slice || state.take_frame() {
         state.catch_up();
-        let has_caller = is_exec || state.effects.iter().any(|effect| matches!(effect, Effect::Reply(..)));
-        state.emit(if has_caller { Effect::DrawSoon } else { Effect::Draw });
+        let has_caller = state.effects.iter().any(|effect| matches!(effect, Effect::Reply(..)));
+        state.emit(if is_long || has_caller { Effect::DrawSoon } else { Effect::Draw });
     }
     state.schedule_slice();
     state.schedule_play();

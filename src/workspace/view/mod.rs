@@ -10,6 +10,7 @@ pub mod dialogs;
 pub mod dock;
 pub mod editor;
 pub mod explanation;
+pub mod frame;
 pub mod header;
 pub mod inspector;
 pub mod lesson;

@@ -1,11 +1,13 @@
 //! How nginx answers a request: it picks a server and a location, then returns, passes on, or reads a file.
 
 use super::config::Block;
+use crate::api::Time;
 use crate::node::images::httpd::content_type;
 use crate::node::log::{Stamp, WHEN, Words};
 use crate::node::network::{Origin, Reply, Request, Response};
 use crate::node::programs::Visit;
 use crate::sh::{FileError, resolve};
+use crate::value::Memo;
 use std::net::SocketAddrV4;
 
 /// A request that proxies have passed on this often is going round in circles.
@@ -32,7 +34,10 @@ pub(super) fn answer(visit: &mut Visit) -> Reply {
     let server = visit.server;
     let Some(scopes) = scopes(Block(&server.settings), visit) else { return error_page(visit, 404).into() };
     let mut response = respond(visit, &scopes).unwrap_or_else(|status| error_page(visit, status));
-    let date = visit.runtime.now.long().replace("+0000", "GMT");
+    thread_local! {
+        static DATE: Memo<Time, String> = const { Memo::of(|now| now.long().replace("+0000", "GMT")) };
+    }
+    let date = DATE.with(|date| date.call(visit.runtime.now));
     response.headers.splice(0..0, [("Server", signature(visit)), ("Date", date)]);
     response.headers.push(("Connection", "keep-alive".into()));
     if scopes.word("access_log") == Some("off") {
