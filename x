@@ -80,7 +80,8 @@ need_control_plane() {
     fail "cannot install Kubernetes 1.34.3: that needs micromamba"
 }
 
-build_site() { trunk build --release --offline; }
+BUILD_SITE=(trunk build --release --offline)
+build_site() { "${BUILD_SITE[@]}"; }
 
 lint() {
   need_python_tools
@@ -112,6 +113,10 @@ build)
   ;;
 test)
   need_site_tools
+  # Most of its time is spent on one core, and so is that of the installs and checks beside it.
+  "${BUILD_SITE[@]}" &
+  site_build=$!
+  trap 'kill $site_build 2>/dev/null || true' EXIT
   need_browser
   need_other_browsers
   need_mdbook
@@ -120,7 +125,8 @@ test)
   cargo test
   tests/installs.sh
   CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=tests/wasm-runner.sh cargo test --target $WASM --test wasm
-  build_site
+  wait $site_build
+  trap - EXIT
   node --test --test-concurrency=1 tests/browser/*.test.js
   ;;
 sites)

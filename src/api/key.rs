@@ -88,7 +88,7 @@ impl<'a> KeyRef<'a> {
     }
 
     pub fn digest(&self) -> u64 {
-        text::digest(text::digest(0, self.namespace), self.name)
+        text::digest(text::digest(self.kind.digest(), self.namespace), self.name)
     }
 
     /// Whether `key` is of this kind and, unless the namespace is empty, in it.
@@ -99,7 +99,15 @@ impl<'a> KeyRef<'a> {
 
 impl Probe<Key> for KeyRef<'_> {
     fn compare(&self, key: &Key) -> Ordering {
-        (self.kind, self.namespace, self.name).cmp(&(key.kind, &key.namespace, &key.name))
+        // Stored keys share the text of their namespace.
+        let by_namespace = || {
+            if std::ptr::eq(self.namespace, &*key.namespace) {
+                Ordering::Equal
+            } else {
+                self.namespace.cmp(&key.namespace)
+            }
+        };
+        self.kind.cmp(&key.kind).then_with(by_namespace).then_with(|| self.name.cmp(&key.name))
     }
 }
 

@@ -138,7 +138,6 @@ impl Kind {
         Kind::BUILT_IN.iter().copied().find(|kind| kind.name() == name)
     }
 
-    #[doc(hidden)]
     pub fn digest(self) -> u64 {
         let Kind::Custom(names) = self else { return digest(0, self.plural()) };
         [names.kind, names.plural, names.api_version].into_iter().fold(names.scope as u64, digest)

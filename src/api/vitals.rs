@@ -18,8 +18,7 @@ pub(super) struct Vitals {
 
 impl Vitals {
     pub fn of(pod: &Object) -> Vitals {
-        let statuses =
-            Pod(pod).container_statuses();
+        let statuses = Pod(pod).container_statuses();
         let ready = pod.field(Field::Conditions).find("type", "Ready");
         Vitals {
             created: Time::of(pod.at("metadata.creationTimestamp")).unwrap_or_default(),

@@ -65,7 +65,11 @@ impl Store {
     }
 
     pub fn find(&self, kind: Kind, namespace: &str, name: &str) -> Option<&Object> {
-        self.objects.get(self.births.get(&kind)?.find(&KeyRef::new(kind, namespace, name))?)
+        self.born_at(self.birth_of(kind, namespace, name)?)
+    }
+
+    pub(crate) fn birth_of(&self, kind: Kind, namespace: &str, name: &str) -> Option<u64> {
+        self.births.get(&kind)?.find(&KeyRef::new(kind, namespace, name)).copied()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {

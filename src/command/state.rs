@@ -92,7 +92,7 @@ impl ShellState {
     /// All that a command can depend on, apart from the cluster and the files.
     pub fn settings(&self) -> Value {
         let names = |names: &[Text]| (!names.is_empty()).then(|| Value::list(names));
-        let own = map! {
+        let mut settings = map! {
             "namespace": &self.namespace,
             "proxyPort": self.proxy_port,
             "connections": self.connections.to_value(),
@@ -101,7 +101,8 @@ impl ShellState {
             "draws": Value::from(self.draws).nonzero(),
             "fetched": &self.fetched,
         };
-        Value::from_entries([own.entries(), self.shell.to_value().entries()].concat())
+        self.shell.to_value().entries().iter().for_each(|(key, value)| settings.put(key, value.clone()));
+        settings
     }
 
     pub fn restore_settings(&mut self, settings: &Value) {

@@ -130,7 +130,14 @@ impl ContainerRuntime<'_> {
     }
 
     /// Logs the requests of a probe that keeps passing from `first` on, without running it.
-    pub fn log_probes_from(&mut self, id: ContainerId, kind: ProbeKind, answer: &Answer, first: Time, period: Duration) {
+    pub fn log_probes_from(
+        &mut self,
+        id: ContainerId,
+        kind: ProbeKind,
+        answer: &Answer,
+        first: Time,
+        period: Duration,
+    ) {
         if let Some((words, instance)) = answer.logged.clone().zip(self.nodes.instance_mut(id)) {
             instance.log.start_repeating(kind as usize, words, first, period);
         }

@@ -1,6 +1,6 @@
 //! A work queue. It holds a key once, however many changes have asked for it.
 
-use crate::api::{Key, Time};
+use crate::api::{Key, Kind, Time};
 use crate::apiserver::Change;
 use crate::phrase::Phrase;
 use crate::value::tree::Tree;
@@ -47,12 +47,23 @@ pub struct Item {
 #[derive(Clone, Default, PartialEq)]
 pub struct WorkQueue {
     items: Tree<Turn, Rc<Item>>,
-    /// Each item's place, after the digest of its key. It holds no pointers, so history copies its nodes cheaply.
+    /// Each item's place, after the number of its key. It holds no pointers, so history copies its nodes cheaply.
     places: Tree<(u64, Turn), ()>,
+    numbers_pods_by_birth: bool,
     by_urgency: [usize; 3],
 }
 
 impl WorkQueue {
+    /// For a controller that forgets each pod when it goes, and so never takes one for a later pod of the same name.
+    /// Pods that move together then lie together, and a step visits few of the nodes of `places`.
+    pub(super) fn of_particular_pods() -> WorkQueue {
+        WorkQueue { numbers_pods_by_birth: true, ..WorkQueue::default() }
+    }
+
+    fn number(&self, key: &Key) -> u64 {
+        if self.numbers_pods_by_birth && key.kind == Kind::Pod { key.likely_birth() } else { key.digest }
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }
@@ -73,14 +84,19 @@ impl WorkQueue {
         self.find(key).map(|(_, item)| item)
     }
 
-    /// Two keys can share a digest, so the item has the last word.
+    /// Two keys can share a number, so the item has the last word.
     fn find(&self, key: &Key) -> Option<(Turn, &Item)> {
         if self.is_empty() {
             return None;
         }
-        let mut places = self.places.iter_from(&(key.digest, (i64::MIN, 0)));
+        let number = self.number(key);
+        // A key that was not taken from its pod has no birth.
+        if number == 0 {
+            return self.items.iter().find(|(_, item)| item.key == *key).map(|(place, item)| (*place, &**item));
+        }
+        let mut places = self.places.iter_from(&(number, (i64::MIN, 0)));
         loop {
-            let (&(_, place), ()) = places.next().filter(|((digest, _), ())| *digest == key.digest)?;
+            let (&(_, place), ()) = places.next().filter(|((each, _), ())| *each == number)?;
             if let Some(item) = self.items.get(&place).filter(|item| item.key == *key) {
                 return Some((place, item));
             }
@@ -104,7 +120,7 @@ impl WorkQueue {
 
     /// [`WorkQueue::insert`], for a key that is known not to be queued.
     pub(super) fn insert_absent(&mut self, place: Turn, item: Item) {
-        self.places.insert((item.key.digest, place), ());
+        self.places.insert((self.number(&item.key), place), ());
         self.by_urgency[item.patience as usize] += 1;
         self.items.insert(place, Rc::new(item));
     }
@@ -132,7 +148,7 @@ impl WorkQueue {
 
     fn vacate(&mut self, place: Turn) -> Option<Item> {
         let item = self.items.remove_present(&place)?;
-        self.places.remove_present(&(item.key.digest, place));
+        self.places.remove_present(&(self.number(&item.key), place));
         self.by_urgency[item.patience as usize] -= 1;
         Some(Rc::unwrap_or_clone(item))
     }

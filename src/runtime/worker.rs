@@ -53,7 +53,7 @@ pub struct Run {
 
 impl Worker {
     pub fn new(controller: &'static Controller) -> Worker {
-        let (queue, timers, memories) = Default::default();
+        let queue = if controller.pace == Pace::Last { WorkQueue::of_particular_pods() } else { WorkQueue::default() };
         Worker {
             controller,
             is_paused: false,
@@ -62,9 +62,9 @@ impl Worker {
             settings: Value::Null,
             rules: Rules::default(),
             nodes: Nodes::default(),
+            timers: queue.clone(),
             queue,
-            timers,
-            memories,
+            memories: Memories::default(),
             lag: None,
         }
     }
@@ -252,7 +252,14 @@ impl Worker {
         }
     }
 
-    fn reconcile(&mut self, item: Item, is_heard: bool, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Run {
+    fn reconcile(
+        &mut self,
+        item: Item,
+        is_heard: bool,
+        api: &mut ApiServer,
+        environment: &Environment,
+        sequence: &mut u64,
+    ) -> Run {
         let (key, now) = (&item.key, api.now);
         let mut context = Context {
             api,

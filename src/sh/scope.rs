@@ -150,23 +150,23 @@ impl Scope {
     /// As a map for saved work. What is empty is left out, and so is the folder if it is `home`.
     pub fn to_value(&self, home: &str) -> Value {
         let variables = self.variables.entries();
-        let names_of = |has: fn(&Variable) -> bool| -> Vec<Value> {
-            variables.iter().filter(|(_, variable)| has(variable)).map(|(name, _)| name.into()).collect()
+        let list = |items: Vec<Value>| (!items.is_empty()).then_some(items);
+        let table = |entries: Vec<_>| (!entries.is_empty()).then(|| Value::from_entries(entries));
+        let names_of = |has: fn(&Variable) -> bool| {
+            list(variables.iter().filter(|(_, variable)| has(variable)).map(|(name, _)| name.into()).collect())
         };
         let values = variables.iter().filter_map(|(name, it)| Some((name.clone(), it.value.as_ref()?.into())));
-        let functions: Vec<Value> = self.functions.entries().iter().map(|(_, it)| (&it.source).into()).collect();
+        let functions = self.functions.entries().iter().map(|(_, it)| (&it.source).into());
         let aliases = self.aliases.entries().iter().map(|(name, text)| (name.clone(), text.into()));
-        let all = map! {
-            "variables": Value::from_entries(values.collect()),
+        map! {
+            "variables": table(values.collect()),
             "exported": names_of(|variable| variable.is_exported),
             "readOnly": names_of(|variable| variable.is_read_only),
-            "functions": functions,
-            "aliases": Value::from_entries(aliases.collect()),
-            "options": self.options.as_str(),
-            "folder": if self.folder() == home { "" } else { self.folder() },
-        };
-        let has_content = |value: &Value| value.children().next().is_some() || !value.str().is_empty();
-        Value::from_entries(all.entries().iter().filter(|(_, value)| has_content(value)).cloned().collect())
+            "functions": list(functions.collect()),
+            "aliases": table(aliases.collect()),
+            "options": Some(self.options.as_str()).filter(|options| !options.is_empty()),
+            "folder": Some(self.folder()).filter(|folder| *folder != home),
+        }
     }
 
     pub fn from_value(saved: &Value, home: &str) -> Scope {

@@ -41,6 +41,46 @@ fn two_keys_with_one_digest_have_their_own_place_in_a_queue() {
 }
 
 #[test]
+fn a_key_finds_whatever_has_its_name_now_and_nothing_else_of_its_birth() {
+    let mut session = session("kubectl create configmap first");
+    let key = all(&session, Kind::ConfigMap).iter().find(|it| it.name() == "first").unwrap().key().clone();
+    let born = |session: &Session| session.sim.world().store().get(&key).map(|it| it.born());
+    let first_birth = born(&session).unwrap();
+    session.sim.seek(0);
+    run(&mut session, "kubectl create configmap second");
+    assert!(all(&session, Kind::ConfigMap).iter().any(|it| it.born() == first_birth));
+    assert_eq!(born(&session), None);
+    run(&mut session, "kubectl create configmap first");
+    assert_eq!(born(&session), Some(first_birth + 1));
+}
+
+#[test]
+fn a_kubelet_has_one_turn_for_a_name_however_often_its_pod_is_replaced() {
+    let create = r#"kubectl run web --image=nginx --overrides='{"spec":{"nodeName":"node-1"}}'"#;
+    let mut session = session(&format!("sim pause kubelet; {create}"));
+    for _ in 0..3 {
+        run(&mut session, &format!("kubectl delete pod web --force --grace-period=0; {create}"));
+        let (queue, pod) = (&session.sim.world().worker("kubelet").unwrap().queue, &all(&session, Kind::Pod)[0]);
+        assert_eq!(queue.len(), 1);
+        for key in [pod.key(), &Key::new(Kind::Pod, "default", "web")] {
+            assert_eq!(queue.get(key).unwrap().turn.1, pod.born());
+        }
+    }
+}
+
+#[test]
+fn a_probes_first_run_finds_what_has_changed_since_the_start() {
+    let probe = "readinessProbe: {httpGet: {path: /, port: 80}, initialDelaySeconds: 20}";
+    let pod = format!("{{apiVersion: v1, kind: Pod, metadata: {{name: web}}, spec: {{containers: [{{name: web, image: nginx, {probe}}}]}}}}");
+    for (meddling, ready) in [("true", "true"), ("rm /usr/share/nginx/html/index.html", "false")] {
+        let mut session = session(&format!("echo '{pod}' | kubectl create -f -; sim wait 10s"));
+        run(&mut session, &format!("kubectl exec web -- {meddling}; sim wait 15s"));
+        assert_eq!(run(&mut session, "kubectl get pod web -o jsonpath='{.status.containerStatuses[0].ready}'"), ready);
+        assert_eq!(run(&mut session, "kubectl logs web").matches("kube-probe").count(), 1, "after {meddling}");
+    }
+}
+
+#[test]
 fn a_pod_is_admitted_with_its_service_account_as_that_is_now() {
     let mut session = session("kubectl create deployment web --image=app:1; sim settle");
     let change = r#"{"automountServiceAccountToken":false,"imagePullSecrets":[{"name":"registry"}]}"#;

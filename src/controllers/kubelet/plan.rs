@@ -117,14 +117,14 @@ pub fn next(pod: Pod, around: &Surroundings) -> Option<Plan> {
     if pod.node().is_empty() || around.environment.silent_since(pod.node()).is_some() {
         return None;
     }
-    let node = around.store.find(Kind::Node, "", pod.node())?;
+    let node = around.store.birth_of(Kind::Node, "", pod.node())?;
     let mut planner = Planner { now: around.now, best: None };
     match (pod.stopping_since(), pod.accepted_at()) {
         (Some(since), _) if pod.deletion_grace() > Duration::ZERO => plan_deletion(&mut planner, pod, since, around),
         (Some(_), _) => {}
         _ if pod.is_finished() => {}
         (None, Some(accepted)) => plan_life(&mut planner, pod, accepted, around),
-        (None, None) => match admission::rejection(around, pod, node) {
+        (None, None) => match admission::rejection(around, pod, around.store.born_at(node)?) {
             Some(rejection) => {
                 planner.offer(Move::Reject(rejection), pod.created() + MOMENT, admission::urgency(around, pod))
             }

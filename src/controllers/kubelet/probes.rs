@@ -23,7 +23,16 @@ pub fn begin(cx: &mut Context, container: Container) {
         let usual = if kind == ProbeKind::Readiness { MOMENT } else { probe.period() };
         let first = now + Some(probe.initial_delay()).filter(|delay| *delay > Duration::ZERO).unwrap_or(usual);
         let is_passing = kind == ProbeKind::Liveness;
-        Some(Prober { kind, first, due: Some(first), is_passing, would_pass: is_passing, last: None, streak: 0, foreseen: None })
+        Some(Prober {
+            kind,
+            first,
+            due: Some(first),
+            is_passing,
+            would_pass: is_passing,
+            last: None,
+            streak: 0,
+            foreseen: None,
+        })
     };
     let mut probers: Vec<Prober> = ProbeKind::ALL.into_iter().filter_map(prober).collect();
     probers.shrink_to_fit();

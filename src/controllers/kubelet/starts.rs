@@ -147,7 +147,8 @@ fn mark_running(cx: &mut Context, container: Container, draft: &mut Draft) {
     let Some(instance) = cx.nodes.instance(container.into()) else { return };
     draft.run(container, instance.started);
     let behaviour = assumed::behaviour(container, cx.environment, cx.rules);
-    let (note, is_alive) = (cx.is_heard.then(|| assumption(container, instance, behaviour, cx)).flatten(), instance.is_alive());
+    let (note, is_alive) =
+        (cx.is_heard.then(|| assumption(container, instance, behaviour, cx)).flatten(), instance.is_alive());
     let has_probes = [ProbeKind::Startup, ProbeKind::Readiness].into_iter().any(|kind| container.probe(kind).is_some());
     let is_ready = if instance.is_assumed || !instance.image.is_known() {
         is_alive && assume_started(cx, container, draft, behaviour.unwrap_or(ImageBehaviour::Ok))

@@ -80,7 +80,8 @@ impl<'a> Draft<'a> {
 
     pub fn reject(&mut self, reason: &str, message: &str, now: Time) {
         let class = self.status.at("qosClass").clone();
-        self.status = map! {"phase": "Failed", "reason": reason, "message": message, "qosClass": class, "startTime": now};
+        self.status =
+            map! {"phase": "Failed", "reason": reason, "message": message, "qosClass": class, "startTime": now};
     }
 
     pub fn assign_address(&mut self, address: Ipv4Addr) {

@@ -38,7 +38,12 @@ fn explain(rule: Option<usize>) -> Phrase {
 }
 
 /// The `count` pods to delete, and the rule that parted the last of them from the first to stay.
-pub fn choose<'a>(pods: &[&'a Object], relatives: &[&'a Object], count: usize, now: Time) -> (Vec<Object>, Option<Phrase>) {
+pub fn choose<'a>(
+    pods: &[&'a Object],
+    relatives: &[&'a Object],
+    count: usize,
+    now: Time,
+) -> (Vec<Object>, Option<Phrase>) {
     if count >= pods.len() {
         return (pods.iter().copied().cloned().collect(), None);
     }

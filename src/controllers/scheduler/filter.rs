@@ -115,14 +115,15 @@ impl<'a> Candidate<'a> {
         let most = Node(node).most_pods();
         let mut shortages = Vec::new();
         if tally.pods >= most {
-            shortages.push(Refusal::by_others(
+            shortages = vec![Refusal::by_others(
                 "Too many pods",
                 say!("it holds {most:pod} already, which is its limit", most),
-            ));
+            )];
         }
         for Lack { resource, wanted, free, capacity } in self.lacks(node, &tally) {
             let is_about_others = !wanted.exceeds(capacity);
-            let [wanted, free, capacity] = [wanted, free, capacity].map(|amount| Arg::Amount(amount.to_string().into()));
+            let [wanted, free, capacity] =
+                [wanted, free, capacity].map(|amount| Arg::Amount(amount.to_string().into()));
             let explanation = say!(
                 "the pod requests {wanted} of {resource}, and {free} of its {capacity} is free",
                 wanted,
@@ -130,7 +131,8 @@ impl<'a> Candidate<'a> {
                 free,
                 capacity
             );
-            shortages.push(Refusal { is_about_others, ..Refusal::new(&format!("Insufficient {resource}"), explanation) });
+            shortages
+                .push(Refusal { is_about_others, ..Refusal::new(&format!("Insufficient {resource}"), explanation) });
         }
         shortages
     }

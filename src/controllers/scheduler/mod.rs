@@ -161,9 +161,15 @@ fn search<'a>(candidate: &Candidate, nodes: &'a [Object]) -> (Vec<Offer<'a>>, Ve
 }
 
 /// `1 node(s) were unschedulable, 2 Insufficient cpu`.
-fn count_alike(messages: Vec<&str>) -> String {
-    let messages = sorted(messages, &Ord::cmp);
-    let counted = messages.chunk_by(|a, b| a == b).map(|alike| format!("{} {}", alike.len(), alike[0]));
+fn count_alike(messages: &mut dyn Iterator<Item = &str>) -> String {
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for message in messages {
+        match counts.iter_mut().find(|(known, _)| *known == message) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((message, 1)),
+        }
+    }
+    let counted = counts.into_iter().map(|(message, count)| format!("{count} {message}"));
     join(sorted(counted.collect(), &Ord::cmp), ", ")
 }
 
@@ -178,8 +184,8 @@ fn unavailable(nodes: usize, why: &str, sequel: &str) -> String {
 /// For a pod that every node has refused: preempts if that would help, and reports why it has to wait.
 fn make_room(cx: &mut Context, candidate: &Candidate, refused: &[(&Object, Vec<Refusal>)]) -> ApiResult<Requeue> {
     let pod = candidate.pod;
-    let messages = refused.iter().flat_map(|(_, refusals)| refusals).map(|refusal| refusal.message.as_str());
-    let why = count_alike(messages.collect());
+    let mut messages = refused.iter().flat_map(|(_, refusals)| refusals).map(|refusal| refusal.message.as_str());
+    let why = count_alike(&mut messages);
     let message = |sequel: &str| unavailable(refused.len(), &why, sequel);
     let obstacle = |obstacle: &str| message(&format!(" no new claims to deallocate, preemption: {obstacle}"));
     if !cx.rules.enforces_policies() {

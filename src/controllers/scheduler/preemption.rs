@@ -10,6 +10,7 @@ use crate::phrase::Phrase;
 use crate::runtime::Context;
 use crate::say;
 use crate::value::sorted;
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 /// The pods that must go from one node, the most important first.
@@ -57,17 +58,16 @@ pub fn plan(cx: &mut Context, candidate: &Candidate, refused: &[(&Object, Vec<Re
     let outranks_any = store.has_priority_below(pod.priority());
     let (mut plans, mut failures) = (Vec::new(), Vec::new());
     for (node, refusals) in refused {
-        let lower = outranks_any.then(|| outranked(store, pod, node.name())).into_iter().flatten();
-        let outcome = match lower.collect::<Vec<_>>() {
-            _ if refusals.iter().any(|it| !it.is_about_others) => {
-                Err(vec!["Preemption is not helpful for scheduling".into()])
+        let lower = if outranks_any { outranked(store, pod, node.name()).collect() } else { Vec::new() };
+        if refusals.iter().any(|it| !it.is_about_others) {
+            failures.push(Cow::from("Preemption is not helpful for scheduling"));
+        } else if lower.is_empty() {
+            failures.push(Cow::from("No preemption victims found for incoming pod"));
+        } else {
+            match plan_for(store, pod, node, lower) {
+                Ok(plan) => plans.push(plan),
+                Err(messages) => failures.extend(messages.into_iter().map(Cow::from)),
             }
-            lower if lower.is_empty() => Err(vec!["No preemption victims found for incoming pod".into()]),
-            lower => plan_for(store, pod, node, lower),
-        };
-        match outcome {
-            Ok(plan) => plans.push(plan),
-            Err(messages) => failures.extend(messages),
         }
         if plans.len() >= ENOUGH_NODES && plans.iter().any(|plan| plan.violations == 0) {
             break;
@@ -92,7 +92,7 @@ pub fn plan(cx: &mut Context, candidate: &Candidate, refused: &[(&Object, Vec<Re
         format!(
             "0/{} nodes are available: {}.",
             refused.len(),
-            count_alike(failures.iter().map(String::as_str).collect())
+            count_alike(&mut failures.iter().map(|failure| &**failure))
         )
     })
 }

@@ -65,7 +65,7 @@ impl Base {
             Base::Alpine => &[EVERYWHERE, IN_BUSYBOX, "apk getent"],
             Base::Debian => &[EVERYWHERE, IN_DEBIAN],
         };
-        lists.iter().flat_map(|list| list.split(' ')).any(|each| each == program)
+        lists.iter().flat_map(|list| list.split_ascii_whitespace()).any(|each| each == program)
     }
 
     pub(super) fn files(self) -> &'static [(&'static str, &'static str)] {

@@ -15,7 +15,11 @@ pub(crate) struct Listing {
 impl Listing {
     fn of(name: &Text) -> Listing {
         let reference = Reference::parse(name);
-        Listing { is_well_formed: is_image_name(name), is_missing: Image::is_missing(&reference), image: Image::of(&reference) }
+        Listing {
+            is_well_formed: is_image_name(name),
+            is_missing: Image::is_missing(&reference),
+            image: Image::of(&reference),
+        }
     }
 }
 

@@ -38,8 +38,9 @@ impl ContainerRuntime<'_> {
         let is_on_path = path.rsplit_once('/').is_none_or(|(folder, _)| BINARY_FOLDERS.contains(&folder));
         let is_installed =
             || self.metadata(id, &format!("{}/{name}", packages::INSTALLED)).is_ok_and(|it| !it.is_folder);
-        let is_listed =
-            || image.extras.split(' ').any(|each| each == name) || self.base(id).has(name) || is_installed();
+        let is_listed = || {
+            image.extras.split_ascii_whitespace().any(|each| each == name) || self.base(id).has(name) || is_installed()
+        };
         match COMMON.iter().find(|tool| tool.name == name) {
             _ if image.is_known() && !(is_on_path && is_listed()) => Availability::Absent,
             Some(tool) if is_on_path => Availability::Tool(tool),

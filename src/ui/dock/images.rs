@@ -37,7 +37,7 @@ fn behaviour(store: &Store, ImageView { image, nature, behaviour }: &ImageView) 
         })
     };
     html! {
-        <div class="behaviour">
+        <div key={&**image} class="behaviour">
             <code>{ image.clone() }</code>
             <Select label={plain(&say!("What {image} does", image))} {options} {chosen} {on_choose} />
         </div>

@@ -41,7 +41,7 @@ impl Value {
         let entries = self.entries_mut();
         // Doubling would leave nearly half of each stored pod empty.
         if entries.len() == entries.capacity() {
-            entries.reserve_exact(1 + entries.len() / 16);
+            entries.reserve_exact(2 + entries.len() / 16);
         }
         entries.insert(at, (text::shared(key), Value::Null));
         at
