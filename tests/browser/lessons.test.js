@@ -185,3 +185,17 @@ onPage(
   "",
   { viewport: { width: 390, height: 700 } },
 );
+
+onPage(
+  "on a phone, the picture stays above the controls while the lesson is read",
+  async ({ page }) => {
+    await page.locator(".picture .card").waitFor();
+    const [lesson, picture, controls] = await Promise.all(
+      [".lesson", ".picture", ".transport"].map((part) => page.locator(part).boundingBox()),
+    );
+    assert.ok(lesson.y + lesson.height > picture.y, "the test needs a lesson that reaches below the picture's top");
+    assert.ok(picture.height > 100 && Math.abs(picture.y + picture.height - controls.y) < 8);
+  },
+  "?lesson=rolling-update",
+  { viewport: { width: 390, height: 700 } },
+);

@@ -71,7 +71,9 @@ fn a_kubelet_has_one_turn_for_a_name_however_often_its_pod_is_replaced() {
 #[test]
 fn a_probes_first_run_finds_what_has_changed_since_the_start() {
     let probe = "readinessProbe: {httpGet: {path: /, port: 80}, initialDelaySeconds: 20}";
-    let pod = format!("{{apiVersion: v1, kind: Pod, metadata: {{name: web}}, spec: {{containers: [{{name: web, image: nginx, {probe}}}]}}}}");
+    let pod = format!(
+        "{{apiVersion: v1, kind: Pod, metadata: {{name: web}}, spec: {{containers: [{{name: web, image: nginx, {probe}}}]}}}}"
+    );
     for (meddling, ready) in [("true", "true"), ("rm /usr/share/nginx/html/index.html", "false")] {
         let mut session = session(&format!("echo '{pod}' | kubectl create -f -; sim wait 10s"));
         run(&mut session, &format!("kubectl exec web -- {meddling}; sim wait 15s"));

@@ -26,11 +26,9 @@ pub(super) fn plan(cx: &mut Context, daemons: &Daemons) -> Moves {
     let set = daemons.set;
     let (field, limit) = limit(daemons);
     cx.reason(say!("{field}: {share}.", field, share = limit.arithmetic()));
-    if set.surges() {
-        create_first(cx, daemons, limit.pods.max(1))
-    } else {
-        delete_first(cx, daemons, limit.pods.max(1))
-    }
+    // A percentage of no nodes is 0, and stays so.
+    let most = limit.pods.max((daemons.eligible() > 0 || !cx.live().rules.enforces_policies()).into());
+    if set.surges() && most > 0 { create_first(cx, daemons, most) } else { delete_first(cx, daemons, most) }
 }
 
 /// How many nodes may be in the middle of their update, and the field that says so.

@@ -67,7 +67,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     cx.remark(say!("The actual state is the desired one, so there is nothing to do."));
     set.apply_retention(cx)?;
     let outcome = set.converge(cx);
-    set.report(cx)?;
+    set.report(cx, outcome.as_ref().ok().copied().flatten())?;
     outcome?;
     history.trim(cx, &object, &set.pods)?;
     Ok(Requeue::at(pods::next_available(&set.pods.unhealthy, min_ready(&object), cx.now())))
@@ -90,11 +90,10 @@ fn muster<'a>(cx: &Context, set: &Object, claimed: &'a ClaimedPods) -> Muster<'a
 }
 
 impl Set<'_> {
-    fn converge(&self, cx: &mut Context) -> ApiResult<()> {
-        if self.fill_gaps(cx)?.is_continue() && self.remove_surplus(cx)?.is_continue() {
-            self.roll(cx)?;
-        }
-        Ok(())
+    /// Returns the pod that it deleted for being out of date, if any.
+    fn converge(&self, cx: &mut Context) -> ApiResult<Option<&Object>> {
+        let may_roll = self.fill_gaps(cx)?.is_continue() && self.remove_surplus(cx)?.is_continue();
+        if may_roll { self.roll(cx) } else { Ok(None) }
     }
 
     fn pod(&self, wanted: i64) -> Option<&Object> {
@@ -200,7 +199,7 @@ impl Set<'_> {
         Ok(Continue(()))
     }
 
-    fn roll(&self, cx: &mut Context) -> ApiResult<()> {
+    fn roll(&self, cx: &mut Context) -> ApiResult<Option<&Object>> {
         let is_outdated = |pod: &Object| pod.label(REVISION_HASH) != self.update.name();
         let (outdated, revision) =
             (self.pods.count - self.pods.count_at(self.update.name()), revisions::number(self.update));
@@ -209,7 +208,7 @@ impl Set<'_> {
                 "{outdated:pod} {outdated|is|are} out of date, but under `OnDelete` only you replace them.",
                 outdated
             ));
-            return Ok(());
+            return Ok(None);
         }
         if outdated > 0 {
             cx.remark(say!(
@@ -231,14 +230,14 @@ impl Set<'_> {
                     name = pod.name(),
                     revision
                 ));
-                return self.delete(cx, pod);
+                return self.delete(cx, pod).map(|()| Some(pod));
             }
             if !self.is_healthy(cx, pod) {
                 _ = self.wait_for(cx, pod);
                 break;
             }
         }
-        Ok(())
+        Ok(None)
     }
 
     fn delete(&self, cx: &mut Context, pod: &Object) -> ApiResult<()> {
@@ -249,7 +248,7 @@ impl Set<'_> {
         Ok(())
     }
 
-    fn report(&self, cx: &mut Context) -> ApiResult<()> {
+    fn report(&self, cx: &mut Context, replaced: Option<&Object>) -> ApiResult<()> {
         let Muster { count, ready, available, .. } = self.pods;
         let replicas = self.object.replicas();
         let at = |revision: &Object| {
@@ -258,12 +257,20 @@ impl Set<'_> {
         };
         let is_done = [count, at(self.update), ready] == [replicas as usize; 3];
         let current = if is_done && self.is_rolling { self.update } else { self.current };
+        // With no partition, `currentReplicas` decides the revision of a new pod. One that had no node has gone at
+        // once, and if it still counted, its replacement would be out of date too, and so on for ever.
+        let has_vanished = replaced.is_some_and(|pod| {
+            cx.live().rules.enforces_policies()
+                && StatefulSet(self.object).partition().is_none()
+                && pod.label(REVISION_HASH) == current.name()
+                && cx.live().store.latest(pod).is_none()
+        });
         let status = map! {
             "observedGeneration": self.object.generation(),
             "replicas": count,
             "readyReplicas": Value::from(ready).nonzero(),
             "availableReplicas": available,
-            "currentReplicas": Value::from(at(current)).nonzero(),
+            "currentReplicas": Value::from(at(current) - usize::from(has_vanished)).nonzero(),
             "updatedReplicas": Value::from(at(self.update)).nonzero(),
             "currentRevision": current.name(),
             "updateRevision": self.update.name(),
