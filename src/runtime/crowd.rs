@@ -11,6 +11,7 @@ const MOST_SINGLES: usize = 50;
 pub(crate) const BACKGROUND_RANK: i64 = -1;
 
 /// Which of the keys in a queue may share a step with the first.
+#[derive(Clone)]
 pub struct Crowd {
     rank: i64,
     now: Time,

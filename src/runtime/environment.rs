@@ -70,6 +70,14 @@ impl Environment {
         self.images.iter().find(|(each, _)| **each == *image).map(|(_, behaviour)| *behaviour)
     }
 
+    /// How many images the user has overridden.
+    pub(crate) fn count_overrides(&self) -> usize {
+        let is_given = |(image, behaviour): &&(Text, _)| {
+            *behaviour == ImageBehaviour::Missing && MISSING_FROM_THE_START.contains(&&**image)
+        };
+        self.images.len() - self.images.iter().filter(is_given).count()
+    }
+
     pub fn silent_since(&self, node: &str) -> Option<Time> {
         self.silent_nodes.iter().find(|(each, _)| **each == *node).map(|(_, since)| *since)
     }

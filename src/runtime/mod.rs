@@ -18,6 +18,7 @@ pub use memory::Memory;
 pub use queue::{Item, Trigger, Turn, Urgency, WorkQueue};
 pub use story::{LoopLine, Story};
 pub use watch::Watch;
+pub(crate) use worker::Batch;
 pub use worker::{Run, Worker};
 
 // The names of earlier releases.

@@ -51,6 +51,13 @@ pub struct Run {
     pub next: Requeue,
 }
 
+/// A run that may go on to further keys.
+#[derive(Clone)]
+pub(crate) struct Batch {
+    pub run: Run,
+    crowd: Option<Crowd>,
+}
+
 impl Worker {
     pub fn new(controller: &'static Controller) -> Worker {
         let queue = if controller.pace == Pace::Last { WorkQueue::of_particular_pods() } else { WorkQueue::default() };
@@ -225,21 +232,47 @@ impl Worker {
 
     /// Reconciles the first key in line, and those behind it if they are a crowd.
     pub fn run(&mut self, api: &mut ApiServer, environment: &Environment, sequence: &mut u64) -> Option<Run> {
-        let is_batched = matches!(self.controller.pace, Pace::Batched | Pace::Last);
-        let crowd = if is_batched { Crowd::at_head_of(&self.queue, &api.store, api.now) } else { None };
-        let first = self.queue.pop_if(|_| true)?;
-        let mut run = self.reconcile(first, true, api, environment, sequence);
-        while let Some(crowd) = crowd.as_ref().filter(|_| run.others + 1 < Crowd::LARGEST && !run.has_crashed) {
-            let Some(item) = self.queue.pop_if(|item| crowd.admits(item, &api.store)) else { break };
-            let is_heard = self.is_doomed || run.story.deeds.is_empty();
-            let (others, next) = (run.others + 1, self.reconcile(item, is_heard, api, environment, sequence));
-            if next.has_crashed || run.story.deeds.is_empty() && !next.story.deeds.is_empty() {
-                run = next;
-            }
-            run.others = others;
-        }
+        let mut batch = self.begin_batch(api, environment, sequence)?;
+        while self.extend_batch(&mut batch, api, environment, sequence) {}
         self.notice_stirred(api, environment, sequence);
-        Some(run)
+        Some(batch.run)
+    }
+
+    pub(crate) fn is_batched(&self) -> bool {
+        matches!(self.controller.pace, Pace::Batched | Pace::Last)
+    }
+
+    /// Reconciles the first key in line.
+    pub(crate) fn begin_batch(
+        &mut self,
+        api: &mut ApiServer,
+        environment: &Environment,
+        sequence: &mut u64,
+    ) -> Option<Batch> {
+        let crowd = if self.is_batched() { Crowd::at_head_of(&self.queue, &api.store, api.now) } else { None };
+        let first = self.queue.pop_if(|_| true)?;
+        Some(Batch { run: self.reconcile(first, true, api, environment, sequence), crowd })
+    }
+
+    /// Reconciles the next key, if that is of the crowd. Returns whether it was.
+    pub(crate) fn extend_batch(
+        &mut self,
+        Batch { run, crowd }: &mut Batch,
+        api: &mut ApiServer,
+        environment: &Environment,
+        sequence: &mut u64,
+    ) -> bool {
+        let crowd = crowd.as_ref().filter(|_| run.others + 1 < Crowd::LARGEST && !run.has_crashed);
+        let Some(item) = crowd.and_then(|crowd| self.queue.pop_if(|item| crowd.admits(item, &api.store))) else {
+            return false;
+        };
+        let is_heard = self.is_doomed || run.story.deeds.is_empty();
+        let (others, next) = (run.others + 1, self.reconcile(item, is_heard, api, environment, sequence));
+        if next.has_crashed || run.story.deeds.is_empty() && !next.story.deeds.is_empty() {
+            *run = next;
+        }
+        run.others = others;
+        true
     }
 
     /// Runs its watch over the pods in which something has happened that was not written to the API.

@@ -1,5 +1,6 @@
 //! Moving back and forth. A step is a function of the world, so a few copies of the world are enough to find any other.
 
+use super::ahead::StepAhead;
 use super::causes::Mark;
 use super::series::Series;
 use super::{Act, Fingerprint, Flow, Footprint, RunLimit, Sample, Trace, Weight, World, census};
@@ -83,6 +84,7 @@ pub struct Sim {
     first_fingerprint: Fingerprint,
     /// A workload whose census the next step takes, whatever that step does.
     unsampled: Option<Key>,
+    ahead: Option<Box<StepAhead>>,
 }
 
 impl Default for Sim {
@@ -109,6 +111,7 @@ impl Sim {
             footprint: Footprint::default(),
             first_fingerprint: Fingerprint::default(),
             unsampled: None,
+            ahead: None,
         }
     }
 
@@ -237,9 +240,29 @@ impl Sim {
 
     /// Takes a new step, if one is due within the limit. It replaces any recorded future.
     pub fn step(&mut self, limit: RunLimit) -> bool {
-        let Some(trace) = self.world.step(limit) else { return false };
-        self.record(trace, Vec::new());
-        true
+        let trace = match self.ahead.take_if(|_| self.world.next_time(limit).is_some()) {
+            Some(ahead) => {
+                self.world = ahead.world;
+                Some(self.world.finish_step(ahead.step))
+            }
+            None => self.world.step(limit),
+        };
+        trace.map(|trace| self.record(trace, Vec::new())).is_some()
+    }
+
+    /// Does a piece of the next step if that is large, and returns whether it did. It only makes that step quicker.
+    pub fn work_ahead(&mut self) -> bool {
+        if let Some(ahead) = &mut self.ahead {
+            return ahead.advance();
+        }
+        if self.position == self.end() && self.world.is_large_crowd_due() {
+            self.ahead = StepAhead::of(&self.world).map(Box::new);
+        }
+        self.is_working_ahead()
+    }
+
+    pub(crate) fn is_working_ahead(&self) -> bool {
+        self.ahead.as_ref().is_some_and(|ahead| ahead.has_keys_left)
     }
 
     /// Lets a command work on the world. If it changes anything, that becomes a step and replaces any recorded future.
@@ -263,6 +286,7 @@ impl Sim {
         let position = position.clamp(self.start(), self.end());
         self.footprint.extend(Footprint::reading(position));
         if position != self.position {
+            self.ahead = None;
             self.undone = self.trace.clone().filter(|_| position < self.position);
         }
         let serves = |each: &Checkpoint| each.position < position || each.position == position && each.trace.is_some();
@@ -307,6 +331,7 @@ impl Sim {
 
     /// `marks` are those that its writes do not show.
     fn record(&mut self, trace: Trace, mut marks: Vec<Mark>) {
+        self.ahead = None;
         if self.position < self.end() {
             self.fork = Some(self.position.min(self.fork.unwrap_or(usize::MAX)));
             self.summaries.truncate(self.position - self.start());

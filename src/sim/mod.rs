@@ -1,5 +1,6 @@
 //! The simulation: a world that takes one step at a time, and a history to move about in.
 
+mod ahead;
 mod causes;
 mod census;
 mod containers;
@@ -10,6 +11,7 @@ mod footprint;
 mod history;
 mod nodes;
 mod series;
+mod step;
 mod trace;
 mod traffic;
 mod world;

@@ -1,6 +1,6 @@
 //! The whole cluster as one value, and the rule for what runs next.
 
-use super::{Act, Flow, Trace};
+use super::Flow;
 use crate::api::{Object, Time};
 use crate::apiserver::{ApiServer, Change, Store, Strictness};
 use crate::controllers::{self, proxy};
@@ -138,37 +138,6 @@ impl World {
             }
         };
         is_wanted.then_some(next)
-    }
-
-    /// Runs one reconcile, after moving the clock to it if need be. What it does never depends on the limit.
-    pub fn step(&mut self, limit: RunLimit) -> Option<Trace> {
-        let time = self.next_time(limit)?;
-        let jumped = self.pass_time(time);
-        let World { api, environment, workers, sequence, .. } = self;
-        if let Some(late) = workers.iter_mut().find(|worker| worker.next_delivery().is_some_and(|due| due <= time)) {
-            let count = late.catch_up(time, api, environment, sequence).len();
-            let act = Act::Delivery(late.controller, count);
-            return Some(Trace { time, jumped, act, writes: Vec::new(), woken: Vec::new() });
-        }
-        let place = |worker: &Worker| Some((worker.controller.pace == Pace::Last, worker.queue.first()?.turn));
-        let mut first: Option<&mut Worker> = None;
-        for worker in workers.iter_mut().filter(|worker| !worker.is_stopped() && !worker.is_idle()) {
-            worker.fire_timers(time, sequence);
-            if !worker.queue.is_empty() && first.as_ref().is_none_or(|first| place(worker) < place(first)) {
-                first = Some(worker);
-            }
-        }
-        let worker = first?;
-        let run = worker.run(api, environment, sequence)?;
-        let (controller, has_crashed) = (worker.controller, run.has_crashed);
-        let (writes, woken) = self.deliver(Some(controller.name));
-        if *controller == proxy::CONTROLLER {
-            self.update_proxy_rules(Some(&run.item.key));
-        }
-        if has_crashed {
-            self.restart(controller.name);
-        }
-        Some(Trace { time, jumped, act: Act::Reconcile(controller, Box::new(run)), writes, woken })
     }
 
     /// Tells every controller of the writes since the last call. The writer hears last, as it does in a real cluster,

@@ -41,3 +41,4 @@ mod transcripts;
 mod translation;
 mod web;
 mod why;
+mod working_ahead;

@@ -360,3 +360,15 @@ fn in_an_embed_an_edit_brings_up_the_editor_or_ends_for_lack_of_one() {
     tab.send(edit);
     assert_eq!(tab.state.playground.wait_mode(), None);
 }
+
+#[test]
+fn the_images_tab_counts_only_what_the_user_has_overridden() {
+    use kubestep::workspace::panels::Panel;
+    use kubestep::workspace::view::dock::DockView;
+    let faults =
+        |tab: &Tab| DockView::of(&tab.state).tabs?.iter().find(|it| it.panel == Panel::Images).map(|it| it.faults);
+    let mut tab = Tab::blank();
+    assert_eq!(faults(&tab), Some(0));
+    tab.exec("sim image app:2 crash");
+    assert_eq!(faults(&tab), Some(1));
+}

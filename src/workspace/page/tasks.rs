@@ -123,6 +123,11 @@ impl State {
         self.playground.wait_mode() == Some(WaitMode::Hurried)
     }
 
+    /// Whether a timer will bring more work at once.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.can_advance() || self.should_play()
+    }
+
     fn can_advance(&self) -> bool {
         let can_open = self.opening.as_ref().is_some_and(|opening| opening.stage.can_advance());
         !self.waits_for_network() && (self.is_busy() || self.is_hurried() || can_open)
@@ -130,6 +135,10 @@ impl State {
 
     /// Does the next small piece of work.
     fn advance(&mut self) {
+        let awaits_steps = self.tasks.exec.as_ref().map_or_else(|| self.is_hurried(), |(_, exec)| exec.is_waiting());
+        if awaits_steps && self.playground.session.sim.work_ahead() {
+            return;
+        }
         if self.tasks.exec.is_some() {
             self.advance_exec();
         } else if self.tasks.queue.is_empty()

@@ -102,12 +102,13 @@ impl State {
     fn play_once(&mut self) {
         match &mut self.comparison {
             Some(comparison) => comparison.step(),
+            None if self.transport.speed == Speed::Max => self.playground.play_briefly(),
             None => self.playground.play_once(),
         }
     }
 
     /// Play waits for a command that is under way, and for an embed to come back on screen.
-    fn should_play(&self) -> bool {
+    pub(super) fn should_play(&self) -> bool {
         self.is_playing() && !self.layout.is_off_screen && !self.is_busy() && !self.is_hurried()
     }
 

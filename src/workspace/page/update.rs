@@ -8,9 +8,12 @@ pub fn update(state: &mut State, action: Action) -> Vec<Effect> {
     let is_slice = matches!(action, Action::Timer(Timer::Slice) | Action::Exec(..));
     // A draw that follows long work gets a task of its own, so that the two together do not hold the page up.
     let is_long = is_slice || action == Action::Timer(Timer::Play);
+    let timed_from = matches!(action, Action::Timer(_)).then(|| state.playground.session.sim.position());
     state.accept(action);
     state.run_slice();
-    if !is_slice || state.take_frame() {
+    let sim = &state.playground.session.sim;
+    let is_within_a_step = sim.is_working_ahead() && timed_from == Some(sim.position()) && state.is_under_way();
+    if !is_within_a_step && (!is_slice || state.take_frame()) {
         state.catch_up();
         let has_caller = state.effects.iter().any(|effect| matches!(effect, Effect::Reply(..)));
         state.emit(if is_long || has_caller { Effect::DrawSoon } else { Effect::Draw });

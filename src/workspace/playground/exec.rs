@@ -27,6 +27,10 @@ impl ExecCall {
         ExecCall { limit, ..self }
     }
 
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| job.wait_mode().is_some())
+    }
+
     pub fn finish(mut self, playground: &mut Playground) -> Reply {
         loop {
             if let Some(reply) = self.advance(playground) {

@@ -4,7 +4,7 @@ use super::Playground;
 use crate::api::Object;
 use crate::apiserver::Change;
 use crate::shell::WaitMode;
-use crate::sim::RunLimit;
+use crate::sim::{RunLimit, World};
 
 /// One press of Step folds no more than this, so that it always answers at once.
 const MOST_FOLDED: usize = 300;
@@ -22,6 +22,11 @@ impl Playground {
 
     /// Goes on to the next step that is not folded. Returns whether it moved.
     pub fn step(&mut self) -> bool {
+        self.step_until(|_| false)
+    }
+
+    /// [`Playground::step`], but it also ends at a world that `is_stop`.
+    fn step_until(&mut self, is_stop: fn(&World) -> bool) -> bool {
         let (start, mut writes) = (self.session.sim.position(), Vec::new());
         for _ in 0..MOST_FOLDED {
             let before = self.session.sim.position();
@@ -41,6 +46,7 @@ impl Playground {
             if moved.is_none_or(|trace| trace.weight() >= self.fold)
                 || !self.has_story_left()
                 || writes.len() > MOST_FOLDED
+                || is_stop(self.session.sim.world())
             {
                 break;
             }
@@ -68,8 +74,19 @@ impl Playground {
 
     /// One beat of Play. It stops by itself when only retries are left, unless a command is waiting.
     pub fn play_once(&mut self) {
+        self.play_until(|_| false);
+    }
+
+    /// A beat of Play at its top speed or, if that would take long, a piece of one.
+    pub(crate) fn play_briefly(&mut self) {
+        if !self.session.sim.work_ahead() {
+            self.play_until(World::is_large_crowd_due);
+        }
+    }
+
+    fn play_until(&mut self, is_stop: fn(&World) -> bool) {
         let is_awaited = self.wait_mode() == Some(WaitMode::Paced);
-        let has_moved = self.step();
+        let has_moved = self.step_until(is_stop);
         self.is_playing &= if is_awaited {
             self.wait_mode().is_some_and(|mode| mode != WaitMode::Editing)
         } else {

@@ -51,7 +51,7 @@ impl TabView {
         let tab = |panel| {
             let faults = match panel {
                 Panel::Nodes => world.count_nodes_down(),
-                Panel::Images => world.environment.images.len(),
+                Panel::Images => world.environment.count_overrides(),
                 Panel::Queues => queues::count_faults(world),
                 _ => 0,
             };
