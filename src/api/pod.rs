@@ -96,12 +96,11 @@ impl<'a> Pod<'a> {
     pub fn ready_containers(self) -> (usize, usize) {
         let init_statuses = self.field(Field::InitContainerStatuses);
         let sidecars = self.field(Field::InitContainers).items().iter().filter(|container| is_sidecar(container));
-        let sidecars: Vec<&Value> =
-            sidecars.map(|sidecar| init_statuses.find("name", sidecar.str_at("name"))).collect();
-        let statuses = self.field(Field::ContainerStatuses).items().iter().chain(sidecars.iter().copied());
+        let sidecars = sidecars.map(|sidecar| init_statuses.find("name", sidecar.str_at("name")));
+        let statuses = self.field(Field::ContainerStatuses).items().iter().chain(sidecars.clone());
         (
             statuses.filter(|status| status.bool_at("ready")).count(),
-            self.field(Field::Containers).items().len() + sidecars.len(),
+            self.field(Field::Containers).items().len() + sidecars.count(),
         )
     }
 

@@ -32,8 +32,11 @@ impl Time {
 
     /// Reads a timestamp such as `2026-01-01T00:00:00Z`.
     pub fn of(value: &Value) -> Option<Time> {
-        let text = value.str();
-        let part = |start: usize, end: usize| text.get(start..end)?.parse::<i64>().ok();
+        let text = value.str().as_bytes().get(..19)?;
+        let part = |start: usize, end: usize| {
+            let with = |number: i64, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + i64::from(digit - b'0'));
+            text[start..end].iter().try_fold(0, with)
+        };
         let seconds = part(11, 13)? * 3600 + part(14, 16)? * 60 + part(17, 19)?;
         Some(Time(Time::of_date(part(0, 4)?, part(5, 7)?, part(8, 10)?).0 + seconds * 1000))
     }

@@ -158,7 +158,7 @@ impl ApiServer {
         }
         self.admit(&asked, &mut object)?;
         let generated = (!object.has("metadata.name") && !prefix.is_empty()).then(|| self.generate_name(&asked));
-        let key = generated.unwrap_or(asked);
+        let (is_generated, key) = (generated.is_some(), generated.unwrap_or(asked));
         object.set("metadata.name", &key.name);
         self.prepare(&key, &mut object)?;
         if validate {
@@ -166,7 +166,7 @@ impl ApiServer {
             self.warnings.extend(validation::warnings(kind, &object));
         }
         self.check_policies(&key, &object, None)?;
-        if let Some(existing) = self.store.get(&key) {
+        if let Some(existing) = (!is_generated).then(|| self.store.get(&key)).flatten() {
             return Err(ApiError::already_exists(&key, existing.is_deleting()));
         }
         quota::admit_under(self.rules, &self.store, &key, &object)?;

@@ -13,10 +13,10 @@ pub struct Store {
     /// By birth. Pods that move together were born together, so a step changes few of this tree's nodes, and the
     /// indexes below, which hold births, need no change at all.
     pub(super) objects: Tree<u64, Object>,
-    /// Each kind has a map of its own, so that the way to a node or an owner does not lead past all the pods.
-    births: Tree<Kind, KeyMap<u64>>,
-    /// The same, in the order in which objects are listed.
+    /// The births, in the order in which objects are listed.
     by_key: Tree<Key, u64>,
+    /// A quicker way to them, for each kind but pods. Those are many, and nearly always found by their births.
+    births: Tree<Kind, KeyMap<u64>>,
     groups: Groups,
     pub(super) indexes: Indexes,
     priorities: Priorities,
@@ -48,11 +48,14 @@ impl Store {
     pub fn get(&self, key: &Key) -> Option<&Object> {
         // Pods that move together lie together by birth, and far apart by name.
         let likely = Some(key.likely_birth()).filter(|born| *born > 0).and_then(|born| self.objects.get(&born));
-        likely.filter(|it| it.key() == key).or_else(|| self.objects.get(self.births.get(&key.kind)?.get(key)?))
+        likely.filter(|it| it.key() == key).or_else(|| {
+            let born = if key.kind == Kind::Pod { self.by_key.get(key) } else { self.births.get(&key.kind)?.get(key) };
+            self.objects.get(born?)
+        })
     }
 
-    pub(crate) fn has_any(&self, kind: Kind) -> bool {
-        self.births.get(&kind).is_some()
+    pub(crate) fn may_have(&self, kind: Kind) -> bool {
+        kind == Kind::Pod || self.births.get(&kind).is_some()
     }
 
     /// The latest version of this very object, and not of another that has taken its name.
@@ -69,7 +72,8 @@ impl Store {
     }
 
     pub(crate) fn birth_of(&self, kind: Kind, namespace: &str, name: &str) -> Option<u64> {
-        self.births.get(&kind)?.find(&KeyRef::new(kind, namespace, name)).copied()
+        let key = KeyRef::new(kind, namespace, name);
+        if kind == Kind::Pod { self.by_key.get(&key) } else { self.births.get(&kind)?.find(&key) }.copied()
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Object> {
@@ -79,7 +83,7 @@ impl Store {
     /// The objects of a kind by name, in one namespace or, if that is empty, in all.
     pub fn each<'a>(&'a self, kind: Kind, namespace: &'a str) -> impl Iterator<Item = &'a Object> {
         let start = KeyRef::new(kind, namespace, "");
-        let from_start = if self.has_any(kind) { self.by_key.iter_from(&start) } else { Iter::default() };
+        let from_start = if self.may_have(kind) { self.by_key.iter_from(&start) } else { Iter::default() };
         from_start.map_while(move |(key, born)| self.objects.get(start.covers(key).then_some(born)?))
     }
 
@@ -144,17 +148,20 @@ impl Store {
         match &change.after {
             Some(object) => {
                 if self.objects.insert(born, object.clone()).is_none() {
-                    self.births.slot(&key.kind).insert(key, born);
+                    if key.kind != Kind::Pod {
+                        self.births.slot(&key.kind).insert(key, born);
+                    }
                     self.by_key.insert(key.clone(), born);
                 }
             }
             None => {
                 self.objects.remove_present(&born);
                 self.by_key.remove_present(key);
-                let births = self.births.slot(&key.kind);
-                births.remove(key);
-                if births.is_empty() {
-                    self.births.remove(&key.kind);
+                if let Some(births) = self.births.get_mut(&key.kind) {
+                    births.remove(key);
+                    if births.is_empty() {
+                        self.births.remove(&key.kind);
+                    }
                 }
             }
         }

@@ -157,7 +157,7 @@ impl Watch<'_> {
 
     /// Wakes the objects of a kind whose selector matches either side of the change, by name.
     pub(crate) fn selecting(&mut self, change: &Change, kind: Kind) {
-        if !self.cache.has_any(kind) {
+        if !self.cache.may_have(kind) {
             return;
         }
         let (cache, sides) = (self.cache, change.sides().take(if change.alters(Object::labels) { 2 } else { 1 }));

@@ -146,8 +146,9 @@ fn plan_life(planner: &mut Planner, pod: Pod, accepted: Time, around: &Surroundi
         }
         _ => {}
     }
-    if let Some(why) = (pod.phase() == "Pending").then(|| needs::unmountable_volume(around.store, pod)).flatten()
-        && (sandbox.is_none() || !around.rules.runs_containers())
+    if (sandbox.is_none() || !around.rules.runs_containers())
+        && pod.phase() == "Pending"
+        && let Some(why) = needs::unmountable_volume(around.store, pod)
     {
         return match around.notes.get("tried").int() {
             Some(tried) => planner.offer(Move::FailToMount(why), Time(tried) + MOUNT_RETRY, Urgency::Endless),

@@ -80,9 +80,12 @@ impl<'a> Candidate<'a> {
     }
 
     fn forbidden(&self, node: &Object) -> Option<Refusal> {
-        if node.spec().is_zero() && !self.is_choosy && self.host_ports.is_empty() {
-            return None;
-        }
+        let is_plain = node.spec().is_zero() && !self.is_choosy && self.host_ports.is_empty();
+        if is_plain { None } else { self.objection(node) }
+    }
+
+    #[cold]
+    fn objection(&self, node: &Object) -> Option<Refusal> {
         let spec = self.pod.spec();
         if Node(node).is_cordoned() && !node::is_tolerated(spec, &map! {"key": UNSCHEDULABLE, "effect": "NoSchedule"}) {
             return Some(Refusal::new("node(s) were unschedulable", say!("it is cordoned")));

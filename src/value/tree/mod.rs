@@ -66,19 +66,21 @@ impl Value {
     }
 
     /// The entry under `key`, or null.
+    #[inline]
     pub fn get(&self, key: &str) -> &Value {
         self.entry(key).unwrap_or(NULL)
     }
 
     /// The entry under `key`, which tells an explicit null from an absent key.
+    #[inline]
     pub fn entry(&self, key: &str) -> Option<&Value> {
         let entries = self.entries();
         index_of(entries, key).map(|at| &entries[at].1)
     }
 
     /// Follows a dotted path of keys, such as `spec.replicas`.
-    // Inlined, a literal path loses its first key when it is compiled. Most paths have no other.
-    #[inline]
+    // Inlined, a literal path is split when it is compiled. The page does without, since that makes the code larger.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn at(&self, path: &str) -> &Value {
         match split_first_key(path) {
             Some((key, deeper)) => self.get(key).follow(deeper),
@@ -95,30 +97,30 @@ impl Value {
         NULL
     }
 
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn has(&self, path: &str) -> bool {
         !self.at(path).is_null()
     }
 
     /// The string at `path`, or `""`.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn str_at(&self, path: &str) -> &str {
         self.at(path).str()
     }
 
     /// The integer at `path`, or 0.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn int_at(&self, path: &str) -> i64 {
         self.at(path).int().unwrap_or(0)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn bool_at(&self, path: &str) -> bool {
         matches!(self.at(path), Value::Bool(true))
     }
 
     /// The list at `path`, or an empty one.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn items_at(&self, path: &str) -> &[Value] {
         self.at(path).items()
     }
@@ -153,7 +155,7 @@ impl Value {
     }
 
     /// The first item of this list whose `field` is `wanted`, or null.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn find(&self, field: &str, wanted: &str) -> &Value {
         position_of(self.items(), field, wanted).map_or(NULL, |at| &self.items()[at])
     }
@@ -239,23 +241,30 @@ impl Value {
 }
 
 /// The index of the first item whose `field` is `wanted`.
-#[inline]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 pub fn position_of(items: &[Value], field: &str, wanted: &str) -> Option<usize> {
     items.iter().position(|item| item.str_at(field) == wanted)
 }
 
 /// `path.split_once('.')`, without the search that is built for long texts.
-#[inline]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
 fn split_first_key(path: &str) -> Option<(&str, &str)> {
     let (key, rest) = path.split_at_checked(path.bytes().position(|byte| byte == b'.')?)?;
     Some((key, rest.strip_prefix('.')?))
 }
 
+/// Inlined, it compares a literal key without a call.
+#[inline]
 fn index_of(entries: &[(Text, Value)], key: &str) -> Option<usize> {
     if entries.len() > SCANNED_ENTRIES {
-        return position(entries, key).ok();
+        return index_among_many(entries, key);
     }
-    entries.iter().position(|(each, _)| **each == *key)
+    entries.iter().position(|(each, _)| *key == **each)
+}
+
+#[cold]
+fn index_among_many(entries: &[(Text, Value)], key: &str) -> Option<usize> {
+    position(entries, key).ok()
 }
 
 fn position(entries: &[(Text, Value)], key: &str) -> Result<usize, usize> {
