@@ -88,7 +88,7 @@ impl Places {
     }
 
     /// `object` is the tree that they were noted from.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn read<'a>(&self, field: Field, object: &'a Value) -> &'a Value {
         match PATHS[field as usize].0 {
             _ if !self.has(field) => NULL,
@@ -97,7 +97,7 @@ impl Places {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn entry<'a>(&self, field: Field, map: &'a Value) -> &'a Value {
         match self.0[field as usize] {
             TOO_FAR => map.get(PATHS[field as usize].1),

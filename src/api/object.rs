@@ -133,7 +133,7 @@ impl Object {
         }))
     }
 
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub(crate) fn field(&self, field: Field) -> &Value {
         self.0.places.read(field, &self.0.value)
     }

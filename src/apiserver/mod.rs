@@ -142,13 +142,13 @@ impl ApiServer {
     fn create_checked(&mut self, kind: Kind, mut object: Value, validate: bool) -> ApiResult {
         let namespace = object.at("metadata.namespace").text();
         let record = if validate { self.record_of_creation(&mut object) } else { None };
-        object.set("apiVersion", kind.api_version());
-        object.set("kind", kind.name());
+        object.put("apiVersion", kind.api_version().into());
+        object.put("kind", kind.name().into());
         let metadata = object.slot("metadata");
         SERVER_FIELDS.iter().for_each(|field| metadata.put(field, Value::Null));
-        metadata.set("uid", names::uid(self.revision + 1));
-        metadata.set("creationTimestamp", self.now);
-        metadata.set("generation", admission::counts_generations(kind).then_some(1));
+        metadata.put("uid", names::uid(self.revision + 1).into());
+        metadata.put("creationTimestamp", self.now.into());
+        metadata.put("generation", admission::counts_generations(kind).then_some(1).into());
         // Admission runs before a name is generated, so its errors name the prefix.
         let prefix = metadata.get("generateName").text();
         let asked = Key::new(kind, &namespace, metadata.entry("name").map_or(&prefix, Value::str));
@@ -159,7 +159,7 @@ impl ApiServer {
         self.admit(&asked, &mut object)?;
         let generated = (!object.has("metadata.name") && !prefix.is_empty()).then(|| self.generate_name(&asked));
         let (is_generated, key) = (generated.is_some(), generated.unwrap_or(asked));
-        object.set("metadata.name", &key.name);
+        object.slot("metadata").put("name", (&key.name).into());
         self.prepare(&key, &mut object)?;
         if validate {
             validation::check(self, &key, &object, None)?;

@@ -6,7 +6,7 @@ use crate::api::{Key, Kind, Object, pod};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, defaults, names};
 use crate::map;
 use crate::value::text::hash;
-use crate::value::{Value, json};
+use crate::value::{Memo, Text, Value, json};
 
 /// Pods that fit on no node. It stops a huge `replicas` long before memory runs out.
 const WAITING_POD_LIMIT: i64 = 5_000;
@@ -18,14 +18,41 @@ const TOKEN_VOLUME: &str = r#"{"defaultMode":420,"sources":[
     {"configMap":{"name":"kube-root-ca.crt","items":[{"key":"ca.crt","path":"ca.crt"}]}},
     {"downwardAPI":{"items":[{"path":"namespace","fieldRef":{"apiVersion":"v1","fieldPath":"metadata.namespace"}}]}}]}"#;
 
-// Every pod shares these.
 thread_local! {
+    /// Every pod shares it.
     static TOKEN_SOURCES: Value = json::parse(TOKEN_VOLUME).expect("valid JSON");
-    static BRIEF_TOLERATIONS: [Value; 2] = [NOT_READY, UNREACHABLE]
-        .map(|taint| map! {"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300});
+    /// The pods of one template come out the same, and so keep one spec in memory.
+    static COMPLETED_SPEC: Memo<Request, Value> = const { Memo::of(completed_spec) };
 }
 
-fn use_account(key: &Key, spec: &mut Value, account: &Object) {
+/// All that the rest of a pod's spec follows from.
+#[derive(PartialEq)]
+struct Request {
+    /// The pod's name, or the prefix that it will be made from.
+    name: Text,
+    spec: Value,
+    account: Object,
+    /// Its priority, and its policy on preemption.
+    grant: (i64, Text),
+}
+
+fn completed_spec(Request { name, spec, account, grant: (priority, policy) }: &Request) -> Value {
+    let mut spec = spec.clone();
+    spec.set("priority", *priority);
+    spec.fill("preemptionPolicy", policy);
+    use_account(name, &mut spec, account);
+    for taint in [NOT_READY, UNREACHABLE] {
+        if !is_tolerated(&spec, &map! {"key": taint, "effect": "NoExecute"}) {
+            let for_five_minutes =
+                map! {"key": taint, "operator": "Exists", "effect": "NoExecute", "tolerationSeconds": 300};
+            spec.slot("tolerations").items_mut().push(for_five_minutes);
+        }
+    }
+    spec.share();
+    spec
+}
+
+fn use_account(pod_name: &str, spec: &mut Value, account: &Object) {
     spec.set("serviceAccountName", account.name());
     spec.set("serviceAccount", account.name());
     spec.fill("imagePullSecrets", account.get("imagePullSecrets"));
@@ -34,7 +61,7 @@ fn use_account(key: &Key, spec: &mut Value, account: &Object) {
     if wish == Some(&false.into()) || pod::all_containers(spec).all(has_token) {
         return;
     }
-    let name = Value::from(format!("kube-api-access-{}", names::suffix(hash(&[&key.name]), u64::MAX)));
+    let name = Value::from(format!("kube-api-access-{}", names::suffix(hash(&[pod_name]), u64::MAX)));
     for list in ["initContainers", "containers"] {
         for container in spec.each_at(list).iter_mut().filter(|container| !has_token(container)) {
             container
@@ -59,17 +86,9 @@ impl ApiServer {
             })?;
         defaults::fill_outer(Kind::Pod, pod);
         self.apply_policies(key, pod)?;
-        let spec = pod.slot("spec");
-        priority::resolve(&self.store, key, spec)?;
-        use_account(key, spec, &account);
-        for toleration in BRIEF_TOLERATIONS.with(Clone::clone) {
-            // It has the key and the effect of its taint.
-            if !is_tolerated(spec, &toleration) {
-                spec.slot("tolerations").items_mut().push(toleration);
-            }
-        }
-        // The pods of one template come out the same, and then keep one spec in memory.
-        spec.share();
+        let grant = priority::resolve(&self.store, key, pod.get("spec"))?;
+        let request = Request { name: key.name.clone(), spec: pod.get("spec").clone(), account, grant };
+        pod.put("spec", COMPLETED_SPEC.with(|completed| completed.call(request)));
         Ok(())
     }
 }

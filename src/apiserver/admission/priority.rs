@@ -2,7 +2,7 @@
 
 use crate::api::{Key, Kind, Object, PriorityClass};
 use crate::apiserver::{ApiError, ApiResult, Store};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 pub(super) fn is_default(class: &Object) -> bool {
     PriorityClass(class).is_default()
@@ -47,15 +47,14 @@ fn granted_by(class: Option<PriorityClass<'_>>) -> (i64, &str) {
     class.map_or((0, "PreemptLowerPriority"), |class| (class.priority(), class.preemption_policy()))
 }
 
-pub(super) fn resolve(store: &Store, key: &Key, spec: &mut Value) -> ApiResult<()> {
+/// The priority of the pod, and its policy on preemption.
+pub(super) fn resolve(store: &Store, key: &Key, spec: &Value) -> ApiResult<(i64, Text)> {
     let (name, class) = (spec.str_at("priorityClassName"), class_of(store, spec));
     if class.is_none() && !name.is_empty() {
         return Err(ApiError::forbidden(key, &format!("no PriorityClass with name {name} was found")));
     }
     let (priority, policy) = granted_by(class);
-    spec.set("priority", priority);
-    spec.fill("preemptionPolicy", policy);
-    Ok(())
+    Ok((priority, policy.into()))
 }
 
 pub(super) fn check_class(store: &Store, key: &Key, class: &Value) -> ApiResult<()> {

@@ -43,7 +43,7 @@ fn watch(watch: &mut Watch, change: &Change) {
             watch.nodes.close_sandbox(object);
         }
         (Kind::Pod, Some(pod)) => {
-            let pod = cache.get(pod.key()).unwrap_or(pod);
+            let pod = cache.latest(pod).unwrap_or(pod);
             let is_relabelled =
                 change.before.is_some() && (change.alters(Object::labels) || change.alters(Object::annotations));
             let sandbox = is_relabelled.then(|| watch.nodes.sandbox(pod)).flatten();

@@ -10,7 +10,7 @@ use crate::node::images::Reference;
 use crate::node::{Exit, ExitReason, hex_id};
 use crate::runtime::{Context, Rules};
 use crate::value::text::{hash, join};
-use crate::value::{Memo, Text, Value, sorted};
+use crate::value::{Memo, Text, Value, position_of, sorted};
 use std::net::Ipv4Addr;
 
 /// The next status of a pod.
@@ -42,8 +42,10 @@ impl<'a> Draft<'a> {
     }
 
     fn change(&mut self, container: Container, change: impl FnOnce(&mut Value)) {
-        let mut statuses = self.status.each_at(container.status_list()).iter_mut();
-        statuses.find(|status| status.str_at("name") == container.name()).into_iter().next().map(change);
+        let list = container.status_list();
+        if let Some(at) = position_of(self.status.get(list).items(), "name", container.name()) {
+            change(&mut self.status.slot(list).items_mut()[at]);
+        }
     }
 
     pub fn accept(&mut self, now: Time) {
@@ -51,7 +53,7 @@ impl<'a> Draft<'a> {
         let reason =
             if pod.containers().all(|it| it.role == Role::Main) { "ContainerCreating" } else { "PodInitializing" };
         for container in pod.containers() {
-            self.status.slot_at(container.status_list()).items_mut().push(map! {
+            self.status.slot(container.status_list()).items_mut().push(map! {
                 "name": container.spec().get("name"),
                 "image": container.spec().get("image"),
                 "imageID": "",
@@ -63,17 +65,17 @@ impl<'a> Draft<'a> {
             });
         }
         // The kubelet lists init containers in their order, and the others by name.
-        let statuses = self.status.slot_at("containerStatuses");
+        let statuses = self.status.slot("containerStatuses");
         let items = statuses.items_mut();
         *items = sorted(std::mem::take(items), &|a, b| a.str_at("name").cmp(b.str_at("name")));
         statuses.share();
-        self.status.set("startTime", now);
+        self.status.put("startTime", now.into());
     }
 
     /// It shares the copy that a `neighbour` on its node has.
     pub fn assign_host(&mut self, host: Ipv4Addr, neighbour: Option<&Object>) {
         match neighbour.map(Object::status).filter(|it| it.str_at("hostIP").parse() == Ok(host)) {
-            Some(it) => ["hostIP", "hostIPs"].into_iter().for_each(|key| self.status.set(key, it.get(key))),
+            Some(it) => ["hostIP", "hostIPs"].into_iter().for_each(|key| self.status.put(key, it.get(key).clone())),
             None => self.set_address("hostIP", host),
         }
     }
@@ -91,10 +93,10 @@ impl<'a> Draft<'a> {
     }
 
     /// Each address is there twice: alone, and in a list for dual-stack clusters.
-    fn set_address(&mut self, path: &str, address: Ipv4Addr) {
+    fn set_address(&mut self, key: &str, address: Ipv4Addr) {
         let address = Value::from(address.to_string());
-        self.status.set(&[path, "s"].concat(), vec![map! {"ip": &address}]);
-        self.status.set(path, address);
+        self.status.put(&[key, "s"].concat(), vec![map! {"ip": &address}].into());
+        self.status.put(key, address);
     }
 
     fn set_state(&mut self, container: Container, state: Value) {
@@ -102,7 +104,7 @@ impl<'a> Draft<'a> {
             if status.has("state.terminated") {
                 status.set("lastState", status.get("state").clone());
             }
-            status.set("state", state);
+            status.put("state", state);
         });
     }
 
@@ -132,11 +134,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn set_started(&mut self, container: Container, is_started: bool) {
-        self.change(container, |status| status.set("started", is_started));
+        self.change(container, |status| status.put("started", is_started.into()));
     }
 
     pub fn set_ready(&mut self, container: Container, is_ready: bool) {
-        self.change(container, |status| status.set("ready", is_ready));
+        self.change(container, |status| status.put("ready", is_ready.into()));
     }
 
     pub fn terminate(&mut self, container: Container, started: Time, exit: &Exit) {

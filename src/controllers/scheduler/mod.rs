@@ -118,7 +118,8 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         return make_room(cx, &candidate, &refused);
     };
     cx.reason(why);
-    let mut bound = pod.with("spec.nodeName", &node.key().name);
+    let mut bound = pod.value().clone();
+    bound.slot("spec").put("nodeName", (&node.key().name).into());
     conditions::set(&mut bound, conditions::new("PodScheduled", "True", "", "", cx.now()));
     bound.slot("status").share();
     // The pods of one template on one node keep one spec in memory.

@@ -198,6 +198,7 @@ impl Value {
     }
 
     /// Whether both are the very same list or map, and not just equal ones.
+    #[inline]
     pub(crate) fn is_same(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b),
@@ -272,19 +273,28 @@ fn position(entries: &[(Text, Value)], key: &str) -> Result<usize, usize> {
 }
 
 impl PartialEq for Value {
+    /// Most of the parts of two versions are the very same, which needs no call.
+    #[inline]
     fn eq(&self, other: &Value) -> bool {
+        let is_same_text = matches!((self, other), (Value::Str(a), Value::Str(b)) if Rc::ptr_eq(a, b));
+        is_same_text || self.is_same(other) || self.has_the_content_of(other)
+    }
+}
+
+impl Value {
+    fn has_the_content_of(&self, other: &Value) -> bool {
         match (self, other) {
             (Value::Null, Value::Null) => true,
             (Value::Bool(a), Value::Bool(b)) => a == b,
             (Value::Int(a), Value::Int(b)) => a == b,
             (Value::Float(a), Value::Float(b)) => a == b,
-            (Value::Str(a), Value::Str(b)) => Rc::ptr_eq(a, b) || a == b,
-            (Value::List(a), Value::List(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Value::Str(a), Value::Str(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a == b,
             (Value::Map(a), Value::Map(b)) => {
                 let is_same = |((key, a), (other, b)): (&(Text, Value), &(Text, Value))| {
                     (Rc::ptr_eq(key, other) || key == other) && a == b
                 };
-                Rc::ptr_eq(a, b) || a.len() == b.len() && a.iter().zip(b.iter()).all(is_same)
+                a.len() == b.len() && a.iter().zip(b.iter()).all(is_same)
             }
             _ => false,
         }
