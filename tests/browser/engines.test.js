@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { DIST, serve } from "../../tools/site.js";
-import { BROWSERS, KEYS, eventually, launch } from "./webdriver.js";
+import { BROWSERS, BrowserGone, KEYS, eventually, launch } from "./webdriver.js";
 
 const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
 const WEB = readFileSync("src/workspace/examples/web.yaml", "utf8");
@@ -25,20 +25,30 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
     after(() => user?.stop());
 
     /** Each test has an origin of its own, and so its own storage. */
+    async function withSite(body) {
+      const host = await serve(DIST);
+      host.files["problems.js"] = `(${noteProblems})()`;
+      const index = readFileSync(`${DIST}/index.html`, "utf8");
+      host.files["index.html"] = index.replace("<script", '<script src="problems.js"></script><script');
+      try {
+        await body(host.url);
+        assert.deepEqual(await user.evaluate(() => window.problems), []);
+      } finally {
+        await user.visit("about:blank").finally(host.stop);
+      }
+    }
+
+    /** WebKit 2.50 now and then crashes inside its Wasm interpreter. Only a browser that has gone gets a second try. */
     const onSite = (title, body) =>
-      it(title, async () => {
-        const host = await serve(DIST);
-        host.files["problems.js"] = `(${noteProblems})()`;
-        const index = readFileSync(`${DIST}/index.html`, "utf8");
-        host.files["index.html"] = index.replace("<script", '<script src="problems.js"></script><script');
-        try {
-          await body(host.url);
-          assert.deepEqual(await user.evaluate(() => window.problems), []);
-        } finally {
-          await user.visit("about:blank");
-          host.stop();
-        }
-      });
+      it(title, (test) =>
+        withSite(body).catch(async (error) => {
+          if (!(error instanceof BrowserGone)) throw error;
+          test.diagnostic(`${name} crashed, and is started again`);
+          await user.stop();
+          user = await launch(browser);
+          await withSite(body);
+        }),
+      );
 
     async function enter(line) {
       await user.click("#prompt");

@@ -22,6 +22,8 @@ export const BROWSERS = {
   },
 };
 
+export class BrowserGone extends Error {}
+
 /** Tries again until `attempt` neither throws nor returns something false. */
 export async function eventually(what, attempt) {
   const deadline = Date.now() + PATIENCE_MS;
@@ -29,6 +31,7 @@ export async function eventually(what, attempt) {
     let cause;
     const result = await attempt().catch((error) => void (cause = error));
     if (result) return result;
+    if (cause instanceof BrowserGone) throw cause;
     if (Date.now() > deadline) throw new Error(`timed out waiting for ${what}`, { cause });
     await sleep(100);
   }
@@ -52,8 +55,8 @@ export async function launch({ driver: [program, ...args], capabilities }) {
     const options = { method, headers: { "content-type": "application/json" }, body: body && JSON.stringify(body) };
     const response = await fetch(`http://127.0.0.1:${port}${path}`, options);
     const { value } = await response.json();
-    if (!response.ok) throw new Error(`${path}: ${value.error}: ${value.message}`);
-    return value;
+    if (response.ok) return value;
+    throw new (value.error === "invalid session id" ? BrowserGone : Error)(`${path}: ${value.error}: ${value.message}`);
   }
   try {
     await eventually(program, () => request("GET", "/status"));
@@ -61,7 +64,8 @@ export async function launch({ driver: [program, ...args], capabilities }) {
     const { sessionId } = await request("POST", "/session", { capabilities: { alwaysMatch } });
     const send = (path, body = {}) => request("POST", `/session/${sessionId}/${path}`, body);
     await send("window/rect", { width: 1440, height: 900 });
-    return { ...userOf(send), stop: () => request("DELETE", `/session/${sessionId}`).finally(stopDriver) };
+    const stop = () => request("DELETE", `/session/${sessionId}`).then(stopDriver, stopDriver);
+    return { ...userOf(send), stop };
   } catch (error) {
     stopDriver();
     throw error;
