@@ -199,3 +199,20 @@ onPage(
   "?lesson=rolling-update",
   { viewport: { width: 390, height: 700 } },
 );
+
+onPage(
+  "on a phone, Apply is in view while the lesson points at it",
+  async ({ button }) => assert.ok(await button("Apply").evaluate(isInView)),
+  "?lesson=first-pod",
+  { viewport: { width: 390, height: 700 } },
+);
+
+onPage(
+  "Present keeps up the panel that the lesson points at",
+  async ({ page, button }) => {
+    await button("Present").click();
+    await page.locator("[data-presenting]").waitFor();
+    assert.ok(await button("Apply").isVisible());
+  },
+  "?lesson=first-pod",
+);

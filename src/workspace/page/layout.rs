@@ -140,6 +140,7 @@ impl State {
     fn set_presenting(&mut self, is_presenting: bool) {
         if std::mem::replace(&mut self.layout.is_presenting, is_presenting) != is_presenting {
             (self.layout.called_up, self.layout.menu) = (None, None);
+            self.bring_up_highlight();
             self.emit(Effect::RememberPresenting(is_presenting));
         }
     }

@@ -90,6 +90,10 @@ impl State {
             Some("queued") => self.layout.open_sections.set(Section::Queue, true),
             _ => {}
         }
+        self.bring_up_highlight();
+    }
+
+    pub(super) fn bring_up_highlight(&mut self) {
         let pointed_at = match self.highlight() {
             Some("apply") => Some(Panel::Editor),
             Some("loop" | "queued") => Some(Panel::Explanation),
