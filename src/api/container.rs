@@ -1,7 +1,7 @@
 //! What the containers in a pod's spec mean: their commands, probes, hooks, mounts and users.
 
 use super::{Duration, Field, Pod, pod};
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Role {
@@ -137,6 +137,10 @@ impl<'a> Container<'a> {
 
     pub fn name(self) -> &'a str {
         self.spec.str_at("name")
+    }
+
+    pub fn shared_name(self) -> Text {
+        self.spec.get("name").text()
     }
 
     pub fn image(self) -> &'a str {

@@ -52,6 +52,7 @@ noted! {
         Generation "generation",
         Labels "labels",
         OwnerReferences "ownerReferences",
+        ResourceVersion "resourceVersion",
         Uid "uid",
     }
     Spec "spec" {

@@ -26,6 +26,7 @@ pub use change::Change;
 pub(crate) use deletion::disrupted;
 pub use deletion::{DeleteOptions, Propagation};
 pub use error::{ApiError, Cause, Fault, Reason};
+pub(crate) use events::Report;
 pub use events::{Event, EventLog, Severity};
 pub use groups::Group;
 pub(crate) use managed::OnConflict;

@@ -79,13 +79,13 @@ fn sort(objects: Vec<Object>, path: &str) -> Outcome<Vec<Object>> {
         Some(Value::Str(text)) => Quantity::parse(text).map_or(text.into(), |amount| amount.millis().into()),
         found => found.copied().into(),
     };
-    let keyed: Vec<(Value, Object)> = objects.into_iter().map(|object| (key(&object), object)).collect();
-    if !keyed.is_empty() && keyed.iter().all(|(key, _)| key.is_null()) {
+    if !objects.is_empty() && objects.iter().all(|object| parsed.find(object).unwrap_or_default().is_empty()) {
         return Err(Failure::error(format!(
             "couldn't find any field with path \"{{.{}}}\" in the list of objects",
             path.trim_matches(['{', '.', '}'])
         )));
     }
+    let keyed: Vec<(Value, Object)> = objects.into_iter().map(|object| (key(&object), object)).collect();
     let ordered = sorted(keyed, &|a, b| {
         if a.1.kind() == b.1.kind() { jsonpath::order(&a.0, &b.0) } else { a.1.kind().cmp(&b.1.kind()) }
     });

@@ -51,7 +51,8 @@ fn kinds_named(world: &World, word: &str) -> Outcome<Vec<Kind>> {
 
 fn is_selected(object: &Object, labels: &Selector, fields: &Selector) -> bool {
     let field = |path: &str| match path {
-        "source" => object.str_at("source.component").into(),
+        "source" if object.has("source.component") => object.str_at("source.component").into(),
+        "source" => object.str_at("reportingComponent").into(),
         "status.successful" => object.int_at("status.succeeded").to_string(),
         "spec.unschedulable" => object.bool_at(path).to_string(),
         _ if object.at(path).is_null() => String::new(),

@@ -1,8 +1,9 @@
 //! A controller's hands: it reads its cache, writes through the API server, and says what it is thinking.
 
 use super::{Environment, LoopLine, Memory, Requeue, Rules, Story, Trigger};
+use crate::api::container::Container;
 use crate::api::{Key, Kind, Object, Time};
-use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Severity, Store};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, DeleteOptions, Reason, Report, Severity, Store};
 use crate::node::{ContainerRuntime, Nodes};
 use crate::phrase::Phrase;
 use crate::say;
@@ -163,16 +164,26 @@ impl Context<'_> {
     }
 
     pub fn event(&mut self, about: &Object, reason: &str, message: &str) {
-        self.record(about, Severity::Normal, reason, message);
+        self.report(Report { about, container: None, severity: Severity::Normal, reason, message });
     }
 
     pub fn warn(&mut self, about: &Object, reason: &str, message: &str) {
-        self.record(about, Severity::Warning, reason, message);
+        self.report(Report { about, container: None, severity: Severity::Warning, reason, message });
     }
 
-    fn record(&mut self, about: &Object, severity: Severity, reason: &str, message: &str) {
+    pub(crate) fn event_of(&mut self, container: Container, reason: &str, message: &str) {
+        let (about, container) = (container.pod.0, Some(container));
+        self.report(Report { about, container, severity: Severity::Normal, reason, message });
+    }
+
+    pub(crate) fn warn_of(&mut self, container: Container, reason: &str, message: &str) {
+        let (about, container) = (container.pod.0, Some(container));
+        self.report(Report { about, container, severity: Severity::Warning, reason, message });
+    }
+
+    fn report(&mut self, report: Report) {
         if !self.has_crashed {
-            self.api.events.record(about, self.component, severity, reason, message, self.api.now);
+            self.api.events.report(self.component, report, self.api.now);
         }
     }
 

@@ -1,11 +1,14 @@
 //! Events, thinned as Kubernetes' clients thin them. They stay small structs until somebody lists them.
 
+mod object;
+
+use crate::api::container::{Container, Role};
 use crate::api::{Duration, Field, Key, Kind, Object, Time};
-use crate::map;
 use crate::value::tree::Tree;
 use crate::value::{Text, sorted, text};
 use std::rc::Rc;
 
+const KUBELET: &str = "kubelet";
 const LIFETIME: Duration = Duration::from_seconds(3600);
 /// From this many different messages with one reason, within the window, they are combined into one event.
 const MOST_SIMILAR: usize = 9;
@@ -36,8 +39,24 @@ pub struct Event {
     pub last: Time,
     pub about: Key,
     uid: Text,
+    /// The `resourceVersion` of what it is about.
+    version: u32,
+    container: Option<Text>,
+    is_of_init_container: bool,
+    /// The node whose kubelet reported it.
+    host: Option<Text>,
     /// Orders events of the same instant.
     pub serial: u64,
+}
+
+/// What a component has to say of an object, or of one container of a pod.
+#[derive(Clone, Copy)]
+pub(crate) struct Report<'a> {
+    pub about: &'a Object,
+    pub container: Option<Container<'a>>,
+    pub severity: Severity,
+    pub reason: &'a str,
+    pub message: &'a str,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -51,21 +70,27 @@ pub struct EventLog {
 
 impl EventLog {
     pub fn record(&mut self, about: &Object, source: &str, severity: Severity, reason: &str, message: &str, now: Time) {
+        self.report(source, Report { about, container: None, severity, reason, message }, now);
+    }
+
+    pub(crate) fn report(&mut self, source: &str, report: Report, now: Time) {
+        let Report { about, container, severity, reason, message } = report;
+        let container_name = container.map(Container::shared_name);
         self.sweep(now);
         let events = self.by_object.slot(&about.born());
         let is_kin = |event: &&Rc<Event>| *event.source == *source && event.severity == severity;
         let (mut sent, mut since, mut similar) = (0, now, 0);
         for event in events.iter().filter(is_kin) {
             (sent, since) = (sent + event.count, since.min(event.first));
-            similar += usize::from(*event.reason == *reason && now - event.last < SIMILAR_WINDOW);
+            let is_recent = now - event.last < SIMILAR_WINDOW;
+            similar += usize::from(*event.reason == *reason && *event.message != *message && is_recent);
         }
         if sent < BURST + (now - since).0 / REFILL.0 {
-            let find = |is: &dyn Fn(&str) -> bool| {
-                events.iter().position(|e| is_kin(&e) && *e.reason == *reason && is(&e.message))
-            };
-            let (earlier, message) = match find(&|earlier| earlier == message) {
+            let find =
+                |is: &dyn Fn(&Event) -> bool| events.iter().position(|e| is_kin(&e) && *e.reason == *reason && is(e));
+            let (earlier, message) = match find(&|it| *it.message == *message && it.container == container_name) {
                 None if similar >= MOST_SIMILAR => {
-                    (find(&|earlier| earlier.starts_with(COMBINED)), format!("{COMBINED}{message}").into())
+                    (find(&|it| it.message.starts_with(COMBINED)), format!("{COMBINED}{message}").into())
                 }
                 repeated => (repeated, text::shared(message)),
             };
@@ -84,6 +109,13 @@ impl EventLog {
                 last: now,
                 about: about.key().clone(),
                 uid: about.field(Field::Uid).text(),
+                version: about.field(Field::ResourceVersion).str().parse().unwrap_or(0),
+                container: container_name,
+                is_of_init_container: container.is_some_and(|container| container.role != Role::Main),
+                host: (source == KUBELET).then(|| match about.kind() {
+                    Kind::Node => about.key().name.clone(),
+                    _ => about.field(Field::NodeName).text(),
+                }),
                 serial: self.serial,
             }));
             self.bytes += events.last().map_or(0, |event| event.size());
@@ -180,50 +212,5 @@ impl Event {
 
     pub(crate) fn namespace(&self) -> &str {
         if self.about.namespace.is_empty() { "default" } else { &self.about.namespace }
-    }
-
-    /// What a field selector would find in its object, if that is known without making one.
-    pub(crate) fn selectable(&self, path: &str) -> Option<&str> {
-        Some(match path {
-            "reason" => &self.reason,
-            "type" => self.severity_name(),
-            "source" | "reportingComponent" => &self.source,
-            "metadata.namespace" => self.namespace(),
-            "involvedObject.apiVersion" => self.about.kind.api_version(),
-            "involvedObject.kind" => self.about.kind.name(),
-            "involvedObject.name" => &self.about.name,
-            "involvedObject.namespace" => &self.about.namespace,
-            "involvedObject.uid" => &self.uid,
-            _ => return None,
-        })
-    }
-
-    pub fn to_object(&self) -> Object {
-        let (about, namespace) = (&self.about, self.namespace());
-        let name =
-            format!("{}.{:x}", about.name, (self.first.0 as u64).wrapping_mul(1_000_000).wrapping_add(self.serial));
-        let involved = map! {
-            "apiVersion": about.kind.api_version(),
-            "kind": about.kind.name(),
-            "name": &about.name,
-            "namespace": Some(&about.namespace).filter(|namespace| !namespace.is_empty()),
-            "uid": &self.uid,
-        };
-        let value = map! {
-            "apiVersion": "v1",
-            "kind": "Event",
-            "metadata": map! {"name": name.as_str(), "namespace": namespace, "creationTimestamp": self.first},
-            "involvedObject": involved,
-            "type": self.severity_name(),
-            "reason": &self.reason,
-            "message": &self.message,
-            "source": map! {"component": &self.source},
-            "reportingComponent": &self.source,
-            "count": self.count,
-            "firstTimestamp": self.first,
-            "lastTimestamp": self.last,
-        };
-        // Far above any revision, so that an event is never taken for a stored object.
-        Object::new(Key::new(Kind::Event, namespace, &name), value, u64::MAX / 2 + self.serial)
     }
 }

@@ -119,10 +119,10 @@ pub fn back_off(cx: &mut Context, container: Container, draft: &mut Draft, delay
         "CrashLoopBackOff",
         &format!("back-off {delay} restarting failed container={name} pod={whose}"),
     );
-    cx.warn(&pod, "BackOff", &format!("Back-off restarting failed container {name} in pod {whose}"));
+    cx.warn_of(container, "BackOff", &format!("Back-off restarting failed container {name} in pod {whose}"));
     cx.reason(say!("The wait doubles after each failure, from 10 seconds up to 5 minutes."));
     let outcome = say!(
-        "Container {container} of {name} keeps crashing. Will restart it in {delay}.",
+        "Container {container} of {name} has stopped again. Will restart it in {delay}.",
         container = name,
         name = pod.name(),
         delay

@@ -164,7 +164,7 @@ pub fn run(cx: &mut Context, container: Container, draft: &mut Draft, kind: Prob
         Some(false) => count.fail(cx, container, draft, was_passing),
         None => {
             let message = format!("{} probe errored and resulted in unknown state: {}", kind.name(), finding.message());
-            cx.warn(&container.pod, "Unhealthy", &message);
+            cx.warn_of(container, "Unhealthy", &message);
             cx.reason(say!("A probe that cannot be run counts neither as a pass nor as a failure."));
             count.tell_progress(cx, container);
         }
@@ -205,7 +205,7 @@ impl Count<'_> {
     fn fail(&self, cx: &mut Context, container: Container, draft: &mut Draft, was_passing: bool) {
         let (probe, finding, name) = (probe_name(self.kind), describe_finding(self.finding), container.pod.name());
         let Count { streak, needed, .. } = *self;
-        cx.warn(&container.pod, "Unhealthy", &format!("{} probe failed: {}", self.kind.name(), self.finding.message()));
+        cx.warn_of(container, "Unhealthy", &format!("{} probe failed: {}", self.kind.name(), self.finding.message()));
         if self.kind == ProbeKind::Readiness && !was_passing {
             cx.reason(say!("A pod that is not ready gets no traffic, and holds up a rollout. Nothing restarts it."));
             let outcome = say!("The {probe} of {name} {finding}, so the pod is still not ready.", probe, name, finding);

@@ -27,14 +27,14 @@ pub fn block(cx: &mut Context, container: Container, draft: &mut Draft, reason: 
     let pod = container.pod;
     draft.wait(container, reason, message);
     if reason == "ErrImageNeverPull" {
-        cx.warn(&pod, reason, message);
-        cx.warn(&pod, "Failed", "Error: ErrImageNeverPull");
+        cx.warn_of(container, reason, message);
+        cx.warn_of(container, "Failed", "Error: ErrImageNeverPull");
     } else if reason == "InvalidImageName" {
-        cx.warn(&pod, "InspectFailed", message);
-        cx.warn(&pod, "Failed", "Error: InvalidImageName");
+        cx.warn_of(container, "InspectFailed", message);
+        cx.warn_of(container, "Failed", "Error: InvalidImageName");
     } else {
         pull(cx, container);
-        cx.warn(&pod, "Failed", &format!("Error: {message}"));
+        cx.warn_of(container, "Failed", &format!("Error: {message}"));
     }
     tell(cx, container, say!("Pod {name} cannot start: {why}.", name = pod.name(), why = message));
 }
@@ -53,9 +53,9 @@ pub fn fail_to_pull(cx: &mut Context, container: Container, draft: &mut Draft) {
     draft.wait(container, "ErrImagePull", &why);
     let pulls = cx.memory.notes.int_at("pulls") + i64::from(cx.memory.notes.int_at("tried") != now.0);
     cx.memory.notes = map! {"pulls": pulls, "tried": now.0};
-    cx.event(&pod, "Pulling", &format!("Pulling image \"{image}\""));
-    cx.warn(&pod, "Failed", &format!("Failed to pull image \"{image}\": {why}"));
-    cx.warn(&pod, "Failed", "Error: ErrImagePull");
+    cx.event_of(container, "Pulling", &format!("Pulling image \"{image}\""));
+    cx.warn_of(container, "Failed", &format!("Failed to pull image \"{image}\": {why}"));
+    cx.warn_of(container, "Failed", "Error: ErrImagePull");
     if let Some(name) = Image::meant_by(&Reference::parse(image)) {
         cx.reason(say!("Did you mean {name}?", name));
     }
@@ -63,11 +63,11 @@ pub fn fail_to_pull(cx: &mut Context, container: Container, draft: &mut Draft) {
 }
 
 pub fn back_off_pull(cx: &mut Context, container: Container, draft: &mut Draft) {
-    let (pod, image) = (container.pod, container.image());
+    let image = container.image();
     let message = format!("Back-off pulling image \"{image}\"");
     draft.wait(container, "ImagePullBackOff", &format!("{message}: ErrImagePull: {}", pull_failure(image)));
-    cx.event(&pod, "BackOff", &message);
-    cx.warn(&pod, "Failed", "Error: ImagePullBackOff");
+    cx.event_of(container, "BackOff", &message);
+    cx.warn_of(container, "Failed", "Error: ImagePullBackOff");
     cx.reason(say!("The wait doubles after each failure, from 10 seconds up to 5 minutes."));
     tell(
         cx,
@@ -80,20 +80,20 @@ fn pull(cx: &mut Context, container: Container) {
     let (pod, image, policy) = (container.pod, container.image(), container.pull_policy());
     let is_new = cx.nodes.note_pull(pod.node(), image);
     if policy == "Never" || !is_new && policy != "Always" {
-        return cx.event(&pod, "Pulled", &format!("Container image \"{image}\" already present on machine"));
+        return cx.event_of(container, "Pulled", &format!("Container image \"{image}\" already present on machine"));
     }
     let bytes = container.listing().image.bytes;
-    cx.event(&pod, "Pulling", &format!("Pulling image \"{image}\""));
+    cx.event_of(container, "Pulling", &format!("Pulling image \"{image}\""));
     let pulled =
         format!("Successfully pulled image \"{image}\" in 1s (1s including waiting). Image size: {bytes} bytes.");
-    cx.event(&pod, "Pulled", &pulled);
+    cx.event_of(container, "Pulled", &pulled);
 }
 
 pub fn start(cx: &mut Context, container: Container, draft: &mut Draft) {
     let (pod, id) = (container.pod, ContainerId::from(container));
     cx.memory.notes = Value::Null;
     pull(cx, container);
-    cx.event(&pod, "Created", &format!("Created container: {}", container.name()));
+    cx.event_of(container, "Created", &format!("Created container: {}", container.name()));
     if cx.nodes.sandbox(&pod).is_some_and(|sandbox| sandbox.refresh_at.is_some()) {
         cx.runtime().refresh_volumes(pod);
     }
@@ -104,11 +104,11 @@ pub fn start(cx: &mut Context, container: Container, draft: &mut Draft) {
     draft.create(container);
     let Some(instance) = cx.nodes.instance(id) else { return };
     if let Some(exit) = instance.exit.as_ref().filter(|exit| exit.reason == ExitReason::StartError) {
-        cx.warn(&pod, "Failed", &format!("Error: {}", exit.message));
+        cx.warn_of(container, "Failed", &format!("Error: {}", exit.message));
         return exits::report(cx, container, draft);
     }
     let runs_hooks = instance.is_alive() && !instance.is_assumed;
-    cx.event(&pod, "Started", &format!("Started container {}", container.name()));
+    cx.event_of(container, "Started", &format!("Started container {}", container.name()));
     if !(runs_hooks && cx.runtime().start_hook(id, Hook::PostStart)) {
         return mark_running(cx, container, draft);
     }
@@ -135,7 +135,7 @@ pub fn finish_post_start(cx: &mut Context, container: Container, draft: &mut Dra
     match hook_result(cx, id).filter(|code| *code != 0) {
         Some(code) => {
             draft.run(container, cx.nodes.instance(id).map_or(cx.now(), |instance| instance.started));
-            cx.warn(&container.pod, "FailedPostStartHook", "PostStartHook failed");
+            cx.warn_of(container, "FailedPostStartHook", "PostStartHook failed");
             cx.reason(say!("Its `postStart` hook exited with code {code}.", code = i64::from(code)));
             stops::begin(cx, container, StopCause::FailedPostStart);
         }
@@ -208,7 +208,7 @@ fn assume_started(cx: &mut Context, container: Container, draft: &mut Draft, beh
     let delay = assumed::probe_delay(container);
     if behaviour == ImageBehaviour::Unready {
         if container.probe(ProbeKind::Readiness).is_some() {
-            cx.warn(&container.pod, "Unhealthy", "Readiness probe failed");
+            cx.warn_of(container, "Unhealthy", "Readiness probe failed");
         }
         cx.reason(say!("{image} is set to run but never turn ready.", image = container.image()));
     } else if delay > Duration::ZERO {

@@ -103,7 +103,7 @@ pub fn begin(cx: &mut Context, container: Container, cause: StopCause) {
         StopCause::ImageChanged => cx.reason(say!("Its image has changed, so it is replaced within the same pod.")),
         _ => {}
     }
-    cx.event(&pod, "Killing", &killing_message(container, cause));
+    cx.event_of(container, "Killing", &killing_message(container, cause));
     let Some(instance) = cx.nodes.instance_mut(id) else { return };
     instance.stage = Stage::Stopping(Stopping { cause, grace, deadline: since + grace, is_signalled: false });
     if instance.is_assumed || !cx.runtime().start_hook(id, Hook::PreStop) {
@@ -128,7 +128,7 @@ pub fn signal(cx: &mut Context, container: Container) {
     match instance.task(Purpose::Hook(Hook::PreStop)).map(|hook| hook.exit) {
         Some(None) => cx.reason(say!("Its `preStop` hook has used up the grace period.")),
         Some(Some((code, _))) if code != 0 => {
-            cx.warn(&container.pod, "FailedPreStopHook", "PreStopHook failed");
+            cx.warn_of(container, "FailedPreStopHook", "PreStopHook failed");
             cx.reason(say!("Its `preStop` hook exited with code {code}.", code = i64::from(code)));
         }
         _ => {}
@@ -180,7 +180,7 @@ pub fn finish(cx: &mut Context, pod: Pod, mut draft: Draft) -> ApiResult<()> {
                     sleep
                 ));
             }
-            cx.event(&pod, "Killing", &killing_message(container, StopCause::PodDeleted));
+            cx.event_of(container, "Killing", &killing_message(container, StopCause::PodDeleted));
             match is_assumed {
                 true => cx.runtime().end(
                     container.into(),

@@ -4,14 +4,15 @@ use super::{each, labels, or, or_none, plain, selector, since};
 use crate::api::container::{Container, Role};
 use crate::api::{Kind, Object, Pod, Time, conditions};
 use crate::node::network::node_address;
-use crate::value::Value;
 use crate::value::text::join;
+use crate::value::{NULL, Value};
 
 /// A cell that is more than one field.
 pub fn computed(object: &Object, header: &str, now: Time) -> String {
     let (kind, spec) = (object.kind(), object.get("spec"));
     let containers = object.template().at("spec.containers");
     let count = |path: &str| object.items_at(path).len() + object.at(path).entries().len();
+    let first_set = |paths: &[&str]| paths.iter().map(|path| object.at(path)).find(|it| !it.is_zero()).unwrap_or(NULL);
     match (header, kind) {
         ("AGE", _) => (now - object.created()).age(),
         ("READY", Kind::Pod) => format!("{}/{}", Pod(object).ready_containers().0, Pod(object).ready_containers().1),
@@ -67,8 +68,18 @@ pub fn computed(object: &Object, header: &str, now: Time) -> String {
         )),
         ("DATA", _) => (count("data") + count("binaryData")).to_string(),
         ("SECRETS", _) => count("secrets").to_string(),
-        ("LAST SEEN", _) => since(object.get("lastTimestamp"), now),
-        ("FIRST SEEN", _) => since(object.get("firstTimestamp"), now),
+        ("LAST SEEN", _) => {
+            since(first_set(&["series.lastObservedTime", "lastTimestamp", "firstTimestamp", "eventTime"]), now)
+        }
+        ("FIRST SEEN", _) => since(first_set(&["firstTimestamp", "eventTime"]), now),
+        ("COUNT", _) => first_set(&["series.count", "count"]).int().unwrap_or(1).to_string(),
+        ("SOURCE", _) => {
+            let component = first_set(&["source.component", "reportingComponent"]).str();
+            match first_set(&["source.host", "reportingInstance"]).str() {
+                "" => component.into(),
+                instance => format!("{component}, {instance}"),
+            }
+        }
         ("OBJECT", _) => format!(
             "{}/{}",
             object.str_at("involvedObject.kind").to_ascii_lowercase(),

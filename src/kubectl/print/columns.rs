@@ -33,7 +33,7 @@ fn layout(object: &Object) -> &'static str {
         Secret => "NAME,TYPE=type,DATA,AGE",
         ServiceAccount => "NAME,SECRETS,AGE",
         Event => {
-            "LAST SEEN,TYPE=type,REASON=reason,OBJECT,+SUBOBJECT=-,+SOURCE=source.component,MESSAGE=message|FIRST SEEN,COUNT=#count,NAME=metadata.name"
+            "LAST SEEN,TYPE=type,REASON=reason,OBJECT,+SUBOBJECT=involvedObject.fieldPath,+SOURCE,MESSAGE=message|FIRST SEEN,COUNT,NAME=metadata.name"
         }
         PersistentVolumeClaim => {
             "NAME,STATUS,VOLUME=spec.volumeName,CAPACITY=status.capacity.storage,ACCESS MODES,STORAGECLASS=spec.storageClassName,\
@@ -70,7 +70,8 @@ pub fn of(world: &World, object: &Object, name: String, is_wide: bool) -> Vec<(S
     }
     let columns = layout(object).split('|').take(if is_wide { 2 } else { 1 }).flat_map(|part| part.split(','));
     let cell = |column: &str| {
-        let (header, source) = column.trim_start_matches('+').split_once('=').unwrap_or((column, ""));
+        let column = column.trim_start_matches('+');
+        let (header, source) = column.split_once('=').unwrap_or((column, ""));
         let text = match source.split_at_checked(1) {
             None if header == "NAME" => name.clone() + if object.is_default_class() { " (default)" } else { "" },
             None => computed(object, header, world.now()),

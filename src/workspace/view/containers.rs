@@ -95,7 +95,7 @@ fn probe(container: Container, instance: &Instance, kind: ProbeKind) -> Option<V
         Some(Prober { last: Some(last), streak, .. }) if last.passes() == Some(false) => {
             let (finding, needed) = (describe_finding(last), spec.failure_threshold());
             let words = say!(
-                "The {probe} {finding}. Failures in a row: {streak}, and {needed} count.",
+                "The {probe} {finding}. Failures in a row: {streak}. Its threshold is {needed}.",
                 probe,
                 finding,
                 streak = *streak,
