@@ -190,11 +190,12 @@ onPage(
   "on a phone, the picture stays above the controls while the lesson is read",
   async ({ page }) => {
     await page.locator(".picture .card").waitFor();
-    const [lesson, picture, controls] = await Promise.all(
-      [".lesson", ".picture", ".transport"].map((part) => page.locator(part).boundingBox()),
+    const [lesson, picture, apply, controls] = await Promise.all(
+      [".lesson", ".picture", ".apply", ".transport"].map((part) => page.locator(part).boundingBox()),
     );
+    const restsOn = (upper, lower) => Math.abs(upper.y + upper.height - lower.y) < 8;
     assert.ok(lesson.y + lesson.height > picture.y, "the test needs a lesson that reaches below the picture's top");
-    assert.ok(picture.height > 100 && Math.abs(picture.y + picture.height - controls.y) < 8);
+    assert.ok(picture.height > 100 && restsOn(picture, apply) && restsOn(apply, controls));
   },
   "?lesson=rolling-update",
   { viewport: { width: 390, height: 700 } },
