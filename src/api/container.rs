@@ -1,6 +1,6 @@
 //! What the containers in a pod's spec mean: their commands, probes, hooks, mounts and users.
 
-use super::{Duration, Field, Pod, pod};
+use super::{Duration, Field, Pod, conditions, pod};
 use crate::value::{Text, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +93,15 @@ impl<'a> Pod<'a> {
             "OnFailure" => RestartPolicy::OnFailure,
             _ => RestartPolicy::Always,
         }
+    }
+
+    /// The types of the conditions that must hold before it is ready.
+    pub(crate) fn readiness_gates(self) -> impl Iterator<Item = &'a str> {
+        self.0.field(Field::ReadinessGates).items().iter().map(|gate| gate.str_at("conditionType"))
+    }
+
+    pub(crate) fn closed_gate(self) -> Option<&'a str> {
+        self.readiness_gates().find(|gate| !conditions::holds(self.0, gate))
     }
 
     pub(crate) fn hostname(self) -> &'a str {

@@ -60,6 +60,7 @@ noted! {
         Containers "containers",
         InitContainers "initContainers",
         NodeName "nodeName",
+        ReadinessGates "readinessGates",
         Replicas "replicas",
         RestartPolicy "restartPolicy",
         SecurityContext "securityContext",

@@ -19,6 +19,8 @@ CustomResourceDefinitionSpec conversion.strategy=None
 DaemonSetSpec revisionHistoryLimit=10 updateStrategy.type=RollingUpdate
 DeploymentSpec replicas=1 revisionHistoryLimit=10 progressDeadlineSeconds=600 strategy.type=RollingUpdate
 DownwardAPIVolumeSource defaultMode=420
+EndpointPort@core protocol=TCP
+EndpointPort@discovery name= protocol=TCP
 FileKeySelector optional=false
 GRPCAction service=
 HTTPGetAction path=/ scheme=HTTP

@@ -7,6 +7,7 @@ use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
 use crate::{map, say};
 
+const MANAGER: &str = "endpointslice-controller.k8s.io";
 const SLICE_SIZE: usize = 100;
 const MOST_ENDPOINTS: usize = 1000;
 
@@ -36,6 +37,8 @@ fn watch(watch: &mut Watch, change: &Change) {
         Kind::Service if change.sides().any(|service| Service(service).selected_labels().is_some()) => {
             watch.wake(change.object().key())
         }
+        // Its Endpoints go with it, even if they were written by hand.
+        Kind::Service if change.after.is_none() && watch.rules.runs_containers() => watch.wake(change.object().key()),
         Kind::EndpointSlice if change.after.is_none() => {
             change.object().controller_key(Kind::Service).iter().for_each(|it| watch.wake(it))
         }
@@ -64,20 +67,12 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
 
     let listed: Vec<&Value> = pods.notes(&LISTED).collect();
     let chunks: Vec<&[&Value]> = if listed.is_empty() { vec![&[]] } else { listed.chunks(SLICE_SIZE).collect() };
-    for (index, chunk) in chunks.iter().enumerate() {
+    let content = |chunk: &&[&Value]| {
         let first = chunk.first().and_then(|it| store.find(Kind::Pod, &key.namespace, it.str_at("targetRef.name")));
         let endpoints = Value::list(chunk.iter().copied()).nonzero();
-        let content = map! {"addressType": "IPv4", "endpoints": endpoints, "ports": ports(&service, first)};
-        write(
-            cx,
-            slices.get(index),
-            Kind::EndpointSlice,
-            slice_metadata(&service),
-            &content,
-            &["addressType", "endpoints", "ports"],
-        )?;
-    }
-    slices.iter().skip(chunks.len()).try_for_each(|surplus| cx.delete(surplus).map(drop))?;
+        map! {"addressType": "IPv4", "endpoints": endpoints, "ports": ports(&service, first)}
+    };
+    write_slices(cx, &slices, &slice_metadata(&service, MANAGER), &chunks.iter().map(content).collect::<Vec<_>>())?;
     let metadata = map! {"name": name, "namespace": service.namespace(), "labels": service.labels()};
     write(cx, legacy.as_ref(), Kind::Endpoints, metadata, &legacy_content(&service, &pods), &["subsets"])?;
 
@@ -112,6 +107,15 @@ fn pods_behind<'a>(store: &'a Store, service: &Object) -> Index<'a> {
     store.index(store.scope_around(service.namespace(), &selector), query, &file)
 }
 
+/// Leaves one slice for each of the contents.
+pub(super) fn write_slices(cx: &mut Context, slices: &[Object], metadata: &Value, contents: &[Value]) -> ApiResult<()> {
+    for (index, content) in contents.iter().enumerate() {
+        let fields = ["addressType", "endpoints", "ports"];
+        write(cx, slices.get(index), Kind::EndpointSlice, metadata.clone(), content, &fields)?;
+    }
+    slices.iter().skip(contents.len()).try_for_each(|surplus| cx.delete(surplus).map(drop))
+}
+
 fn write(
     cx: &mut Context,
     old: Option<&Object>,
@@ -128,12 +132,13 @@ fn takes_traffic(service: &Object, pod: &Object) -> bool {
     Service(service).publishes_unready() || pod.is_ready() && !pod.is_deleting()
 }
 
-fn slice_metadata(service: &Object) -> Value {
-    let mut labels = service.labels().clone();
-    labels.put("kubernetes.io/service-name", service.name().into());
-    labels.put("endpointslice.kubernetes.io/managed-by", "endpointslice-controller.k8s.io".into());
-    let owners = vec![service.as_controller()];
-    map! {"generateName": format!("{}-", service.name()), "namespace": service.namespace(), "labels": labels, "ownerReferences": owners}
+/// `owner` is a Service, or the Endpoints of its name.
+pub(super) fn slice_metadata(owner: &Object, manager: &str) -> Value {
+    let mut labels = owner.labels().clone();
+    labels.put("kubernetes.io/service-name", owner.name().into());
+    labels.put("endpointslice.kubernetes.io/managed-by", manager.into());
+    let owners = vec![owner.as_controller()];
+    map! {"generateName": format!("{}-", owner.name()), "namespace": owner.namespace(), "labels": labels, "ownerReferences": owners}
 }
 
 fn endpoint(service: &Object, pod: &Object) -> Value {

@@ -12,6 +12,7 @@ pub(crate) mod garbage;
 mod job;
 pub mod kubelet;
 pub(crate) mod metrics;
+mod mirroring;
 mod muster;
 mod namespace;
 mod node;
@@ -39,6 +40,7 @@ pub const ALL: &[&Controller] = &[
     &cronjob::CONTROLLER,
     &autoscaler::CONTROLLER,
     &endpoints::CONTROLLER,
+    &mirroring::CONTROLLER,
     &proxy::CONTROLLER,
     &disruption::CONTROLLER,
     &quota::CONTROLLER,

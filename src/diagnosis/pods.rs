@@ -1,12 +1,14 @@
 //! Why a pod is not running and ready, or does not go.
 
 use super::{Diagnosis, claim, containers};
+use crate::api::conditions::Condition;
 use crate::api::{Kind, Node, Object, Pod, conditions, pod};
 use crate::controllers::kubelet::needs;
 use crate::controllers::scheduler::{self, Refusal};
 use crate::node::Stage;
-use crate::say;
 use crate::sim::World;
+use crate::value::json;
+use crate::{map, say};
 
 /// `workload` is what would have to change for the pod to be made differently.
 pub(super) fn diagnose(world: &World, pod: Pod, workload: Option<&Object>) -> Option<Diagnosis> {
@@ -36,7 +38,18 @@ pub(super) fn diagnose(world: &World, pod: Pod, workload: Option<&Object>) -> Op
     if let Some(why) = (pod.phase() == "Pending").then(|| needs::unmountable_volume(world.store(), pod)).flatten() {
         return Some(containers::lacking(&why));
     }
-    in_containers()
+    in_containers().or_else(|| gated(pod))
+}
+
+fn gated(pod: Pod) -> Option<Diagnosis> {
+    let gate = pod.closed_gate().filter(|_| Condition::of(&pod, "Ready").reason() == "ReadinessGatesNotReady")?;
+    let patch = json::compact(&map! {"status": map! {"conditions": vec![map! {"type": gate, "status": "True"}]}});
+    let cause = say!("Its readiness gate {gate} is not `True`, so it is not ready.", gate);
+    let cure = say!("A controller of its own would set that condition. Here you can.");
+    Some(
+        Diagnosis::new(cause, cure)
+            .run_near(&pod, format!("kubectl patch pod {} --subresource=status -p '{patch}'", pod.name())),
+    )
 }
 
 pub(super) fn silent_node(world: &World, node: &str) -> Option<Diagnosis> {

@@ -151,6 +151,9 @@ impl Kubectl<'_> {
     }
 
     fn report_sent(&mut self, manifest: &Manifest, doing: &str, sent: ApiResult<(Object, &str)>) -> Outcome<()> {
+        if self.dry_run != DryRun::Client {
+            self.warn_if_deprecated(manifest.key.kind);
+        }
         match sent {
             Ok((object, done)) => self.report(object.key(), &object, done)?,
             Err(error) => {
@@ -159,7 +162,9 @@ impl Kubectl<'_> {
             }
         }
         let hint = say!("{kind} is stored, but has no effect here: it is not simulated.", kind = manifest.key.kind);
-        if !is_simulated(manifest.key.kind) && !self.afterthoughts.contains(&hint) {
+        if is_simulated(manifest.key.kind) {
+            self.mention_inert_fields(manifest);
+        } else if !self.afterthoughts.contains(&hint) {
             self.afterthoughts.push(hint);
         }
         Ok(())

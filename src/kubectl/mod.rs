@@ -13,6 +13,7 @@ mod events;
 mod explain;
 mod generate;
 mod get;
+pub(crate) mod inert;
 mod info;
 mod kustomize;
 pub mod manifests;
@@ -36,7 +37,7 @@ pub(crate) use info::CONTEXT;
 pub use rollout_status::progress;
 pub use select::kind_named;
 
-use crate::api::{CHANGE_CAUSE, Key, Object};
+use crate::api::{CHANGE_CAUSE, Key, Kind, Object};
 use crate::apiserver::{ApiError, ApiResult, Strictness};
 use crate::command::args::Args;
 use crate::command::io::{Failure, Flow, Io, Outcome};
@@ -70,6 +71,7 @@ pub struct Kubectl<'a> {
     last_missing: Option<ApiError>,
     /// Hints to print last, whether or not it fails.
     afterthoughts: Vec<Phrase>,
+    has_warned_of_endpoints: bool,
 }
 
 pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) -> Outcome {
@@ -110,6 +112,7 @@ pub fn run(session: &mut Session, words: &[String], title: &str, io: &mut Io) ->
             failures: Vec::new(),
             last_missing: None,
             afterthoughts: Vec::new(),
+            has_warned_of_endpoints: false,
         };
         let manager = kubectl.field_manager();
         kubectl.world.api.set_field_manager(Some(&manager));
@@ -188,6 +191,12 @@ impl Kubectl<'_> {
 
     fn print_warnings(&mut self) {
         self.world.api.take_warnings().iter().for_each(|warning| self.io.error(&format!("Warning: {warning}")));
+    }
+
+    fn warn_if_deprecated(&mut self, kind: Kind) {
+        if kind == Kind::Endpoints && !std::mem::replace(&mut self.has_warned_of_endpoints, true) {
+            self.io.error("Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice");
+        }
     }
 
     fn dry_run_note(&self) -> &'static str {

@@ -208,9 +208,7 @@ impl Kubectl<'_> {
         if is_named && everywhere && query.kinds.iter().any(|kind| kind.is_namespaced()) {
             return Err(Failure::error("a resource cannot be retrieved by name across all namespaces"));
         }
-        if query.kinds.contains(&Kind::Endpoints) {
-            self.io.error("Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice");
-        }
+        query.kinds.iter().for_each(|kind| self.warn_if_deprecated(*kind));
         Ok(query)
     }
 

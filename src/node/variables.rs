@@ -1,5 +1,6 @@
 //! A container's environment: its own variables, the downward API, and those that name the Services.
 
+use super::network::dns;
 use super::{ContainerId, ContainerRuntime};
 use crate::api::container::Container;
 use crate::api::{Kind, Object, Pod};
@@ -126,7 +127,8 @@ impl ContainerRuntime<'_> {
     pub(super) fn environment(&self, id: ContainerId) -> Pairs {
         let (Some(container), Some(instance)) = (self.spec(id), self.nodes.instance(id)) else { return Vec::new() };
         let home = if self.user(id).user == 0 { "/root" } else { "/" };
-        let usual = [("PATH", PATH), ("HOSTNAME", container.pod.hostname()), ("HOME", home)];
+        let machine = dns::machine_name(container.pod);
+        let usual = [("PATH", PATH), ("HOSTNAME", &machine), ("HOME", home)];
         let mut pairs: Pairs = usual
             .iter()
             .chain(instance.image.variables)

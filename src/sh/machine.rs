@@ -241,8 +241,16 @@ impl<'a> Machine<'a> {
     /// Reports an error of the running program or builtin, which may go on but will fail in the end.
     pub fn complain(&mut self, message: &str) {
         self.task.has_complained = true;
-        let message = format!("{}: {message}", self.command);
-        if self.task.origin == Origin::Program { self.error_line(&message) } else { self.shell_error(&message) }
+        let (Task { name, line, .. }, command) = (&*self.task, &self.command);
+        match (self.task.dialect, self.task.origin) {
+            (_, Origin::Program) => self.error_line(&format!("{command}: {message}")),
+            // Busybox counts the lines of `sh -c` from 0.
+            (Dialect::Busybox, origin @ (Origin::File | Origin::Argument)) => {
+                let line = line.saturating_sub((origin == Origin::Argument).into());
+                self.error_line(&format!("{name}: {command}: line {line}: {message}"))
+            }
+            _ => self.shell_error(&format!("{command}: {message}")),
+        }
     }
 
     /// The status of a program that has done all that it could.

@@ -8,6 +8,7 @@ pub(crate) use script::is_stale;
 
 use crate::apiserver::{ApiError, ApiServer, Strictness};
 use crate::kubectl::advice::reconsider;
+use crate::kubectl::inert;
 use crate::kubectl::manifests::{self, Manifest, Rejection, is_simulated};
 use crate::kubectl::{Applied, apply_manifest};
 use crate::phrase::Phrase;
@@ -45,13 +46,6 @@ pub struct Review {
     /// Why applying it is no way forward.
     pub(crate) setback: Option<Phrase>,
 }
-
-/// Valid fields that have no effect here, by the end of their path.
-const NOT_SIMULATED: &str = "capabilities privileged seccompProfile seLinuxOptions appArmorProfile sysctls grpc resources.limits resizePolicy \
-    restartPolicyRules readinessGates runtimeClassName dnsPolicy dnsConfig hostNetwork \
-    hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets resourceClaims \
-    managedBy tolerance \
-    x-kubernetes-validations scopes scopeSelector externalTrafficPolicy internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
 
 impl Review {
     pub fn first_error(&self) -> Option<&Finding> {
@@ -150,12 +144,8 @@ fn mark_limits(world: &World, manifest: &Manifest, review: &mut Review) {
             lines.get(mark.line - 1).is_some_and(|line| line.split([' ', '"', '\'']).any(|word| word == image))
         };
         let odd_image = world.environment.images.iter().find(|(image, _)| name == "image" && is_on_line(image));
-        if NOT_SIMULATED.split(' ').any(|end| mark.path.ends_with(end)) {
-            review.add(
-                Level::NotSimulated,
-                Note::new(mark.line, say!("Not simulated: {name} is valid, but has no effect here.", name)),
-                "",
-            );
+        if inert::has_no_effect(&mark.path) {
+            review.add(Level::NotSimulated, Note::new(mark.line, inert::remark(name)), "");
         } else if let Some((image, behaviour)) = odd_image {
             review.add(
                 Level::Warning,

@@ -24,6 +24,31 @@ fn an_unknown_image_is_assumed_to_work_and_a_hint_says_so_once() {
 }
 
 #[test]
+fn kubectl_names_the_fields_that_have_no_effect_unless_they_restate_a_default() {
+    let hints = |pod: &str, container: &str| {
+        let output = run(&mut session("sim image app:1 ok"), &workload("Deployment", "", pod, container));
+        output.lines().filter(|line| line.starts_with("hint: ")).map(String::from).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        hints("shareProcessNamespace: true,", "securityContext: {privileged: true},"),
+        ["privileged", "shareProcessNamespace"]
+            .map(|name| format!("hint: Not simulated: {name} is valid, but has no effect here."))
+    );
+    assert!(hints("hostPID: false, nodeSelector: {privileged: a},", "resources: {limits: {cpu: 1}},").is_empty());
+}
+
+#[test]
+fn a_look_up_that_goes_past_the_cluster_dns_says_so() {
+    let overrides = r#"{"spec":{"dnsPolicy":"Default"}}"#;
+    let mut session =
+        session(&format!("kubectl run box --image=busybox --overrides='{overrides}' -- sleep 99; sim settle"));
+    for command in ["wget -qO- kubernetes.default", "nslookup kubernetes.default.svc.cluster.local"] {
+        let reply = session.exec(&format!("kubectl exec box -- {command}"));
+        assert!(reply.status != 0 && reply.output.contains("only the cluster's DNS"), "{}", reply.output);
+    }
+}
+
+#[test]
 fn a_slip_in_a_known_name_is_missing() {
     let mut session = session("kubectl run web --image=ngnix; sim wait 4s");
     assert!(["0/1 ErrImagePull", "0/1 ImagePullBackOff"].contains(&&*status(&mut session, "web")));

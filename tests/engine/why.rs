@@ -121,6 +121,17 @@ fn each_hold_up_is_named_and_its_cure_ends_it() {
 }
 
 #[test]
+fn a_readiness_gate_is_named_and_its_cure_opens_it() {
+    let gated = workload("Deployment", "", "readinessGates: [{conditionType: example.com/open}],", "");
+    let mut session = session(&format!("{gated}sim settle"));
+    let answer = run(&mut session, "sim why deploy/deployment");
+    assert!(answer.contains("readiness gate example.com/open"), "{answer}");
+    let cure = answer.lines().last().unwrap();
+    let later = run(&mut session, &format!("{cure}; sim settle; sim why deploy/deployment"));
+    assert!(later.ends_with("Nothing holds it up.\n"), "{later}");
+}
+
+#[test]
 fn other_kinds_have_their_own_hold_ups() {
     let set = workload("StatefulSet", "replicas: 2,", "", "");
     let bad_and_back = "sim settle; kubectl set image sts/statefulset main=nginx:1.91; sim settle; kubectl rollout undo sts/statefulset";

@@ -49,6 +49,10 @@ pub fn carry_out(cx: &mut Context, pod: Pod, next: Move) -> ApiResult<()> {
             cx.did(say!("Began to create the containers of {name}.", name));
         }
         Move::Reassure => cx.did(say!("Pod {name} has been running all along, and is reported ready again.", name)),
+        Move::FollowGates => cx.did(match pod.closed_gate() {
+            Some(gate) => say!("Pod {name} is not ready while its readiness gate {gate} is not `True`.", name, gate),
+            None => say!("All the readiness gates of {name} are `True`, so it is ready.", name),
+        }),
         Move::Expire => {
             stops::announce_deadline(cx, pod);
             cx.did(say!("Pod {name} has failed: its `activeDeadlineSeconds` have passed.", name));

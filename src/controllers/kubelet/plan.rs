@@ -1,8 +1,10 @@
 //! What happens to a pod next, and when.
 
 use super::admission::{self, Rejection};
+use super::standing::closed_gates;
 use super::transitions::{self, Transition};
 use super::{assumed, needs, stops};
+use crate::api::conditions::Condition;
 use crate::api::container::{Container, Role};
 use crate::api::{Duration, Kind, Pod, Time};
 use crate::apiserver::Store;
@@ -49,6 +51,8 @@ pub enum Move {
     Containers(Vec<(usize, Transition)>),
     /// The pod was marked as not ready while its node was silent.
     Reassure,
+    /// One of its readiness gates has opened or closed.
+    FollowGates,
     /// Its `activeDeadlineSeconds` have passed, and no container is running.
     Expire,
     Stop,
@@ -67,7 +71,7 @@ impl Move {
         match self {
             Move::Run => BACKGROUND_RANK,
             Move::Containers(changes) if all(changes, Transition::is_routine) => BACKGROUND_RANK,
-            Move::Accept | Move::Reject(_) | Move::Reassure | Move::RefreshVolumes => FIRST,
+            Move::Accept | Move::Reject(_) | Move::Reassure | Move::FollowGates | Move::RefreshVolumes => FIRST,
             Move::Stop | Move::Expire => 1,
             Move::Containers(changes) if all(changes, Transition::is_part_of_a_stop) => 1,
             Move::Containers(changes) if all(changes, Transition::is_exit) => 3,
@@ -155,9 +159,8 @@ fn plan_life(planner: &mut Planner, pod: Pod, accepted: Time, around: &Surroundi
             None => planner.offer(Move::FailToMount(why), accepted + START_TIME, Urgency::Soon),
         };
     }
-    let are_all_ready = |(ready, all): (usize, usize)| ready == all;
-    if !pod.is_ready() && are_all_ready(pod.ready_containers()) {
-        planner.offer(Move::Reassure, around.now, Urgency::Soon);
+    if let Some(correction) = readiness_correction(pod, around.rules) {
+        planner.offer(correction, around.now, Urgency::Soon);
     }
     if let Some(due) = sandbox.and_then(|sandbox| sandbox.refresh_at) {
         planner.offer(Move::RefreshVolumes, due, Urgency::Later);
@@ -169,6 +172,18 @@ fn plan_life(planner: &mut Planner, pod: Pod, accepted: Time, around: &Surroundi
             None => transitions::plan_start(planner, container, accepted, around),
         }
     }
+}
+
+/// What to do if all its containers are ready, and its `Ready` condition does not say what follows from that.
+fn readiness_correction(pod: Pod, rules: Rules) -> Option<Move> {
+    let (correction, is_stale) = if rules.runs_containers() && pod.readiness_gates().next().is_some() {
+        let closed = closed_gates(pod, rules);
+        (Move::FollowGates, pod.is_ready() != closed.is_empty() || Condition::of(&pod, "Ready").message() != closed)
+    } else {
+        (Move::Reassure, !pod.is_ready())
+    };
+    let are_all_ready = |(ready, all): (usize, usize)| ready == all;
+    (is_stale && are_all_ready(pod.ready_containers())).then_some(correction)
 }
 
 /// How many containers' turn has come: init containers one at a time, then all the others.

@@ -1,6 +1,9 @@
 //! The conditions that a kubelet gives a pod.
 
-use crate::api::{Time, conditions};
+use crate::api::conditions::Condition;
+use crate::api::{Pod, Time, conditions};
+use crate::runtime::Rules;
+use crate::value::text::join;
 use crate::value::{Memo, Value};
 
 /// All that they follow from.
@@ -14,7 +17,19 @@ pub struct Standing {
     pub incomplete: String,
     /// The names of the containers that are not ready.
     pub unready: String,
+    /// See [`closed_gates`].
+    pub closed_gates: String,
     pub now: Time,
+}
+
+/// What the kubelet says of the pod's readiness gates that are not open, which is nothing if there are none.
+pub fn closed_gates(pod: Pod, rules: Rules) -> String {
+    let objection = |gate: &str| match Condition::of(&pod, gate).status() {
+        "True" => None,
+        "" => Some(format!("corresponding condition of pod readiness gate \"{gate}\" does not exist.")),
+        status => Some(format!("the status of pod readiness gate \"{gate}\" is not \"True\", but {status}")),
+    };
+    join(pod.readiness_gates().filter(|_| rules.runs_containers()).filter_map(objection), ", ")
 }
 
 /// A condition's reason and message.
@@ -38,7 +53,11 @@ impl Standing {
         };
         set("PodReadyToStartContainers", self.has_sandbox, &Why::default());
         set("Initialized", self.incomplete.is_empty(), &self.initialisation());
-        set("Ready", self.unready.is_empty(), &readiness);
+        if self.unready.is_empty() && !self.closed_gates.is_empty() {
+            set("Ready", false, &("ReadinessGatesNotReady", self.closed_gates.clone()));
+        } else {
+            set("Ready", self.unready.is_empty(), &readiness);
+        }
         set("ContainersReady", self.unready.is_empty(), &readiness);
         list.push(match scheduled {
             Value::Null => conditions::new("PodScheduled", "True", "", "", self.now),

@@ -1,6 +1,6 @@
 //! A pod's status as its kubelet writes it: each container's state, and the phase and conditions that follow.
 
-use super::standing::Standing;
+use super::standing::{Standing, closed_gates};
 use super::stops::DEADLINE_MESSAGE;
 use crate::api::container::{Container, ContainerStatus, Role};
 use crate::api::{Object, Pod, Time, conditions};
@@ -193,7 +193,9 @@ impl<'a> Draft<'a> {
         let has_sandbox = self.status.has("podIP") && matches!(phase, "Pending" | "Running");
         let earlier = self.status.get("conditions").clone();
         self.status.set("phase", phase);
-        self.status.set("conditions", Standing { earlier, phase, has_sandbox, incomplete, unready, now }.conditions());
+        let closed_gates = closed_gates(self.pod, rules);
+        let standing = Standing { earlier, phase, has_sandbox, incomplete, unready, closed_gates, now };
+        self.status.set("conditions", standing.conditions());
     }
 
     fn names(&self, is_wanted: impl Fn(Container, ContainerStatus) -> bool) -> String {

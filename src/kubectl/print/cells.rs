@@ -28,6 +28,12 @@ pub fn computed(object: &Object, header: &str, now: Time) -> String {
             last.filter(|_| restarts > 0)
                 .map_or(restarts.to_string(), |last| format!("{restarts} ({} ago)", (now - last).age()))
         }
+        ("READINESS GATES", _) => match Pod(object).readiness_gates().count() {
+            0 => "<none>".into(),
+            all => {
+                format!("{}/{all}", Pod(object).readiness_gates().filter(|it| conditions::holds(object, it)).count())
+            }
+        },
         ("INTERNAL-IP", _) => or_none(node_address(object).map(|address| address.to_string()).unwrap_or_default()),
         ("CONTAINERS", _) => each(containers, "name"),
         ("IMAGES", _) => each(containers, "image"),

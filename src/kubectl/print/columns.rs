@@ -17,7 +17,7 @@ fn layout(object: &Object) -> &'static str {
     match object.kind() {
         _ if object.str_at("kind") == "Scale" => "NAME,DESIRED=#spec.replicas,AVAILABLE=#status.replicas,AGE",
         Pod => {
-            "NAME,READY,STATUS,RESTARTS,AGE|IP=?status.podIP,NODE=?spec.nodeName,NOMINATED NODE=?status.nominatedNodeName,READINESS GATES=?-"
+            "NAME,READY,STATUS,RESTARTS,AGE|IP=?status.podIP,NODE=?spec.nodeName,NOMINATED NODE=?status.nominatedNodeName,READINESS GATES"
         }
         ControllerRevision => "NAME,CONTROLLER,REVISION=#revision,AGE",
         Service => "NAME,TYPE=spec.type,CLUSTER-IP=?spec.clusterIP,EXTERNAL-IP,PORT(S),AGE|SELECTOR",

@@ -1,7 +1,7 @@
 //! The files that the kubelet makes for each pod.
 
 use crate::api::Pod;
-use crate::node::network::dns;
+use crate::node::network::{Resolver, dns};
 use crate::node::{ContainerId, ContainerRuntime};
 use crate::value::Value;
 
@@ -21,12 +21,9 @@ impl ContainerRuntime<'_> {
     pub(super) fn generated_file(&self, id: ContainerId, path: &str) -> Option<String> {
         let pod = self.spec(id).filter(|_| PATHS.contains(&path))?.pod;
         Some(match path {
-            "/etc/hostname" => format!("{}\n", pod.hostname()),
+            "/etc/hostname" => dns::machine_name(pod) + "\n",
             "/etc/hosts" => hosts(pod, &self.nodes.sandbox(&pod)?.address.to_string()),
-            _ => {
-                let search = dns::search_path(pod.namespace()).join(" ");
-                format!("search {search}\nnameserver {}\noptions ndots:{}\n", dns::SERVER, dns::NDOTS)
-            }
+            _ => Resolver::of(pod).file(),
         })
     }
 }

@@ -1,14 +1,12 @@
-//! The cluster's DNS, and how a pod's resolver uses it.
+//! The cluster's DNS.
 
-use super::proxy::endpoints;
+use super::proxy::{Endpoint, endpoints};
 use crate::api::{Kind, Object, Pod};
 use crate::apiserver::Store;
-use crate::node::{ContainerId, ContainerRuntime};
+use crate::value::Value;
 use std::net::Ipv4Addr;
 
 pub(crate) const SERVER: &str = "10.96.0.10";
-/// A name with fewer dots is tried with each domain of the search path first.
-pub(crate) const NDOTS: usize = 5;
 const DOMAIN: &str = "cluster.local";
 const MOST_ALIASES: usize = 8;
 
@@ -27,6 +25,12 @@ pub(crate) fn search_path(namespace: &str) -> [String; 3] {
 /// The name of a pod that has a `subdomain`.
 pub(crate) fn full_name(pod: Pod) -> Option<String> {
     Some(format!("{}.{}.{}.svc.{DOMAIN}", pod.hostname(), pod.subdomain()?, pod.namespace()))
+}
+
+/// The name that the pod's processes know their machine by.
+pub(crate) fn machine_name(pod: Pod) -> String {
+    let whole = pod.spec().bool_at("setHostnameAsFQDN").then(|| full_name(pod));
+    whole.flatten().unwrap_or_else(|| pod.hostname().into())
 }
 
 /// Whether a name that was not found is meant for the internet, and not for a Service.
@@ -80,14 +84,17 @@ fn records(store: &Store, name: &str) -> Option<Record> {
     (!addresses.is_empty()).then(|| Record { addresses, ..Record::default() })
 }
 
-/// The Service's ready endpoints, each with its own label in the Service's domain.
+fn ready_endpoints<'a>(store: &'a Store, service: &'a Object) -> impl Iterator<Item = Endpoint<'a>> {
+    endpoints(store, service).filter(|endpoint| endpoint.is_ready())
+}
+
+/// What stands before the Service's name in that of one endpoint.
+fn label(endpoint: Endpoint) -> Option<String> {
+    endpoint.hostname().map(String::from).or_else(|| Some(endpoint.address()?.to_string().replace('.', "-")))
+}
+
 fn members<'a>(store: &'a Store, service: &'a Object) -> impl Iterator<Item = (String, Ipv4Addr)> {
-    endpoints(store, service).filter(|endpoint| endpoint.is_ready()).filter_map(|endpoint| {
-        let address = endpoint.address()?;
-        let pod = store.find(Kind::Pod, service.namespace(), endpoint.pod_name()).map(Pod);
-        let named = pod.filter(|pod| pod.has("spec.hostname") && pod.subdomain() == Some(service.name()));
-        Some((named.map_or(address.to_string().replace('.', "-"), |pod| pod.hostname().into()), address))
-    })
+    ready_endpoints(store, service).filter_map(|endpoint| label(endpoint).zip(endpoint.address()))
 }
 
 /// The name that an address has.
@@ -101,24 +108,26 @@ pub(crate) fn name_of(store: &Store, address: Ipv4Addr) -> Option<String> {
     })
 }
 
-impl ContainerRuntime<'_> {
-    /// As the C library does it: an address as it stands, then `/etc/hosts`, then DNS with the search path.
-    pub fn resolve(&mut self, id: ContainerId, name: &str) -> Option<Ipv4Addr> {
-        self.nodes.callers.insert(id.pod, ());
-        if let Ok(address) = name.parse() {
-            return Some(address);
+/// The SRV records of a Service, or of its port under `_NAME._PROTOCOL.`, as `PRIORITY WEIGHT PORT TARGET`.
+pub(crate) fn service_records(store: &Store, name: &str) -> Vec<String> {
+    let name = name.trim_end_matches('.').to_ascii_lowercase();
+    let labels: Vec<&str> = name.strip_suffix(DOMAIN).unwrap_or_default().split('.').collect();
+    let [wanted @ .., service, namespace, "svc", ""] = &labels[..] else { return Vec::new() };
+    let Some(service) = store.find(Kind::Service, namespace, service) else { return Vec::new() };
+    let whole = format!("{}.{namespace}.svc.{DOMAIN}", service.name());
+    let is_wanted = |port: &&Value| {
+        let own = format!("_{}._{}", port.str_at("name"), port.str_at("protocol"));
+        wanted.is_empty() || own.eq_ignore_ascii_case(&wanted.join("."))
+    };
+    let mut targets = Vec::new();
+    for port in service.items_at("spec.ports").iter().filter(is_wanted) {
+        if service.str_at("spec.clusterIP") != "None" {
+            targets.push(format!("{} {whole}", port.get("port")));
+            continue;
         }
-        let hosts = self.read_file(id, "/etc/hosts").unwrap_or_default();
-        let listed = hosts.lines().find_map(|line| {
-            let mut words = line.split_whitespace();
-            words.next()?.parse().ok().filter(|_| words.any(|word| word.eq_ignore_ascii_case(name)))
-        });
-        listed.or_else(|| {
-            let choice = self.nodes.draw();
-            let searched = search_path(self.spec(id)?.pod.namespace()).map(|domain| format!("{name}.{domain}"));
-            let mut candidates = searched.into_iter().filter(|_| !name.ends_with('.')).chain([name.into()]);
-            let addresses = candidates.find_map(|candidate| look_up(self.store, &candidate))?.addresses;
-            Some(addresses[choice.checked_rem(addresses.len() as u64)? as usize])
-        })
+        targets.extend(ready_endpoints(store, service).filter_map(|endpoint| {
+            Some(format!("{} {}.{whole}", endpoint.target(port.str_at("name"))?.port(), label(endpoint)?))
+        }));
     }
+    targets.iter().map(|target| format!("0 {} {target}", (100 / targets.len()).max(1))).collect()
 }

@@ -6,11 +6,13 @@ pub(crate) mod dns;
 mod http;
 mod load;
 mod proxy;
+mod resolver;
 mod traffic;
 
 pub(crate) use http::{Reply, Request, Response, Url};
 pub(crate) use load::Loads;
 pub(crate) use proxy::{SERVICE_NAME, endpoints, first_port, node_address, port_of, slices};
+pub(crate) use resolver::Resolver;
 pub(crate) use traffic::{Batch, Counts, Flow, Loss, Route};
 
 use super::programs::Visit;

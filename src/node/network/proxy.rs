@@ -30,6 +30,10 @@ impl<'a> Endpoint<'a> {
         self.entry.bool_at("conditions.serving") && self.entry.bool_at("conditions.terminating")
     }
 
+    pub fn hostname(self) -> Option<&'a str> {
+        self.entry.entry("hostname").map(Value::str)
+    }
+
     pub fn pod_name(self) -> &'a str {
         self.entry.str_at("targetRef.name")
     }

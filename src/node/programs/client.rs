@@ -81,8 +81,19 @@ impl Client for Call<'_, '_> {
 
 impl Call<'_, '_> {
     pub(super) fn explain_missing_name(&mut self, name: &str) {
+        let resolver = self.runtime.resolver(self.id);
         if dns::is_outside(self.runtime.store, name) {
             self.hint(say!("This cluster has no way out to the internet, so {name} cannot be found.", name));
+        } else if !resolver.asks_cluster() {
+            self.explain_other_server(&resolver.servers.join(", "));
         }
+    }
+
+    pub(super) fn explain_other_server(&mut self, server: &str) {
+        self.hint(say!(
+            "It asked {server}, but only the cluster's DNS at {own} answers here.",
+            server,
+            own = dns::SERVER
+        ));
     }
 }

@@ -12,6 +12,7 @@ use std::net::{Ipv4Addr, SocketAddrV4};
 /// The last busybox whose `nslookup` goes through the C library, and so through the search path. Tutorials pin it,
 /// or use Google's copy, which is older still.
 const OLD_BUSYBOXES: [&str; 3] = ["1.27", "1.28", "gcr.io/"];
+const TIME_OUT: Duration = Duration::from_seconds(5);
 const MOST_PINGS: usize = 100;
 const USUAL_PINGS: usize = 4;
 
@@ -20,8 +21,22 @@ fn operands<'a>(call: &Call<'a, '_>) -> impl Iterator<Item = &'a str> + use<'a> 
 }
 
 fn searched(call: &Call, name: &str) -> Vec<String> {
-    let namespace = call.runtime.spec(call.id).map_or("", |container| container.pod.0.namespace());
-    dns::search_path(namespace).map(|domain| format!("{name}.{domain}")).into()
+    call.runtime.resolver(call.id).searched(name)
+}
+
+/// The server that a query goes to, unless that is the cluster's.
+fn other_server(call: &Call, given: Option<&str>) -> Option<String> {
+    let resolver = call.runtime.resolver(call.id);
+    match given {
+        Some(server) => (server != SERVER && server.parse::<Ipv4Addr>().is_ok()).then(|| server.into()),
+        None => resolver.servers.first().filter(|_| !resolver.asks_cluster()).cloned(),
+    }
+}
+
+fn time_out(call: &mut Call, server: &str, code: i32) -> Ending {
+    call.explain_other_server(server);
+    let text = ";; connection timed out; no servers could be reached\n\n".into();
+    Ending::Later { after: TIME_OUT, stream: Stream::Out, text, code }
 }
 
 /// The first name of the search path that exists.
@@ -36,6 +51,13 @@ pub(super) fn nslookup(call: &mut Call) -> Ending {
     let Some(instance) = call.runtime.nodes.instance(call.id) else { return Ending::Exit(1) };
     let is_old = instance.image.name == "busybox" && OLD_BUSYBOXES.iter().any(|part| instance.reference.contains(part));
     let is_busybox = instance.image.is_known() && call.runtime.base(call.id).has_busybox();
+    let wanted = call.option("type").or(call.option("q")).unwrap_or("a").to_ascii_lowercase();
+    if !["a", "any", "ptr", "srv"].contains(&wanted.as_str()) {
+        return call.not_simulated();
+    }
+    if let Some(server) = other_server(call, operands(call).nth(1)) {
+        return time_out(call, &server, 1);
+    }
     if is_old {
         return old_nslookup(call, name);
     }
@@ -45,12 +67,13 @@ pub(super) fn nslookup(call: &mut Call) -> Ending {
     }
     // Busybox asks for all of the search path at once, but only for a name with no dot, and fails if any is missing.
     let names = match is_busybox {
-        true if !name.contains('.') => searched(call, name),
+        true if !name.contains('.') && !searched(call, name).is_empty() => searched(call, name),
         true => vec![name.into()],
         false => vec![search(call, name).map_or(name.into(), |(found, _)| found)],
     };
     let asks_twice = is_busybox && call.option("type").is_none();
-    let found: Vec<bool> = names.iter().map(|name| report(call, name, asks_twice)).collect();
+    let ask = |name: &String| if wanted == "srv" { report_ports(call, name) } else { report(call, name, asks_twice) };
+    let found: Vec<bool> = names.iter().map(ask).collect();
     if found.contains(&false) && search(call, name).is_some() {
         call.hint(say!(
             "This is a quirk of busybox's `nslookup`: other programs find {name}. Give it the full name.",
@@ -76,6 +99,14 @@ fn report(call: &mut Call, name: &str, asks_twice: bool) -> bool {
     }
     call.line(if asks_twice { "\n" } else { "" });
     true
+}
+
+/// [`report`], for SRV records.
+fn report_ports(call: &mut Call, name: &str) -> bool {
+    let records = dns::service_records(call.runtime.store, name);
+    records.iter().for_each(|record| call.line(&format!("{name}\tservice = {record}")));
+    call.line(&if records.is_empty() { format!("** server can't find {name}: NXDOMAIN\n") } else { String::new() });
+    !records.is_empty()
 }
 
 fn reverse(call: &mut Call, address: Ipv4Addr) -> Ending {
@@ -109,7 +140,13 @@ fn old_nslookup(call: &mut Call, name: &str) -> Ending {
 pub(super) fn dig(call: &mut Call) -> Ending {
     let has = |option: &str| call.arguments().iter().any(|word| word == option);
     let (searches, is_short) = (has("+search"), has("+short"));
-    let Some(name) = operands(call).find(|word| !word.eq_ignore_ascii_case("a")) else { return call.not_simulated() };
+    // A second operand would be another type of record.
+    let [name] = operands(call).filter(|word| !word.eq_ignore_ascii_case("a")).collect::<Vec<_>>()[..] else {
+        return call.not_simulated();
+    };
+    if let Some(server) = other_server(call, call.arguments().iter().find_map(|word| word.strip_prefix('@'))) {
+        return time_out(call, &server, 9);
+    }
     call.runtime.nodes.draw();
     let whole =
         if searches { search(call, name) } else { dns::look_up(call.runtime.store, name).map(|it| (name.into(), it)) };

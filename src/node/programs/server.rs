@@ -3,7 +3,7 @@
 use super::{Call, Ending};
 use crate::api::Time;
 use crate::node::log::{Stamp, WHEN, Words};
-use crate::node::network::{Reply, Request, Response};
+use crate::node::network::{Reply, Request, Response, dns};
 use crate::node::{ContainerId, ContainerRuntime};
 use crate::value::Value;
 use std::net::Ipv4Addr;
@@ -74,14 +74,14 @@ impl Call<'_, '_> {
         self.runtime.log(self.id, words);
     }
 
-    pub fn hostname(&self) -> &str {
-        self.runtime.spec(self.id).map_or("", |container| container.pod.hostname())
+    pub fn hostname(&self) -> String {
+        self.runtime.spec(self.id).map(|container| dns::machine_name(container.pod)).unwrap_or_default()
     }
 }
 
 impl Visit<'_, '_> {
-    pub fn hostname(&self) -> &str {
-        self.runtime.spec(self.id).map_or("", |container| container.pod.hostname())
+    pub fn hostname(&self) -> String {
+        self.runtime.spec(self.id).map(|container| dns::machine_name(container.pod)).unwrap_or_default()
     }
 
     /// The request in the Common Log Format, with `more` after it.

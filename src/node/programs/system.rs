@@ -21,8 +21,10 @@ pub(super) fn hostname(call: &mut Call) -> Ending {
         call.done(&address.unwrap_or_default())
     } else if args.is("domain") {
         call.done(full_name.split_once('.').map_or("", |(_, domain)| domain))
+    } else if args.is("short") {
+        call.done(pod.hostname())
     } else {
-        call.done(if args.is("fqdn") { &full_name } else { pod.hostname() })
+        call.done(&if args.is("fqdn") { full_name } else { call.hostname() })
     }
 }
 
@@ -79,8 +81,8 @@ pub(super) fn uname(call: &mut Call) -> Ending {
         Ok(args) => args,
         Err(ending) => return ending,
     };
-    let facts =
-        [("kernel-name", "Linux"), ("nodename", call.hostname()), ("kernel-release", KERNEL), ("machine", "x86_64")];
+    let name = call.hostname();
+    let facts = [("kernel-name", "Linux"), ("nodename", &name), ("kernel-release", KERNEL), ("machine", "x86_64")];
     let wanted: Vec<&str> =
         facts.iter().filter(|(flag, _)| args.is(flag) || args.is("all")).map(|(_, fact)| *fact).collect();
     let text = if wanted.is_empty() { "Linux".into() } else { wanted.join(" ") };
@@ -88,6 +90,10 @@ pub(super) fn uname(call: &mut Call) -> Ending {
 }
 
 pub(super) fn ps(call: &mut Call) -> Ending {
+    let chooses_columns = |word: &String| word.trim_start_matches(['-', 'a', 'e', 'A', 'x']).starts_with('o');
+    if call.arguments().iter().any(chooses_columns) {
+        return call.not_simulated();
+    }
     let (Some(container), Some(instance)) = (call.runtime.spec(call.id), call.runtime.nodes.instance(call.id)) else {
         return Ending::Exit(1);
     };

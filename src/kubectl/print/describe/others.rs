@@ -4,6 +4,7 @@ use super::{Page, access, node, policies};
 use crate::api::{Kind, Object};
 use crate::kubectl::print::cells::{self, computed};
 use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
+use crate::node::network::{endpoints, slices};
 use crate::sim::World;
 use crate::value::text::capitalised;
 use crate::value::{Value, base64};
@@ -102,7 +103,7 @@ fn service(page: &mut Page, world: &World, service: &Object) {
     page.value("IP", spec.get("clusterIP"));
     page.row("IPs", &or_none(each(spec.get("clusterIPs"), "")));
     page.fields(spec, "External Name=?externalName");
-    let endpoints = world.store().find(Kind::Endpoints, service.namespace(), service.name());
+    let has_slices = slices(world.store(), service.key()).next().is_some();
     for port in spec.items_at("ports") {
         let (name, protocol) = (or(plain(port.get("name")), "<unset>"), port.get("protocol"));
         page.row("Port", &format!("{name}\t{}/{protocol}", port.get("port")));
@@ -110,9 +111,9 @@ fn service(page: &mut Page, world: &World, service: &Object) {
         port.entry("nodePort")
             .into_iter()
             .for_each(|number| page.row("NodePort", &format!("{name}\t{number}/{protocol}")));
-        let addresses =
-            endpoints.map(|endpoints| cells::first_three(cells::ready_addresses(endpoints, Some(port.str_at("name")))));
-        page.row("Endpoints", &addresses.unwrap_or("<none>".into()));
+        let ready = endpoints(world.store(), service).filter(|endpoint| endpoint.is_ready());
+        let targets = ready.filter_map(|endpoint| Some(endpoint.target(port.str_at("name"))?.to_string()));
+        page.row("Endpoints", &if has_slices { cells::first_three(targets.collect()) } else { "<none>".into() });
     }
     page.fields(spec, "Session Affinity=sessionAffinity,External Traffic Policy=?externalTrafficPolicy,Internal Traffic Policy=?internalTrafficPolicy");
 }

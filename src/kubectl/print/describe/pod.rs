@@ -1,7 +1,7 @@
 //! A pod, and a pod template.
 
 use super::{Page, containers};
-use crate::api::{Object, Time, node};
+use crate::api::{Object, Pod, Time, conditions, node};
 use crate::kubectl::print::{or, or_none, plain, selector};
 use crate::value::text::{capitalised, join};
 use crate::value::{NULL, Value, sorted};
@@ -42,6 +42,12 @@ pub(super) fn pod(page: &mut Page, pod: &Object, now: Time) {
         containers::resources(page, spec, "  ");
     }
     containers::all(page, spec, pod);
+    if spec.has("readinessGates") {
+        page.line("Readiness Gates:\n  Type\tStatus");
+        for gate in Pod(pod).readiness_gates() {
+            page.line(&format!("  {gate} \t{}", or_none(plain(conditions::get(pod, gate).get("status")))));
+        }
+    }
     if pod.has("status.conditions") {
         page.line("Conditions:\n  Type\tStatus");
         pod.items_at("status.conditions")

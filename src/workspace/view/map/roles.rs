@@ -97,6 +97,9 @@ pub(super) fn purpose(worker: &Worker) -> Option<Phrase> {
         "endpointslice" => {
             say!("It lists the addresses of each Service's pods, and whether they are ready, in EndpointSlices.")
         }
+        "endpointslice-mirroring" => {
+            say!("It copies the Endpoints of each Service that has no selector into EndpointSlices.")
+        }
         "disruption" => say!("It works out how many pods each disruption budget allows to be evicted."),
         "resourcequota" => say!("It adds up what each namespace uses of its quotas."),
         "persistentvolume-binder" => say!("It finds or makes a volume for each claim, and binds the two."),
