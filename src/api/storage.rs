@@ -1,7 +1,7 @@
 //! What the trees of claims, volumes and storage classes mean.
 
 use super::view::view;
-use super::{Object, Reference};
+use super::{Object, Reference, node};
 use crate::value::Value;
 
 view! {
@@ -11,6 +11,7 @@ view! {
         access_modes: &'a Value = "spec.accessModes";
         volume_mode: &'a Value = "spec.volumeMode";
         volume_name: Option<&'a str> = "spec.volumeName";
+        selector: &'a Value = "spec.selector";
         phase: &'a str = "status.phase";
     }
 }
@@ -29,6 +30,20 @@ view! {
         access_modes: &'a Value = "spec.accessModes";
         claim: Option<Reference<'a>> = "spec.claimRef";
         reclaim_policy: &'a str = "spec.persistentVolumeReclaimPolicy";
+        volume_mode: &'a Value = "spec.volumeMode";
+        node_affinity: &'a Value = "spec.nodeAffinity";
+    }
+}
+
+impl<'a> PersistentVolume<'a> {
+    pub const PROTECTION: &'static str = "kubernetes.io/pv-protection";
+
+    pub fn node_terms(self) -> &'a [Value] {
+        self.node_affinity().items_at("required.nodeSelectorTerms")
+    }
+
+    pub fn is_reachable_from(self, node: &Object) -> bool {
+        self.node_terms().is_empty() || self.node_terms().iter().any(|term| node::matches_term(term, node))
     }
 }
 
@@ -36,5 +51,17 @@ view! {
     pub(crate) StorageClass(Object) {
         provisioner: &'a str = "provisioner";
         reclaim_policy: &'a Value = "reclaimPolicy";
+        binding_mode: &'a str = "volumeBindingMode";
+        allows_expansion: bool = "allowVolumeExpansion";
+    }
+}
+
+impl StorageClass<'_> {
+    pub fn can_provision(self) -> bool {
+        self.provisioner() != "kubernetes.io/no-provisioner"
+    }
+
+    pub fn waits_for_pod(self) -> bool {
+        self.binding_mode() == "WaitForFirstConsumer"
     }
 }

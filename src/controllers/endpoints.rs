@@ -73,7 +73,9 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
         map! {"addressType": "IPv4", "endpoints": endpoints, "ports": ports(&service, first)}
     };
     write_slices(cx, &slices, &slice_metadata(&service, MANAGER), &chunks.iter().map(content).collect::<Vec<_>>())?;
-    let metadata = map! {"name": name, "namespace": service.namespace(), "labels": service.labels()};
+    let mut labels = service.labels().clone();
+    labels.put("endpoints.kubernetes.io/managed-by", "endpoint-controller".into());
+    let metadata = map! {"name": name, "namespace": service.namespace(), "labels": labels};
     write(cx, legacy.as_ref(), Kind::Endpoints, metadata, &legacy_content(&service, &pods), &["subsets"])?;
 
     match ready {

@@ -25,7 +25,7 @@ pub mod revisions;
 pub mod scheduler;
 mod statefulset;
 mod ttl;
-mod volume;
+pub(crate) mod volume;
 
 use crate::runtime::Controller;
 

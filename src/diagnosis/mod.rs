@@ -13,6 +13,7 @@ pub(crate) use containers::is_bad_image;
 use crate::api::workload::WORKLOAD_KINDS;
 use crate::api::{Claim, Key, Kind, Object, Pod, conditions};
 use crate::apiserver::Group;
+use crate::controllers::volume::matching;
 use crate::phrase::Phrase;
 use crate::say;
 use crate::sim::World;
@@ -134,10 +135,14 @@ fn finalizers(world: &World, object: &Object) -> Option<Diagnosis> {
 
 fn claim(world: &World, claim: &Object) -> Option<Diagnosis> {
     let class = claim.str_at("spec.storageClassName");
-    if Claim(claim).is_bound() || world.store().find(Kind::StorageClass, "", class).is_some() {
+    let found = matching::class_of(world.store(), Claim(claim));
+    if Claim(claim).is_bound() || found.is_some_and(|class| class.can_provision() || class.waits_for_pod()) {
         return None;
     }
     let cause = match class {
+        _ if found.is_some() => {
+            say!("No volume fits claim {name}, and its class {class} provisions none.", name = claim.name(), class)
+        }
         "" => say!("Claim {name} has no storage class, and no volume fits it.", name = claim.name()),
         _ => say!("Claim {name} asks for the storage class {class}, and there is none.", name = claim.name(), class),
     };

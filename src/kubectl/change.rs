@@ -127,7 +127,14 @@ pub(super) fn label(kubectl: &mut Kubectl) -> Outcome {
         if !kubectl.args.is("list") {
             return kubectl.report(object.key(), &updated, done);
         }
-        updated.at(path).entries().iter().for_each(|(key, value)| kubectl.io.line(&format!("{key}={value}")));
+        let has_heading =
+            is_label && (objects.len() > 1 || kubectl.args.is("all") || kubectl.args.get("selector").is_some());
+        if has_heading {
+            let kind = object.kind();
+            kubectl.io.error(&format!("Listing labels for {}.{}/{}:", kind.name(), kind.group(), object.name()));
+        }
+        let margin = if has_heading { " " } else { "" };
+        updated.at(path).entries().iter().for_each(|(key, value)| kubectl.io.line(&format!("{margin}{key}={value}")));
         Ok(())
     })
 }

@@ -42,6 +42,10 @@ impl Kubectl<'_> {
             let created = self.world.api.post(kind, &object, Strictness::Warn);
             self.log_write("POST", &key, super::request_log::status_of(&created));
             let created = created.map_err(|error| match own_words {
+                Some(_) if kind == Kind::Service => {
+                    Failure::error(format!("failed to create {} service: {error}", object.at("spec.type")))
+                }
+                Some(_) if kind == Kind::Secret => Failure::error(format!("failed to create secret {error}")),
                 Some(noun) => {
                     Failure::error(format!("failed to create {}: {error}", noun.split(' ').next().unwrap_or(noun)))
                 }

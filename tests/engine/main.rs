@@ -34,6 +34,7 @@ mod runaways;
 mod saving;
 mod saving_formats;
 mod shell;
+mod storage;
 mod support;
 mod terminal;
 mod traffic;

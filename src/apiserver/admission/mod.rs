@@ -1,5 +1,6 @@
 //! What the API server adds to an object, or asks of it, beyond its fields' defaults.
 
+mod claim;
 mod label_keys;
 mod limit_range;
 mod pod;
@@ -13,7 +14,7 @@ pub(super) use policies::PolicyCount;
 
 use super::{ApiError, ApiResult, ApiServer, defaults};
 use crate::api::workload::TEMPLATE_GENERATION;
-use crate::api::{Definition, Key, Kind, Object, conditions};
+use crate::api::{Definition, Key, Kind, Object, PersistentVolume, conditions};
 use crate::map;
 use crate::schema::decode;
 use crate::value::{Text, Value};
@@ -89,6 +90,9 @@ impl ApiServer {
             Kind::DaemonSet => object.slot_at("metadata.annotations").put(TEMPLATE_GENERATION, "1".into()),
             Kind::Job if !object.bool_at("spec.manualSelector") => label_job(key, object),
             Kind::Service => self.allocate_addresses(key, object)?,
+            Kind::PersistentVolume if self.rules.enforces_policies() => {
+                object.fill("metadata.finalizers", Value::list([PersistentVolume::PROTECTION]))
+            }
             Kind::PersistentVolumeClaim => {
                 let defaults = self.store.each(Kind::StorageClass, "").filter(|class| class.is_default_class());
                 object.fill("spec.storageClassName", defaults.max_by_key(|class| class.born()).map(Object::name));

@@ -5,6 +5,7 @@ use crate::apiserver::index::{Class, Index, Query, Scope};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, Cause, Rule, Store};
 use crate::value::Value;
 use crate::value::text::hash;
+use std::net::Ipv4Addr;
 
 const CLUSTER_IP: &str = "clusterIP";
 const NODE_PORT: &str = "nodePort";
@@ -33,6 +34,20 @@ impl ApiServer {
             let mut addresses = (seed..).map(|n| format!("10.96.{}.{}", n / 254 % 255 + 1, n % 254 + 1));
             spec.fill("clusterIP", addresses.find(|ip| !is_taken(Class::of(CLUSTER_IP, &**ip))));
             spec.set("clusterIPs", vec![spec.get("clusterIP").clone()]);
+            let problem = match spec.str_at(CLUSTER_IP).parse::<Ipv4Addr>().map(|address| address.octets()) {
+                _ if !self.rules.enforces_policies() => None,
+                // kubeadm's range, 10.96.0.0/12.
+                Ok([10, 96..=111, ..]) => {
+                    is_taken(Class::of(CLUSTER_IP, spec.get(CLUSTER_IP))).then_some("provided IP is already allocated")
+                }
+                Ok(_) => Some("the provided network does not match the current range"),
+                Err(_) => None,
+            };
+            if let Some(problem) = problem {
+                let (ip, all) = (spec.get(CLUSTER_IP), spec.get("clusterIPs"));
+                let message = format!("Invalid value: [\"{ip}\"]: failed to allocate IP {ip}: {problem}");
+                return Err(ApiError::invalid(key, vec![Cause::broken("spec.clusterIPs", Rule::Other, all, message)]));
+            }
         }
         if !["NodePort", "LoadBalancer"].contains(&spec.str_at("type")) {
             return Ok(());

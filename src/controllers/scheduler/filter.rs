@@ -2,8 +2,9 @@
 
 use super::Refusal;
 use super::topology::Topology;
+use super::volumes::Volumes;
 use crate::api::node::{self, UNSCHEDULABLE};
-use crate::api::{Claim, Kind, Node, Object, Pod, Rules, pod};
+use crate::api::{Node, Object, Pod, Rules, pod};
 use crate::apiserver::{Group, Store, Tally};
 use crate::phrase::Arg;
 
@@ -15,6 +16,7 @@ pub struct Candidate<'a> {
     pub store: &'a Store,
     pub pod: Pod<'a>,
     pub topology: Topology<'a>,
+    pub volumes: Volumes<'a>,
     requests: Vec<(&'a str, Quantity)>,
     host_ports: Vec<i64>,
     /// It has a `nodeSelector` or an affinity.
@@ -52,7 +54,8 @@ impl<'a> Candidate<'a> {
         }
         requests.retain(|(_, wanted)| wanted.millis() > 0);
         let is_choosy = pod.node_selector().is_some() || pod.affinity().is_some();
-        Candidate { store, pod, topology: Topology::new(store, pod), requests, host_ports: host_ports(pod), is_choosy }
+        let (topology, volumes) = (Topology::new(store, pod), Volumes::of(store, pod, rules));
+        Candidate { store, pod, topology, volumes, requests, host_ports: host_ports(pod), is_choosy }
     }
 
     /// Whether [`Candidate::refusals`] would be empty.
@@ -62,7 +65,7 @@ impl<'a> Candidate<'a> {
 
     /// `None` unless the pod fits there.
     pub fn offer_of<'n>(&self, node: &'n Object) -> Option<Offer<'n>> {
-        if !self.topology.allows(node) || self.forbidden(node).is_some() {
+        if !self.topology.allows(node) || self.forbidden(node).is_some() || self.volumes.refusal(node).is_some() {
             return None;
         }
         let tally = self.store.tally(Group::OnNode(node.name()));
@@ -76,7 +79,8 @@ impl<'a> Candidate<'a> {
             return vec![refusal];
         }
         let shortages = self.shortages(node);
-        if shortages.is_empty() { self.topology.refusal(node).into_iter().collect() } else { shortages }
+        let later = || self.volumes.refusal(node).or_else(|| self.topology.refusal(node));
+        if shortages.is_empty() { later().into_iter().collect() } else { shortages }
     }
 
     fn forbidden(&self, node: &Object) -> Option<Refusal> {
@@ -156,14 +160,4 @@ impl<'a> Candidate<'a> {
             wanted.exceeds(free).then_some(Lack { resource, wanted, free, capacity })
         })
     }
-}
-
-/// The scheduler's message if one of the pod's claims is missing or has no volume.
-pub fn unusable_claim(store: &Store, pod: Pod) -> Option<String> {
-    pod.claim_names().find_map(|name| match store.find(Kind::PersistentVolumeClaim, pod.namespace(), name) {
-        None => Some(format!("persistentvolumeclaim \"{name}\" not found")),
-        Some(claim) if claim.is_deleting() => Some(format!("persistentvolumeclaim \"{name}\" is being deleted")),
-        Some(claim) if !Claim(claim).is_bound() => Some("pod has unbound immediate PersistentVolumeClaims".into()),
-        Some(_) => None,
-    })
 }

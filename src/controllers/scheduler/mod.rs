@@ -6,6 +6,7 @@ mod preemption;
 mod refusal;
 mod score;
 mod topology;
+mod volumes;
 
 use crate::api::{Key, Kind, Object, Pod, Rules, conditions, node};
 use crate::apiserver::{ApiResult, Change, Group, Store};
@@ -64,6 +65,9 @@ fn watch(watch: &mut Watch, change: &Change) {
                 || change.alters(Object::labels)
         }
         Kind::Node | Kind::PersistentVolumeClaim => true,
+        Kind::PersistentVolume => {
+            watch.rules.enforces_policies() && change.after.is_some() && !object.has("spec.claimRef")
+        }
         _ => false,
     };
     // Pods that fitted nowhere are set aside, until something happens that might make room for them.
@@ -96,7 +100,7 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     cx.desired(say!("Every pod on a node that has room for it"));
     let store = preemption::with_nominees(cx.cache(), Pod(&pod));
     let nodes = store.nodes().clone();
-    if let Some(problem) = filter::unusable_claim(&store, Pod(&pod)) {
+    if let Some(problem) = volumes::unusable_claim(&store, Pod(&pod), cx.rules) {
         cx.reason(say!("No node can help: {problem}.", problem));
         let hopeless = if cx.rules.enforces_policies() { " not found" } else { "" };
         return give_up(cx, &pod, &unavailable(nodes.len(), &problem, hopeless), None);
@@ -126,8 +130,10 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     if let Some(twin) = store.newest(Group::OnNode(node.name())).filter(|it| it.spec() == bound.get("spec")) {
         bound.put("spec", twin.spec().clone());
     }
+    let reservations = candidate.volumes.reservations(&node).unwrap_or_default();
     drop(candidate);
     drop(store);
+    volumes::reserve(cx, reservations)?;
     cx.writer()?.bind(key, bound)?;
     cx.event(&pod, "Scheduled", &format!("Successfully assigned {}/{name} to {}", pod.namespace(), node.name()));
     cx.did(say!("Bound pod {name} to {node}.", name, node = node.name()));

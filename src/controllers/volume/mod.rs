@@ -1,14 +1,16 @@
 //! The volume controller binds each claim to a volume, and has one provisioned if the claim's storage class can.
 
-use crate::api::{Claim, Key, Kind, Object, PersistentVolume, Pod, Reference, StorageClass};
-use crate::apiserver::index::{Class, Query, Scope, Term};
-use crate::apiserver::{ApiResult, Change, Store};
+pub(crate) mod matching;
+
+use crate::api::{Claim, Key, Kind, Object, PersistentVolume, Pod, Reference};
+use crate::apiserver::index::{Class, Query, Scope};
+use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
 use crate::value::Value;
-use crate::value::quantity::Quantity;
 use crate::{map, say};
 
 const PROTECTION: &str = "kubernetes.io/pvc-protection";
+const BOUND_BY_CONTROLLER: &str = "pv.kubernetes.io/bound-by-controller";
 
 pub const CONTROLLER: Controller = Controller {
     name: "persistentvolume-binder",
@@ -19,9 +21,17 @@ pub const CONTROLLER: Controller = Controller {
     reconcile,
 };
 
+fn is_unsettled(claim: &&Object) -> bool {
+    claim.is_deleting() || !Claim(claim).is_bound()
+}
+
+fn wake_unsettled(watch: &mut Watch) {
+    let claims = watch.cache.list(Kind::PersistentVolumeClaim, "");
+    claims.iter().filter(is_unsettled).for_each(|claim| watch.wake(claim.key()));
+}
+
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, cache) = (change.object(), watch.cache);
-    let is_unsettled = |claim: &&Object| claim.is_deleting() || !Claim(claim).is_bound();
     match (object.kind(), &change.after) {
         (Kind::PersistentVolumeClaim, Some(claim)) if is_unsettled(&claim) => watch.wake(claim.key()),
         (Kind::PersistentVolumeClaim, None) => {
@@ -29,17 +39,27 @@ fn watch(watch: &mut Watch, change: &Change) {
                 watch.wake(&Key::new(Kind::PersistentVolume, "", volume));
             }
         }
-        (Kind::PersistentVolume | Kind::StorageClass, Some(_))
-            if change.before.is_none() && PersistentVolume(object).claim().is_none() =>
-        {
-            if object.kind() == Kind::PersistentVolume {
-                watch.wake(object.key());
+        (Kind::StorageClass, Some(_)) if change.before.is_none() => wake_unsettled(watch),
+        (Kind::PersistentVolume, Some(volume)) if watch.rules.enforces_policies() => {
+            let holder = PersistentVolume(volume).claim().filter(|claim| !claim.uid().is_empty());
+            let has_new_holder = change.touches("spec.claimRef");
+            if volume.is_deleting() || has_new_holder && holder.is_none() {
+                watch.wake(volume.key());
             }
-            cache
-                .list(Kind::PersistentVolumeClaim, "")
-                .iter()
-                .filter(is_unsettled)
-                .for_each(|claim| watch.wake(claim.key()));
+            match holder {
+                _ if !has_new_holder => {}
+                Some(claim) => {
+                    let claim = cache.find(Kind::PersistentVolumeClaim, claim.namespace(), claim.name());
+                    claim.filter(is_unsettled).into_iter().for_each(|claim| watch.wake(claim.key()));
+                }
+                None => wake_unsettled(watch),
+            }
+        }
+        (Kind::PersistentVolume, Some(volume))
+            if change.before.is_none() && PersistentVolume(volume).claim().is_none() =>
+        {
+            watch.wake(volume.key());
+            wake_unsettled(watch);
         }
         (Kind::Pod, None) => {
             let claims = Pod(object)
@@ -61,37 +81,21 @@ fn reconcile(cx: &mut Context, key: &Key) -> ApiResult<Requeue> {
     }
 }
 
-fn suitable_volume(store: &Store, claim: Claim) -> Option<Object> {
-    let size = |volume: PersistentVolume| Quantity::of(volume.size()).units();
-    let suits = |volume: &PersistentVolume| match (volume.claim(), claim.volume_name()) {
-        (Some(reserved), _) => reserved.uid() == claim.uid(),
-        (None, Some(wanted)) => wanted == volume.name(),
-        (None, None) => {
-            volume.class_name() == claim.class_name()
-                && size(*volume) >= Quantity::of(claim.size()).units()
-                && claim.access_modes().items().iter().all(|mode| volume.access_modes().holds(mode.str()))
-        }
-    };
-    let file = |volume: &Object| {
-        let holder = PersistentVolume(volume).claim().map_or(Term::None, |claim| claim.uid().into());
-        vec![Class::of("claim", holder).at(&volume.key().name)]
-    };
-    let index = store.index(Scope::All(Kind::PersistentVolume, ""), Query::new("claims", &[]), &file);
-    let volumes = index.members(&Class::of("claim", claim.uid())).chain(index.members(&Class::named("claim")));
-    let suitable = volumes.map(PersistentVolume).filter(suits);
-    suitable.min_by_key(|volume| (volume.claim().is_none(), size(*volume))).map(|volume| volume.0.clone())
-}
-
 fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
     let (name, class_name, size) = (claim.name(), claim.class_name(), claim.size());
     cx.actual(say!("Claim {name} has no volume", name));
     cx.desired(say!("A volume of {size}", size = size.str()));
-    let class = cx
-        .cache()
-        .find(Kind::StorageClass, "", class_name)
-        .filter(|it| StorageClass(it).provisioner() != "kubernetes.io/no-provisioner");
-    let volume = match (suitable_volume(cx.cache(), claim), class.cloned()) {
-        (Some(volume), _) => cx.update(&volume, volume.with("spec.claimRef", claim.reference()))?,
+    let store = cx.cache().clone();
+    let (class, waits) = (matching::class_of(&store, claim), matching::waits_for_pod(&store, claim, cx.rules));
+    let found = matching::best_volume(&store, claim, cx.rules, &|volume| !waits || volume.claim().is_some());
+    let volume = match (found, class.filter(|class| class.can_provision())) {
+        (Some(volume), _) => cx.update(&volume, matching::given_to(volume, claim))?,
+        (None, _) if waits && claim.annotation(matching::SELECTED_NODE).is_empty() => {
+            cx.event(&claim, "WaitForFirstConsumer", "waiting for first consumer to be created before binding");
+            cx.reason(say!("With `WaitForFirstConsumer`, the scheduler chooses the volume together with the node."));
+            cx.did(say!("Claim {name} stays Pending until a pod that uses it is scheduled.", name));
+            return Ok(Requeue::Done);
+        }
         (None, Some(class)) => {
             cx.reason(say!("No free volume suits it, so storage class {class_name} provisions one.", class_name));
             let volume_name = format!("pvc-{}", claim.uid());
@@ -100,7 +104,7 @@ fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
                 "accessModes": claim.access_modes(),
                 "claimRef": claim.reference(),
                 "storageClassName": class_name,
-                "persistentVolumeReclaimPolicy": StorageClass(&class).reclaim_policy(),
+                "persistentVolumeReclaimPolicy": class.reclaim_policy(),
                 "volumeMode": claim.volume_mode(),
                 "hostPath": map! {"path": format!("/var/lib/volumes/{volume_name}")},
             };
@@ -114,6 +118,9 @@ fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
                     "FailedBinding",
                     "no persistent volumes available for this claim and no storage class is set",
                 ),
+                _ if class.is_some() => {
+                    cx.warn(&claim, "ProvisioningFailed", "no volume plugin matched name: kubernetes.io/no-provisioner")
+                }
                 _ => cx.warn(
                     &claim,
                     "ProvisioningFailed",
@@ -125,7 +132,13 @@ fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
         }
     };
     cx.update_status(&volume, &volume.with("status.phase", "Bound"))?;
-    let claim = cx.update(&claim, claim.with("spec.volumeName", volume.name()))?;
+    let mut bound = claim.with("spec.volumeName", volume.name());
+    let annotations = bound.slot_at("metadata.annotations");
+    annotations.put("pv.kubernetes.io/bind-completed", "yes".into());
+    if claim.volume_name().is_none() {
+        annotations.put(BOUND_BY_CONTROLLER, "yes".into());
+    }
+    let claim = cx.update(&claim, bound)?;
     let volume = PersistentVolume(&volume);
     let status = map! {"phase": "Bound", "accessModes": volume.access_modes(), "capacity": volume.capacity()};
     cx.update_status(&claim, &claim.with("status", status))?;
@@ -161,8 +174,18 @@ fn reclaim(cx: &mut Context, volume: &Object) -> ApiResult<Requeue> {
         Some(claim) if exists(claim) => "Bound",
         Some(_) => "Released",
     };
+    let unprotected = volume.without_finalizer(PersistentVolume::PROTECTION);
+    if volume.is_deleting() && phase == "Bound" {
+        return cx.rest(say!("Volume {name} cannot go while a claim holds it.", name));
+    }
+    if volume.is_deleting() && volume.has_finalizer(PersistentVolume::PROTECTION) {
+        cx.update(volume, unprotected)?;
+        cx.did(say!("No claim holds volume {name}, so its finalizer was removed.", name));
+        return Ok(Requeue::Done);
+    }
     if phase == "Released" && PersistentVolume(volume).reclaim_policy() == "Delete" {
-        cx.delete(volume)?;
+        let volume = cx.update(volume, unprotected)?;
+        cx.delete(&volume)?;
         cx.did(say!("Deleted volume {name}: its claim is gone, and its policy is `Delete`.", name));
         return Ok(Requeue::Done);
     }

@@ -38,6 +38,10 @@ impl<'a> Endpoint<'a> {
         self.entry.str_at("targetRef.name")
     }
 
+    pub fn has_ports(self) -> bool {
+        self.slice.has("ports")
+    }
+
     /// Where the Service's port of this name leads.
     pub fn target(self, port_name: &str) -> Option<SocketAddrV4> {
         let port = self.slice.items_at("ports").iter().find(|port| port.str_at("name") == port_name)?;

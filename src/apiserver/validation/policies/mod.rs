@@ -1,14 +1,16 @@
-//! The fields that set a policy. Under rules that ignore those fields, nothing here is asked of them.
+//! What only the later rules ask of an object, so that work that was saved under the first still replays.
 
 mod autoscaler;
 mod job;
 mod limit_range;
 mod pod;
+mod storage;
 
 use super::field::Field;
 use crate::api::zone::Zone;
 use crate::api::{Kind, Object, PriorityClass};
 use crate::apiserver::Rule;
+use std::net::Ipv4Addr;
 
 const HIGHEST_USER_PRIORITY: i64 = 1_000_000_000;
 
@@ -18,6 +20,9 @@ pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
         Kind::LimitRange => limit_range::check(&spec),
         Kind::PriorityClass => priority_class(root, old),
         Kind::HorizontalPodAutoscaler => autoscaler::check(&spec),
+        Kind::PersistentVolumeClaim => old.into_iter().for_each(|old| storage::claim_update(&spec, old)),
+        Kind::Secret => storage::secret(root),
+        Kind::Endpoints => root.each("subsets").iter().for_each(endpoint_addresses),
         Kind::Job => job::check(&spec, old),
         Kind::CronJob => {
             spec.given("timeZone").iter().for_each(time_zone);
@@ -26,6 +31,21 @@ pub fn check(kind: Kind, root: &Field, old: Option<&Object>) {
         _ => {}
     }
     kind.pod_spec_path().iter().for_each(|path| pod::check(&root.get(path)));
+}
+
+fn endpoint_addresses(subset: &Field) {
+    for ip in ["addresses", "notReadyAddresses"].iter().flat_map(|list| subset.each(list)).map(|it| it.get("ip")) {
+        match ip.str().parse::<Ipv4Addr>() {
+            Ok(address) if address.is_loopback() => {
+                ip.invalid("may not be in the loopback range (127.0.0.0/8, ::1/128)")
+            }
+            Err(_) if !ip.str().contains(':') => {
+                ip.invalid("must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)");
+                ip.invalid("must be a valid IP address");
+            }
+            _ => {}
+        }
+    }
 }
 
 fn time_zone(zone: &Field) {

@@ -2,10 +2,12 @@
 
 mod access;
 mod containers;
+mod network;
 mod node;
 mod others;
 mod pod;
 mod policies;
+mod storage;
 pub(super) mod workloads;
 
 use super::tabwriter::align;
@@ -146,7 +148,7 @@ pub fn template(template: &Value) -> String {
 pub fn describe(world: &World, object: &Object, with_events: bool) -> String {
     let mut page = Page::default();
     let is_access_rule = object.kind().group() == Kind::Role.group();
-    if is_access_rule {
+    if is_access_rule || object.kind() == Kind::Ingress {
         page.row("Name", object.name())
     } else {
         page.identity(object)

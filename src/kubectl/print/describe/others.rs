@@ -1,10 +1,8 @@
 //! The kinds that make no pods.
 
-use super::{Page, access, node, policies};
+use super::{Page, access, network, node, policies, storage};
 use crate::api::{Kind, Object};
-use crate::kubectl::print::cells::{self, computed};
-use crate::kubectl::print::{each, labels, or, or_none, plain, selector};
-use crate::node::network::{endpoints, slices};
+use crate::kubectl::print::{each, or_none, plain, selector};
 use crate::sim::World;
 use crate::value::text::capitalised;
 use crate::value::{Value, base64};
@@ -12,7 +10,8 @@ use crate::value::{Value, base64};
 pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
     match object.kind() {
         Kind::Node => return node::describe(page, world, object),
-        Kind::PersistentVolumeClaim => return claim(page, world, object),
+        Kind::PersistentVolumeClaim => return storage::claim(page, world, object),
+        Kind::Ingress => return network::ingress(page, world, object),
         Kind::PodDisruptionBudget => return budget(page, object),
         Kind::ResourceQuota => return quota(page, object, ""),
         Kind::LimitRange => return policies::limit_ranges(page, std::slice::from_ref(object), ""),
@@ -26,7 +25,10 @@ pub(super) fn describe(page: &mut Page, world: &World, object: &Object) {
     match object.kind() {
         Kind::Role | Kind::ClusterRole => access::role(page, object),
         Kind::RoleBinding | Kind::ClusterRoleBinding => access::binding(page, object),
-        Kind::Service => service(page, world, object),
+        Kind::Service => network::service(page, world, object),
+        Kind::Endpoints => network::endpoints(page, object),
+        Kind::EndpointSlice => network::slice(page, object),
+        Kind::PersistentVolume => storage::volume(page, world, object),
         Kind::HorizontalPodAutoscaler => policies::autoscaler(page, object, world.now()),
         Kind::Namespace => namespace(page, world, object),
         Kind::ConfigMap => {
@@ -95,29 +97,6 @@ fn camel_words(key: &str) -> Vec<&str> {
     edges.windows(2).map(|pair| &key[pair[0]..pair[1]]).collect()
 }
 
-fn service(page: &mut Page, world: &World, service: &Object) {
-    let spec = service.get("spec");
-    page.row("Selector", &labels(spec.get("selector")));
-    page.fields(spec, "Type=type,IP Family Policy=?ipFamilyPolicy");
-    page.row("IP Families", &or_none(each(spec.get("ipFamilies"), "")));
-    page.value("IP", spec.get("clusterIP"));
-    page.row("IPs", &or_none(each(spec.get("clusterIPs"), "")));
-    page.fields(spec, "External Name=?externalName");
-    let has_slices = slices(world.store(), service.key()).next().is_some();
-    for port in spec.items_at("ports") {
-        let (name, protocol) = (or(plain(port.get("name")), "<unset>"), port.get("protocol"));
-        page.row("Port", &format!("{name}\t{}/{protocol}", port.get("port")));
-        page.row("TargetPort", &format!("{}/{protocol}", port.get("targetPort")));
-        port.entry("nodePort")
-            .into_iter()
-            .for_each(|number| page.row("NodePort", &format!("{name}\t{number}/{protocol}")));
-        let ready = endpoints(world.store(), service).filter(|endpoint| endpoint.is_ready());
-        let targets = ready.filter_map(|endpoint| Some(endpoint.target(port.str_at("name"))?.to_string()));
-        page.row("Endpoints", &if has_slices { cells::first_three(targets.collect()) } else { "<none>".into() });
-    }
-    page.fields(spec, "Session Affinity=sessionAffinity,External Traffic Policy=?externalTrafficPolicy,Internal Traffic Policy=?internalTrafficPolicy");
-}
-
 fn namespace(page: &mut Page, world: &World, namespace: &Object) {
     page.value("Status", namespace.at("status.phase"));
     let quotas = world.store().list(Kind::ResourceQuota, namespace.name());
@@ -146,26 +125,4 @@ fn budget(page: &mut Page, budget: &Object) {
     page.row("Selector", &selector(budget.at("spec.selector")));
     page.line("Status:");
     page.fields(budget.get("status"), "    Allowed disruptions=disruptionsAllowed,    Current=currentHealthy,    Desired=desiredHealthy,    Total=expectedPods");
-}
-
-fn claim(page: &mut Page, world: &World, claim: &Object) {
-    page.value("StorageClass", claim.at("spec.storageClassName"));
-    page.row("Status", &cells::status(claim));
-    page.value("Volume", claim.at("spec.volumeName"));
-    page.metadata(claim);
-    page.row("Finalizers", &format!("[{}]", each(claim.at("metadata.finalizers"), "").replace(',', " ")));
-    page.value("Capacity", claim.at("status.capacity.storage"));
-    page.row("Access Modes", &computed(claim, "ACCESS MODES", world.now()));
-    page.value("VolumeMode", claim.at("spec.volumeMode"));
-    let uses = |pod: &Object| !pod.at("spec.volumes").find("persistentVolumeClaim.claimName", claim.name()).is_null();
-    page.list(
-        "Used By",
-        world
-            .store()
-            .list(Kind::Pod, claim.namespace())
-            .into_iter()
-            .filter(uses)
-            .map(|pod| pod.name().into())
-            .collect(),
-    );
 }

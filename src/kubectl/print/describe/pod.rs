@@ -113,7 +113,7 @@ fn volumes(page: &mut Page, spec: &Value, margin: &str) {
     }
 }
 
-fn source(page: &mut Page, kind: &str, source: &Value) {
+pub(super) fn source(page: &mut Page, kind: &str, source: &Value) {
     let (meaning, rows) = match kind {
         "emptyDir" => ("a temporary directory that shares a pod's lifetime", "    Medium=medium"),
         "configMap" => ("a volume populated by a ConfigMap", "    Name=name"),
@@ -122,16 +122,23 @@ fn source(page: &mut Page, kind: &str, source: &Value) {
         "persistentVolumeClaim" => {
             ("a reference to a PersistentVolumeClaim in the same namespace", "    ClaimName=claimName")
         }
+        "nfs" => ("an NFS mount that lasts the lifetime of a pod", "    Server=server,    Path=path"),
+        "local" => ("a persistent volume backed by local storage on a node", "    Path=path"),
         "projected" => ("a volume that contains injected data from multiple sources", ""),
         "downwardAPI" => ("a volume populated by information about the pod", ""),
         _ => ("not simulated", ""),
     };
-    page.row("    Type", &format!("{} ({meaning})", capitalised(kind)));
+    let name = match kind {
+        "nfs" | "csi" => kind.to_ascii_uppercase(),
+        "local" => "LocalVolume".into(),
+        _ => capitalised(kind),
+    };
+    page.row("    Type", &format!("{name} ({meaning})"));
     page.fields(source, rows);
     match kind {
         "emptyDir" => page.row("    SizeLimit", &or(plain(source.get("sizeLimit")), "<unset>")),
         "configMap" | "secret" => page.row("    Optional", &source.bool_at("optional").to_string()),
-        "persistentVolumeClaim" => page.row("    ReadOnly", &source.bool_at("readOnly").to_string()),
+        "persistentVolumeClaim" | "nfs" => page.row("    ReadOnly", &source.bool_at("readOnly").to_string()),
         _ => {}
     }
     for (kind, part) in source.items_at("sources").iter().flat_map(Value::entries) {
