@@ -20,6 +20,9 @@ Example resource specifications include:
 pub fn kind_named(world: &World, word: &str) -> Outcome<Kind> {
     let kinds = world.store().kinds();
     kinds.iter().copied().find(|kind| kind.answers_to(word)).ok_or_else(|| {
+        if ["cs", "componentstatus", "componentstatuses"].contains(&word) {
+            return Failure::error("componentstatuses are not simulated");
+        }
         let failure = Failure::error(format!(
             "the server doesn't have a resource type \"{}\"",
             word.split('.').next().unwrap_or(word)

@@ -3,7 +3,7 @@
 use super::files::{Files, Settings};
 use super::images::{self, Image};
 use super::log::Log;
-use super::programs::Program;
+use super::programs::{Program, Server};
 use super::tasks::{Allowance, Purpose, Task};
 use super::variables::Variables;
 use super::{ContainerId, ContainerRuntime, Prober};
@@ -138,7 +138,20 @@ impl Instance {
 
     /// The ports on which it accepts connections.
     pub fn ports(&self) -> impl Iterator<Item = u16> {
-        self.programs.iter().filter_map(|(_, program)| program.server()).flat_map(|server| server.ports.iter().copied())
+        self.servers().flat_map(|server| server.ports.iter().copied())
+    }
+
+    /// Whether it listens there on 127.0.0.1 alone.
+    pub fn keeps_local(&self, port: u16) -> bool {
+        self.servers().any(|server| server.local_ports.contains(&port))
+    }
+
+    pub(super) fn speaks_tls(&self, port: u16) -> bool {
+        self.servers().any(|server| server.secure_ports.contains(&port))
+    }
+
+    fn servers(&self) -> impl Iterator<Item = &Server> {
+        self.programs.iter().filter_map(|(_, program)| program.server())
     }
 
     pub(super) fn program(&self, id: ProgramId) -> Option<&Program> {

@@ -51,6 +51,10 @@ pub(crate) enum Finding {
     NoAnswer {
         url: String,
     },
+    /// It asked by HTTPS, and the server speaks plain HTTP.
+    NoTls {
+        url: String,
+    },
     Exited {
         command: String,
         code: i32,
@@ -80,7 +84,9 @@ impl Finding {
             Finding::Status { code, .. } => Some((200..400).contains(code)),
             Finding::Connected { .. } => Some(true),
             Finding::Exited { code, .. } => Some(*code == 0),
-            Finding::Refused { .. } | Finding::NoAnswer { .. } | Finding::TimedOut { .. } => Some(false),
+            Finding::Refused { .. } | Finding::NoAnswer { .. } | Finding::NoTls { .. } | Finding::TimedOut { .. } => {
+                Some(false)
+            }
             Finding::Broken(_) => None,
         }
     }
@@ -94,6 +100,7 @@ impl Finding {
                 let request = if url.is_empty() { String::new() } else { format!("Get \"{url}\": ") };
                 format!("{request}dial tcp {address}: connect: connection refused")
             }
+            Finding::NoTls { url } => format!("Get \"{url}\": http: server gave HTTP response to HTTPS client"),
             Finding::NoAnswer { url } => format!("Get \"{url}\": EOF"),
             Finding::Exited { output, .. } => output.clone(),
             Finding::TimedOut { command, limit } => format!("command timed out: {command:?} timed out after {limit}"),
@@ -173,6 +180,12 @@ impl ContainerRuntime<'_> {
         headers.iter().for_each(|header| request.set_header(header.str_at("name"), header.str_at("value")));
         let url = || format!("{scheme}://{address}{path}");
         match self.exchange(Origin::Kubelet, address, &request) {
+            Ok((listener, _))
+                if *scheme == "https"
+                    && self.nodes.instance(listener.container).is_some_and(|it| !it.speaks_tls(port)) =>
+            {
+                Finding::NoTls { url: url() }.into()
+            }
             Ok((_, reply)) => {
                 let finding = Finding::Status { code: reply.response.status, path };
                 Answer { finding, is_volatile: reply.is_volatile, logged: reply.logged }

@@ -2,7 +2,7 @@
 
 use super::{label_keys, limit_range, pod_resources, priority, security};
 use crate::api::{Key, Kind, Object};
-use crate::apiserver::{ApiResult, ApiServer, Change};
+use crate::apiserver::{ApiError, ApiResult, ApiServer, Change};
 use crate::value::Value;
 
 /// How many stored objects could change or refuse a pod. With none, a new pod costs no search for them.
@@ -34,6 +34,10 @@ impl ApiServer {
     pub(super) fn apply_policies(&self, key: &Key, pod: &mut Value) -> ApiResult<()> {
         if !self.rules.enforces_policies() {
             return Ok(());
+        }
+        let runtime = pod.get("spec").str_at("runtimeClassName");
+        if !runtime.is_empty() && self.store.find(Kind::RuntimeClass, "", runtime).is_none() {
+            return Err(ApiError::forbidden(key, &format!("pod rejected: RuntimeClass \"{runtime}\" not found")));
         }
         pod_resources::fill_requests(pod.slot("spec"));
         label_keys::merge(pod);

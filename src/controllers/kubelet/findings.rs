@@ -21,6 +21,7 @@ pub(crate) fn describe_finding(finding: &Finding) -> Phrase {
         Finding::Refused { address, .. } => {
             say!("found nothing listening on port {port}", port = i64::from(address.port()))
         }
+        Finding::NoTls { url } => say!("asked for {url}, but the server there speaks plain HTTP", url),
         Finding::NoAnswer { url } => say!("asked for {url} and got no HTTP answer", url),
         Finding::Exited { command, code, .. } => {
             say!("ran {command}, which exited with {code}", command, code = i64::from(*code))

@@ -25,6 +25,16 @@ impl ContainerRuntime<'_> {
         Owner { user: security.user.unwrap_or(instance.image.user), group: security.group.unwrap_or(0) }
     }
 
+    /// `fsGroup` hands an `emptyDir` to that group, with all that is made in it.
+    fn group_of_volume(&self, id: ContainerId, place: &Place) -> Option<i64> {
+        self.spec(id).filter(|_| matches!(place.backing, Backing::Scratch(_)))?.security().volume_group
+    }
+
+    fn owner_of_new(&self, id: ContainerId, place: &Place) -> Owner {
+        let own = self.user(id);
+        Owner { group: self.group_of_volume(id, place).unwrap_or(own.group), ..own }
+    }
+
     pub fn metadata(&self, id: ContainerId, path: &str) -> Result<Metadata, FileError> {
         self.describe(id, path, &self.locate(id, path)?)
     }
@@ -34,7 +44,8 @@ impl ContainerRuntime<'_> {
             return Ok(metadata);
         }
         if place.is_mount_point {
-            return Ok(implied(true, OPEN_FOLDER_MODE, 0));
+            let group = self.group_of_volume(id, place).unwrap_or(0);
+            return Ok(Metadata { group, ..implied(true, OPEN_FOLDER_MODE, 0) });
         }
         if path == "/" || !self.mount_names_in(id, path).is_empty() {
             return Ok(implied(true, FOLDER_MODE, 0));
@@ -72,7 +83,8 @@ impl ContainerRuntime<'_> {
     }
 
     pub fn write_file(&mut self, id: ContainerId, path: &str, text: &str, appends: bool) -> Result<(), FileError> {
-        let (place, owner, now) = (self.locate(id, path)?, self.user(id), self.now);
+        let (place, now) = (self.locate(id, path)?, self.now);
+        let owner = self.owner_of_new(id, &place);
         let existing = self.describe(id, path, &place).ok();
         match existing {
             Some(metadata) if metadata.is_folder && appends && text.is_empty() => return Ok(()),
@@ -92,7 +104,8 @@ impl ContainerRuntime<'_> {
     }
 
     pub fn make_folder(&mut self, id: ContainerId, path: &str) -> Result<(), FileError> {
-        let (place, owner, now) = (self.locate(id, path)?, self.user(id), self.now);
+        let (place, now) = (self.locate(id, path)?, self.now);
+        let owner = self.owner_of_new(id, &place);
         if self.describe(id, path, &place).is_ok() {
             return Err(FileError::Exists);
         }

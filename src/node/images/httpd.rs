@@ -90,7 +90,8 @@ pub(in crate::node) fn busybox(call: &mut Call) -> Ending {
     if call.taken_port(&[port]).is_some() {
         return Ending::fail(1, "httpd: bind: Address already in use");
     }
-    let server = Box::new(Server::new(&SMALL, vec![port], home.into(), call.runtime.now));
+    let mut server = Box::new(Server::new(&SMALL, vec![port], home.into(), call.runtime.now));
+    server.local_ports.extend(Server::is_local(given).then_some(port));
     if args.is("foreground") { Ending::Serve(server) } else { Ending::Detach(server) }
 }
 

@@ -15,7 +15,7 @@ pub(crate) use proxy::{SERVICE_NAME, endpoints, first_port, node_address, port_o
 pub(crate) use resolver::Resolver;
 pub(crate) use traffic::{Batch, Counts, Flow, Loss, Route};
 
-use super::programs::Visit;
+use super::programs::{Server, Visit};
 use super::{ContainerId, ContainerRuntime};
 use crate::sh::ProgramId;
 use crate::value::Text;
@@ -69,10 +69,10 @@ impl ContainerRuntime<'_> {
                 (*self.nodes.addresses.get(target.ip()).ok_or(ConnectError::Unreachable)?, target.port())
             }
         };
-        self.listener(pod, port)
+        self.listener(pod, port, is_local)
     }
 
-    fn listener(&self, pod: u64, port: u16) -> Result<Listener, ConnectError> {
+    fn listener(&self, pod: u64, port: u16, is_local: bool) -> Result<Listener, ConnectError> {
         let sandbox = self.nodes.sandboxes.get(&pod).ok_or(ConnectError::Unreachable)?;
         let is_off =
             |(node, _): &(Text, _)| self.spec(ContainerId { pod, index: 0 }).is_some_and(|it| *it.pod.node() == **node);
@@ -80,9 +80,8 @@ impl ContainerRuntime<'_> {
             return Err(ConnectError::Unreachable);
         }
         let found = sandbox.instances().find_map(|(index, instance)| {
-            let listens =
-                |program: &super::programs::Program| program.server().is_some_and(|it| it.ports.contains(&port));
-            let (program, _) = instance.programs.iter().find(|(_, program)| listens(program))?;
+            let listens = |it: &Server| it.ports.contains(&port) && (is_local || !it.local_ports.contains(&port));
+            let (program, _) = instance.programs.iter().find(|(_, program)| program.server().is_some_and(listens))?;
             Some(Listener { container: ContainerId { pod, index }, program: *program, port })
         });
         found.or_else(|| self.lenient_listener(pod, port)).ok_or(ConnectError::Refused)

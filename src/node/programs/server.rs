@@ -21,6 +21,9 @@ pub(crate) struct Daemon {
 pub(crate) struct Server {
     pub daemon: &'static Daemon,
     pub ports: Vec<u16>,
+    /// Those of its ports that only its own pod can reach, and those that speak TLS.
+    pub local_ports: Vec<u16>,
+    pub secure_ports: Vec<u16>,
     /// What it read at its start, in a form of its daemon's choosing.
     pub settings: Value,
     pub started: Time,
@@ -45,7 +48,12 @@ impl PartialEq for Daemon {
 
 impl Server {
     pub fn new(daemon: &'static Daemon, ports: Vec<u16>, settings: Value, started: Time) -> Server {
-        Server { daemon, ports, settings, started, requests: 0 }
+        Server { daemon, ports, local_ports: Vec::new(), secure_ports: Vec::new(), settings, started, requests: 0 }
+    }
+
+    /// Whether an address to listen on, such as `127.0.0.1:80`, keeps other pods out.
+    pub fn is_local(address: &str) -> bool {
+        ["127.", "localhost:", "[::1]"].iter().any(|start| address.starts_with(start))
     }
 
     pub fn takes_any_port(&self) -> bool {

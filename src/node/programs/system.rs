@@ -1,6 +1,7 @@
 //! The programs that describe the container: `hostname`, `id`, `whoami`, `uname`, `ps`, `netstat` and `chown`.
 
 use super::{Call, Ending};
+use crate::node::Instance;
 use crate::node::files::Owner;
 use crate::node::network::dns;
 use crate::sh::FileError;
@@ -125,10 +126,11 @@ pub(super) fn netstat(call: &mut Call) -> Ending {
     };
     let sandbox = call.runtime.spec(call.id).and_then(|container| call.runtime.nodes.sandbox(&container.pod));
     let instances = sandbox.into_iter().flat_map(|sandbox| sandbox.instances());
-    let ports = instances.flat_map(|(_, instance)| instance.ports());
+    let host = |instance: &Instance, port| if instance.keeps_local(port) { "127.0.0.1" } else { "0.0.0.0" };
+    let ports = instances.flat_map(|(_, it)| it.ports().map(move |port| format!("{}:{port}", host(it, port))));
     let rows: String = ports
         .filter(|_| shows_servers && (args.is("tcp") || !args.is("udp")))
-        .map(|port| format!("\ntcp        0      0 0.0.0.0:{port:<16}0.0.0.0:*               LISTEN"))
+        .map(|address| format!("\ntcp        0      0 {address:<24}0.0.0.0:*               LISTEN"))
         .collect();
     let header = "Proto Recv-Q Send-Q Local Address           Foreign Address         State";
     call.done(&format!("Active Internet connections ({scope})\n{header}{rows}"))

@@ -53,9 +53,12 @@ impl<'a> Block<'a> {
 
     /// The ports of a `server` block.
     pub fn ports(self) -> impl Iterator<Item = u16> {
-        let listed =
-            self.all("listen").filter_map(|listen| listen.arguments().next()?.rsplit(':').next()?.parse().ok());
-        listed.chain(self.child("listen").is_none().then_some(80))
+        self.all("listen").filter_map(Block::port).chain(self.child("listen").is_none().then_some(80))
+    }
+
+    /// That of a `listen` directive.
+    fn port(self) -> Option<u16> {
+        self.arguments().next()?.rsplit(':').next()?.parse().ok()
     }
 
     /// Where a `proxy_pass` leads, given that this is the `http` block.
@@ -71,6 +74,14 @@ pub(super) fn ports(main: &Value) -> Vec<u16> {
     let mut ports = sorted(servers.flat_map(Block::ports).collect(), &Ord::cmp);
     ports.dedup();
     ports
+}
+
+/// The ports for which every `listen` directive has such an argument.
+pub(super) fn ports_with(main: &Value, is_wanted: fn(&str) -> bool) -> Vec<u16> {
+    let listens =
+        || Block(main).all("http").flat_map(|http| http.all("server")).flat_map(|server| server.all("listen"));
+    let has_it = |port: &u16| listens().filter(|it| it.port() == Some(*port)).all(|it| it.arguments().any(is_wanted));
+    listens().filter_map(Block::port).filter(has_it).collect()
 }
 
 /// The error is what nginx says before it exits.

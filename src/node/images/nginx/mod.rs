@@ -152,7 +152,9 @@ fn start(call: &mut Call, main: Value) -> Result<Box<Server>, Ending> {
     }
     // A server with no port would be taken to accept any.
     let ports = if ports.is_empty() { vec![0] } else { ports };
-    Ok(Box::new(Server::new(&DAEMON, ports, main, call.runtime.now)))
+    let (local_ports, secure_ports) =
+        (config::ports_with(&main, Server::is_local), config::ports_with(&main, |it| it == "ssl"));
+    Ok(Box::new(Server { local_ports, secure_ports, ..Server::new(&DAEMON, ports, main, call.runtime.now) }))
 }
 
 /// `nginx -s reload`, `stop` and `quit`.
