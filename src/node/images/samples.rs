@@ -138,7 +138,7 @@ fn agnhost(call: &mut Call) -> Ending {
 
 fn netexec(visit: &mut Visit) -> Reply {
     let text = match visit.request.path_alone() {
-        "/hostname" => visit.hostname().into(),
+        "/hostname" => visit.hostname(),
         "/clientip" => visit.peer.to_string(),
         "/echo" => visit.request.path.split_once("msg=").map_or("", |(_, message)| message).into(),
         "/healthz" => String::new(),

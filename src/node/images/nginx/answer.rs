@@ -110,7 +110,7 @@ fn fill_in(visit: &Visit, text: &str) -> String {
     }
     let address = visit.runtime.nodes.sandboxes.get(&visit.id.pod).map(|sandbox| sandbox.address.to_string());
     let values = [
-        ("$hostname", visit.hostname().into()),
+        ("$hostname", visit.hostname()),
         ("$host", visit.request.header("Host").split(':').next().unwrap_or_default().into()),
         ("$server_addr", address.unwrap_or_default()),
         ("$server_port", visit.port.to_string()),
