@@ -101,7 +101,9 @@ fn failing_probe(world: &World, container: Container, instance: &Instance, probe
     let is_at_work = instance.main().wake.is_some() || !instance.is_alive();
     let cure = match (finding, instance.ports().next().map(i64::from), prober.kind) {
         (Finding::Refused { address, .. }, ..) if instance.keeps_local(address.port()) => {
-            say!("It listens on 127.0.0.1, which only its own pod can reach. Let it listen on 0.0.0.0.")
+            say!(
+                "The server listens on 127.0.0.1, but the kubelet asks at the pod's address. Let it listen on 0.0.0.0."
+            )
         }
         (Finding::Refused { .. }, Some(port), _) => say!("It listens on port {port}. Point the probe there.", port),
         (Finding::Refused { .. }, None, ProbeKind::Liveness) if is_at_work => {

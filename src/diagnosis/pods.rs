@@ -45,7 +45,7 @@ fn gated(pod: Pod) -> Option<Diagnosis> {
     let gate = pod.closed_gate().filter(|_| Condition::of(&pod, "Ready").reason() == "ReadinessGatesNotReady")?;
     let patch = json::compact(&map! {"status": map! {"conditions": vec![map! {"type": gate, "status": "True"}]}});
     let cause = say!("Its readiness gate {gate} is not `True`, so it is not ready.", gate);
-    let cure = say!("A controller of its own would set that condition. Here you can.");
+    let cure = say!("In a real cluster another controller opens the gate. Here you can open it yourself.");
     Some(
         Diagnosis::new(cause, cure)
             .run_near(&pod, format!("kubectl patch pod {} --subresource=status -p '{patch}'", pod.name())),

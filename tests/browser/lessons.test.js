@@ -209,11 +209,13 @@ onPage(
 );
 
 onPage(
-  "Present keeps up the panel that the lesson points at",
+  "Present keeps the task in view, and the panel that it points at",
   async ({ page, button }) => {
     await button("Present").click();
     await page.locator("[data-presenting]").waitFor();
     assert.ok(await button("Apply").isVisible());
+    await page.waitForFunction(() => document.querySelector(".lesson .reading").scrollTop > 0);
   },
   "?lesson=first-pod",
+  { viewport: { width: 1280, height: 720 } },
 );

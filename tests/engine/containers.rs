@@ -1,7 +1,9 @@
 //! What containers do that no recording shows: assumptions, bounds, timing and Back.
 
 use crate::support::{headlines, run, session, workload};
+use kubestep::api::Kind;
 use kubestep::shell::Session;
+use kubestep::workspace::picture;
 
 fn script(name: &str, script: &str) -> String {
     format!("kubectl run {name} --image=busybox:1.36 -- sh -c '{script}'\n")
@@ -46,6 +48,18 @@ fn a_look_up_that_goes_past_the_cluster_dns_says_so() {
         let reply = session.exec(&format!("kubectl exec box -- {command}"));
         assert!(reply.status != 0 && reply.output.contains("only the cluster's DNS"), "{}", reply.output);
     }
+}
+
+#[test]
+fn the_picture_counts_endpoints_that_were_written_by_hand() {
+    let session = session(
+        "kubectl create -f - <<'EOF'\napiVersion: v1\nkind: Service\nmetadata: {name: db}\nspec: {ports: [{port: 80}]}\n---\n\
+         apiVersion: v1\nkind: Endpoints\nmetadata: {name: db}\nsubsets: [{addresses: [{ip: 192.0.2.1}], ports: [{port: 80}]}]\n\
+         EOF\nsim settle",
+    );
+    let world = session.sim.world();
+    let service = world.store().find(Kind::Service, "default", "db").unwrap();
+    assert_eq!(picture::gist(world, service).unwrap().to_string(), "1 ready endpoint");
 }
 
 #[test]

@@ -126,6 +126,7 @@ fn a_readiness_gate_is_named_and_its_cure_opens_it() {
     let mut session = session(&format!("{gated}sim settle"));
     let answer = run(&mut session, "sim why deploy/deployment");
     assert!(answer.contains("readiness gate example.com/open"), "{answer}");
+    assert!(!answer.contains("is running and ready"), "{answer}");
     let cure = answer.lines().last().unwrap();
     let later = run(&mut session, &format!("{cure}; sim settle; sim why deploy/deployment"));
     assert!(later.ends_with("Nothing holds it up.\n"), "{later}");

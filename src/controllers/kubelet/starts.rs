@@ -159,7 +159,8 @@ fn mark_running(cx: &mut Context, container: Container, draft: &mut Draft) {
     };
     draft.set_ready(container, is_ready);
     note.into_iter().for_each(|note| cx.reason(note));
-    if is_ready {
+    let is_gated = cx.rules.runs_containers() && container.pod.closed_gate().is_some();
+    if is_ready && !is_gated {
         cx.reason(say!("It has no readiness probe, so running counts as ready."));
     }
     let (name, is_restart) = (container.pod.name(), container.status().has_ever_run());
@@ -167,7 +168,7 @@ fn mark_running(cx: &mut Context, container: Container, draft: &mut Draft) {
         container.role == Role::Main && container.pod.containers().filter(|it| it.role == Role::Main).count() == 1;
     let (whole, container) = (container, container.name());
     match (is_ready, is_restart) {
-        (true, _) if is_alone && (!is_restart || !cx.rules.runs_containers()) => {
+        (true, _) if is_alone && !is_gated && (!is_restart || !cx.rules.runs_containers()) => {
             cx.did(say!("Pod {name} is running and ready.", name))
         }
         (true, true) => cx.did(say!("Restarted container {container} of {name}.", container, name)),

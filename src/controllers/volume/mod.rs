@@ -142,7 +142,10 @@ fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
     let volume = PersistentVolume(&volume);
     let status = map! {"phase": "Bound", "accessModes": volume.access_modes(), "capacity": volume.capacity()};
     cx.update_status(&claim, &claim.with("status", status))?;
-    cx.did(say!("Bound claim {name} to a volume.", name));
+    cx.did(match found {
+        Some(_) => say!("Bound claim {name} to volume {volume}.", name, volume = volume.name()),
+        None => say!("Bound claim {name} to a new volume.", name),
+    });
     Ok(Requeue::Done)
 }
 

@@ -86,7 +86,9 @@ struct Place {
 fn use_reading(view: &LessonView) -> NodeRef {
     let place = Place { lesson: view.id.clone(), part: view.part, tasks: view.tasks.len() };
     let last_place = use_mut_ref(|| None::<Place>);
-    let watched = (place.clone(), view.tasks.last().map(|task| (task.outcome, task.answer, task.hints_shown)));
+    let progress = view.tasks.last().map(|task| (task.outcome, task.answer, task.hints_shown));
+    // Presenter mode's larger text would push the task out of view.
+    let watched = (place.clone(), progress, view.is_presenting);
     let follow = Callback::from(move |reading: Element| {
         let last = last_place.replace(Some(place.clone()));
         let Some(last) = last.filter(|last| last.lesson == place.lesson && last.part == place.part) else {

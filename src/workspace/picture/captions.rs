@@ -4,6 +4,7 @@ use crate::api::cron::Schedule;
 use crate::api::{Definition, Job, Kind, Object};
 use crate::kubectl::manifests::is_simulated;
 use crate::kubectl::print::{columns, or};
+use crate::node::network::endpoints;
 use crate::phrase::{Arg, Phrase};
 use crate::say;
 use crate::sim::World;
@@ -60,9 +61,7 @@ pub fn gist(world: &World, object: &Object) -> Option<Phrase> {
     let cell = |header| Arg::Amount(columns::computed(object, header, world.now()).into());
     Some(match object.kind() {
         Kind::Service => {
-            let slices = world.store().owned(object, Kind::EndpointSlice);
-            let endpoints = slices.iter().flat_map(|slice| slice.items_at("endpoints"));
-            say!("{ready:ready endpoint}", ready = endpoints.filter(|it| it.bool_at("conditions.ready")).count())
+            say!("{ready:ready endpoint}", ready = endpoints(world.store(), object).filter(|it| it.is_ready()).count())
         }
         Kind::PodDisruptionBudget => {
             say!("{count:eviction} allowed", count = object.int_at("status.disruptionsAllowed"))

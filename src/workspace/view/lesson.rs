@@ -27,6 +27,7 @@ pub struct LessonView {
     /// An embed can neither leave the lesson nor show the panels that it hides.
     pub is_embedded: bool,
     pub shows_all_panels: bool,
+    pub is_presenting: bool,
 }
 
 #[derive(PartialEq)]
@@ -89,6 +90,7 @@ impl LessonView {
             onward: onward(study),
             is_embedded: state.layout.is_embedded,
             shows_all_panels: state.layout.shows_all,
+            is_presenting: state.layout.is_presenting,
         })
     }
 }
