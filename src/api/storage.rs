@@ -38,6 +38,11 @@ view! {
 impl<'a> PersistentVolume<'a> {
     pub const PROTECTION: &'static str = "kubernetes.io/pv-protection";
 
+    /// Its claim, unless that is only a name that the volume is reserved for.
+    pub fn holder(self) -> Option<Reference<'a>> {
+        self.claim().filter(|claim| !claim.uid().is_empty())
+    }
+
     pub fn node_terms(self) -> &'a [Value] {
         self.node_affinity().items_at("required.nodeSelectorTerms")
     }

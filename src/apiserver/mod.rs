@@ -217,7 +217,6 @@ impl ApiServer {
             self.carry_over(&old, &mut object)?;
             validation::check(self, key, &object, Some(&old))?;
             self.check_policies(key, &object, Some(&old))?;
-            self.check_resize(&old, &object)?;
         }
         self.usage.admit_update(&old, &object)?;
         if admission::is_new_generation(&old, &object) {

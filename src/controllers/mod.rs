@@ -25,7 +25,7 @@ pub mod revisions;
 pub mod scheduler;
 mod statefulset;
 mod ttl;
-pub(crate) mod volume;
+mod volume;
 
 use crate::runtime::Controller;
 

@@ -13,7 +13,6 @@ pub(crate) use containers::is_bad_image;
 use crate::api::workload::WORKLOAD_KINDS;
 use crate::api::{Claim, Key, Kind, Object, Pod, conditions};
 use crate::apiserver::Group;
-use crate::controllers::volume::matching;
 use crate::phrase::Phrase;
 use crate::say;
 use crate::sim::World;
@@ -135,7 +134,7 @@ fn finalizers(world: &World, object: &Object) -> Option<Diagnosis> {
 
 fn claim(world: &World, claim: &Object) -> Option<Diagnosis> {
     let class = claim.str_at("spec.storageClassName");
-    let found = matching::class_of(world.store(), Claim(claim));
+    let found = world.store().class_of(Claim(claim));
     if Claim(claim).is_bound() || found.is_some_and(|class| class.can_provision() || class.waits_for_pod()) {
         return None;
     }

@@ -9,11 +9,9 @@ use crate::value::Value;
 const NAMES: &str = "capabilities privileged seccompProfile seLinuxOptions appArmorProfile sysctls grpc resizePolicy \
     restartPolicyRules runtimeClassName hostNetwork hostPID hostIPC hostUsers shareProcessNamespace imagePullSecrets \
     resourceClaims managedBy tolerance x-kubernetes-validations scopes scopeSelector externalTrafficPolicy \
-    internalTrafficPolicy loadBalancerIP volumeBindingMode dataSource";
+    internalTrafficPolicy loadBalancerIP dataSource";
 /// The keys in these maps are the user's own words.
 const FREE_MAPS: [&str; 4] = ["labels", "annotations", "matchLabels", "nodeSelector"];
-/// A file with many such fields is not answered with a page of hints.
-const MOST_HINTS: usize = 3;
 
 fn is_inert(name: &str) -> bool {
     NAMES.split(' ').any(|each| each == name)
@@ -45,10 +43,6 @@ impl Kubectl<'_> {
         if !manifest.key.kind.is_custom() {
             collect(manifest.value.get("spec"), &mut names);
         }
-        for hint in names.into_iter().map(remark) {
-            if self.afterthoughts.len() < MOST_HINTS && !self.afterthoughts.contains(&hint) {
-                self.afterthoughts.push(hint);
-            }
-        }
+        names.into_iter().for_each(|name| self.mention(remark(name)));
     }
 }

@@ -193,6 +193,14 @@ impl Kubectl<'_> {
         self.world.api.take_warnings().iter().for_each(|warning| self.io.error(&format!("Warning: {warning}")));
     }
 
+    /// Adds a hint about something that a file holds, once. A long file is not answered with a page of them.
+    fn mention(&mut self, hint: Phrase) {
+        const MOST_HINTS: usize = 3;
+        if self.afterthoughts.len() < MOST_HINTS && !self.afterthoughts.contains(&hint) {
+            self.afterthoughts.push(hint);
+        }
+    }
+
     fn warn_if_deprecated(&mut self, kind: Kind) {
         if kind == Kind::Endpoints && !std::mem::replace(&mut self.has_warned_of_endpoints, true) {
             self.io.error("Warning: v1 Endpoints is deprecated in v1.33+; use discovery.k8s.io/v1 EndpointSlice");

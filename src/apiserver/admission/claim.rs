@@ -1,22 +1,22 @@
-//! Which claims may grow.
+//! A claim's storage class, and whether that lets it grow.
 
 use crate::api::{Claim, Kind, Object, StorageClass};
-use crate::apiserver::{ApiError, ApiResult, ApiServer};
+use crate::apiserver::{ApiError, ApiResult, Store};
 use crate::value::Value;
 use crate::value::quantity::Quantity;
 
-impl ApiServer {
-    pub(in crate::apiserver) fn check_resize(&self, old: &Object, new: &Value) -> ApiResult<()> {
-        if old.kind() != Kind::PersistentVolumeClaim || !self.rules.enforces_policies() {
-            return Ok(());
-        }
-        let grows = Quantity::of(new.at("spec.resources.requests.storage")).exceeds(Quantity::of(Claim(old).size()));
-        let class = self.store.find(Kind::StorageClass, "", Claim(old).class_name()).map(StorageClass);
-        if grows && !class.is_some_and(StorageClass::allows_expansion) {
-            let why = "only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must \
-                       support resize";
-            return Err(ApiError::forbidden(old.key(), why));
-        }
-        Ok(())
+impl Store {
+    pub(crate) fn class_of(&self, claim: Claim) -> Option<StorageClass<'_>> {
+        self.find(Kind::StorageClass, "", claim.class_name()).map(StorageClass)
     }
+}
+
+pub(super) fn check_resize(store: &Store, old: &Object, new: &Value) -> ApiResult<()> {
+    let grows = Quantity::of(new.at("spec.resources.requests.storage")).exceeds(Quantity::of(Claim(old).size()));
+    if grows && !store.class_of(Claim(old)).is_some_and(StorageClass::allows_expansion) {
+        let why = "only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must \
+                   support resize";
+        return Err(ApiError::forbidden(old.key(), why));
+    }
+    Ok(())
 }

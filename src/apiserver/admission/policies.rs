@@ -1,6 +1,6 @@
 //! The admission plugins that a cluster's own objects configure, in the order of the real API server.
 
-use super::{label_keys, limit_range, pod_resources, priority, security};
+use super::{claim, label_keys, limit_range, pod_resources, priority, security};
 use crate::api::{Key, Kind, Object};
 use crate::apiserver::{ApiError, ApiResult, ApiServer, Change};
 use crate::value::Value;
@@ -58,9 +58,12 @@ impl ApiServer {
         let warnings = match key.kind {
             _ if !self.rules.enforces_policies() => return Ok(()),
             Kind::Namespace => security::check_namespace(&self.store, key, object, old)?,
+            Kind::PersistentVolumeClaim => {
+                limit_range::check_claim(&self.store, key, object)?;
+                return old.map_or(Ok(()), |old| claim::check_resize(&self.store, old, object));
+            }
             _ if self.policy_count.is_zero() => return Ok(()),
             Kind::PriorityClass => return priority::check_class(&self.store, key, object),
-            Kind::PersistentVolumeClaim => return limit_range::check_claim(&self.store, key, object),
             Kind::Pod => {
                 if old.is_none() {
                     limit_range::check_pod(&self.store, key, object)?;

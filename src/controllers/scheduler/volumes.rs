@@ -1,7 +1,7 @@
 //! What a pod's claims ask of its node.
 
 use super::Refusal;
-use crate::api::{Claim, Kind, Object, PersistentVolume, Pod, Rules};
+use crate::api::{Claim, Kind, Object, PersistentVolume, Pod, Rules, StorageClass};
 use crate::apiserver::{ApiResult, Store};
 use crate::controllers::volume::matching::{self, SELECTED_NODE};
 use crate::runtime::Context;
@@ -66,7 +66,7 @@ impl<'a> Volumes<'a> {
             };
             reservations.push(match matching::best_volume(self.store, claim, Rules::default(), &is_usable) {
                 Some(volume) => (volume.0.clone(), matching::given_to(volume, claim)),
-                None if matching::class_of(self.store, claim).is_some_and(|class| class.can_provision()) => {
+                None if self.store.class_of(claim).is_some_and(StorageClass::can_provision) => {
                     let mut marked = claim.value().clone();
                     marked.slot_at("metadata.annotations").put(SELECTED_NODE, node.name().into());
                     (claim.0.clone(), marked)

@@ -9,15 +9,11 @@ use crate::value::quantity::Quantity;
 /// With it, the scheduler asks for a volume to be provisioned.
 pub const SELECTED_NODE: &str = "volume.kubernetes.io/selected-node";
 
-pub fn class_of<'a>(store: &'a Store, claim: Claim) -> Option<StorageClass<'a>> {
-    store.find(Kind::StorageClass, "", claim.class_name()).map(StorageClass)
-}
-
 /// Whether its volume is chosen only with the node of the first pod that uses it.
 pub fn waits_for_pod(store: &Store, claim: Claim, rules: Rules) -> bool {
     rules.enforces_policies()
         && claim.volume_name().is_none()
-        && class_of(store, claim).is_some_and(StorageClass::waits_for_pod)
+        && store.class_of(claim).is_some_and(StorageClass::waits_for_pod)
 }
 
 /// The one that is kept for the claim, or else the one with the fewest access modes, and of those the smallest.
@@ -47,8 +43,8 @@ pub fn best_volume<'a>(
         }
     };
     let file = |volume: &Object| {
-        let uid = PersistentVolume(volume).claim().map(Reference::uid).filter(|uid| !uid.is_empty());
-        vec![Class::of("claim", uid.map_or(Term::None, Term::from)).at(&volume.key().name)]
+        let holder = PersistentVolume(volume).holder().map_or(Term::None, |claim| claim.uid().into());
+        vec![Class::of("claim", holder).at(&volume.key().name)]
     };
     let index = store.index(Scope::All(Kind::PersistentVolume, ""), Query::new("claims", &[]), &file);
     let volumes = index.members(&Class::of("claim", claim.uid())).chain(index.members(&Class::named("claim")));

@@ -2,7 +2,7 @@
 
 pub(crate) mod matching;
 
-use crate::api::{Claim, Key, Kind, Object, PersistentVolume, Pod, Reference};
+use crate::api::{Claim, Key, Kind, Object, PersistentVolume, Pod, Reference, StorageClass};
 use crate::apiserver::index::{Class, Query, Scope};
 use crate::apiserver::{ApiResult, Change};
 use crate::runtime::{Context, Controller, Pace, Requeue, Watch};
@@ -30,6 +30,21 @@ fn wake_unsettled(watch: &mut Watch) {
     claims.iter().filter(is_unsettled).for_each(|claim| watch.wake(claim.key()));
 }
 
+fn follow_volume(watch: &mut Watch, change: &Change, volume: &Object) {
+    if volume.is_deleting() {
+        watch.wake(volume.key());
+    }
+    if !change.touches("spec.claimRef") {
+        return;
+    }
+    let Some(holder) = PersistentVolume(volume).holder() else {
+        watch.wake(volume.key());
+        return wake_unsettled(watch);
+    };
+    let claim = watch.cache.find(Kind::PersistentVolumeClaim, holder.namespace(), holder.name());
+    claim.filter(is_unsettled).into_iter().for_each(|claim| watch.wake(claim.key()));
+}
+
 fn watch(watch: &mut Watch, change: &Change) {
     let (object, cache) = (change.object(), watch.cache);
     match (object.kind(), &change.after) {
@@ -41,19 +56,7 @@ fn watch(watch: &mut Watch, change: &Change) {
         }
         (Kind::StorageClass, Some(_)) if change.before.is_none() => wake_unsettled(watch),
         (Kind::PersistentVolume, Some(volume)) if watch.rules.enforces_policies() => {
-            let holder = PersistentVolume(volume).claim().filter(|claim| !claim.uid().is_empty());
-            let has_new_holder = change.touches("spec.claimRef");
-            if volume.is_deleting() || has_new_holder && holder.is_none() {
-                watch.wake(volume.key());
-            }
-            match holder {
-                _ if !has_new_holder => {}
-                Some(claim) => {
-                    let claim = cache.find(Kind::PersistentVolumeClaim, claim.namespace(), claim.name());
-                    claim.filter(is_unsettled).into_iter().for_each(|claim| watch.wake(claim.key()));
-                }
-                None => wake_unsettled(watch),
-            }
+            follow_volume(watch, change, volume)
         }
         (Kind::PersistentVolume, Some(volume))
             if change.before.is_none() && PersistentVolume(volume).claim().is_none() =>
@@ -85,10 +88,15 @@ fn bind(cx: &mut Context, claim: Claim) -> ApiResult<Requeue> {
     let (name, class_name, size) = (claim.name(), claim.class_name(), claim.size());
     cx.actual(say!("Claim {name} has no volume", name));
     cx.desired(say!("A volume of {size}", size = size.str()));
-    let store = cx.cache().clone();
-    let (class, waits) = (matching::class_of(&store, claim), matching::waits_for_pod(&store, claim, cx.rules));
-    let found = matching::best_volume(&store, claim, cx.rules, &|volume| !waits || volume.claim().is_some());
-    let volume = match (found, class.filter(|class| class.can_provision())) {
+    let store = cx.cache();
+    let (class, waits) =
+        (store.class_of(claim).map(|it| it.0.clone()), matching::waits_for_pod(store, claim, cx.rules));
+    let is_allowed = |volume: PersistentVolume| !waits || volume.claim().is_some();
+    let found = matching::best_volume(store, claim, cx.rules, &is_allowed).map(|it| it.0.clone());
+    let volume = match (
+        found.as_ref().map(PersistentVolume),
+        class.as_ref().map(StorageClass).filter(|it| it.can_provision()),
+    ) {
         (Some(volume), _) => cx.update(&volume, matching::given_to(volume, claim))?,
         (None, _) if waits && claim.annotation(matching::SELECTED_NODE).is_empty() => {
             cx.event(&claim, "WaitForFirstConsumer", "waiting for first consumer to be created before binding");
@@ -172,7 +180,7 @@ fn reclaim(cx: &mut Context, volume: &Object) -> ApiResult<Requeue> {
         let found = cx.cache().find(Kind::PersistentVolumeClaim, claim.namespace(), claim.name());
         found.is_some_and(|found| found.uid() == claim.uid())
     };
-    let phase = match PersistentVolume(volume).claim().filter(|claim| !claim.uid().is_empty()) {
+    let phase = match PersistentVolume(volume).holder() {
         None => "Available",
         Some(claim) if exists(claim) => "Bound",
         Some(_) => "Released",

@@ -6,9 +6,6 @@ use crate::node::images::{Image, Reference};
 use crate::say;
 use crate::value::Value;
 
-/// A file with many such images is not answered with a page of hints.
-const MOST_HINTS: usize = 3;
-
 impl Kubectl<'_> {
     pub(in crate::kubectl) fn mention_assumed_images(&mut self, key: &Key, object: &Value) {
         let Some(path) = key.kind.pod_spec_path().filter(|_| self.world.rules().runs_containers()) else { return };
@@ -19,13 +16,11 @@ impl Kubectl<'_> {
                 || self.world.environment.image_override(image).is_some()
                 // Each Job has an outcome of its own, which would be believed.
                 || key.kind != Kind::Job && self.world.nodes().has_pulled_anywhere(image);
-            if is_accounted_for || self.afterthoughts.len() >= MOST_HINTS {
-                continue;
-            }
-            let hint =
-                say!("kubestep does not know {image}, and assumes that it works. `sim image` can make it fail.", image);
-            if !self.afterthoughts.contains(&hint) {
-                self.afterthoughts.push(hint);
+            if !is_accounted_for {
+                self.mention(say!(
+                    "kubestep does not know {image}, and assumes that it works. `sim image` can make it fail.",
+                    image
+                ));
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::api::{Key, Kind, Object, Pod};
 use crate::apiserver::{ApiError, ApiResult, Reason};
 use crate::command::io::{Failure, Flow, Io, Outcome};
 use crate::kubectl::rest;
-use crate::node::network::{Origin, Request, Response, endpoints};
+use crate::node::network::{Origin, Request, Response, ready_endpoints};
 use crate::sim::World;
 use std::net::SocketAddrV4;
 
@@ -85,7 +85,7 @@ fn pod_address(pod: Pod, port: &str) -> ApiResult<SocketAddrV4> {
 fn service_address(world: &World, service: &Object, port: &str) -> Result<SocketAddrV4, String> {
     let numbered = service.items_at("spec.ports").iter().find(|each| each.get("port").to_string() == port);
     let port_name = numbered.map_or(port, |each| each.str_at("name"));
-    let mut ready = endpoints(world.store(), service).filter(|endpoint| endpoint.is_ready());
+    let mut ready = ready_endpoints(world.store(), service);
     let name = if port.is_empty() { service.name().into() } else { format!("{}:{port}", service.name()) };
     ready.find_map(|it| it.target(port_name)).ok_or_else(|| format!("no endpoints available for service \"{name}\""))
 }

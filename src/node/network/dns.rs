@@ -1,6 +1,6 @@
 //! The cluster's DNS.
 
-use super::proxy::{Endpoint, endpoints};
+use super::proxy::{Endpoint, ready_endpoints};
 use crate::api::{Kind, Object, Pod};
 use crate::apiserver::Store;
 use crate::value::Value;
@@ -82,10 +82,6 @@ fn records(store: &Store, name: &str) -> Option<Record> {
         _ => Vec::new(),
     };
     (!addresses.is_empty()).then(|| Record { addresses, ..Record::default() })
-}
-
-fn ready_endpoints<'a>(store: &'a Store, service: &'a Object) -> impl Iterator<Item = Endpoint<'a>> {
-    endpoints(store, service).filter(|endpoint| endpoint.is_ready())
 }
 
 /// What stands before the Service's name in that of one endpoint.

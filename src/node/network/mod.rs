@@ -11,7 +11,7 @@ mod traffic;
 
 pub(crate) use http::{Reply, Request, Response, Url};
 pub(crate) use load::Loads;
-pub(crate) use proxy::{SERVICE_NAME, endpoints, first_port, node_address, port_of, slices};
+pub(crate) use proxy::{SERVICE_NAME, endpoints, first_port, node_address, port_of, ready_endpoints, slices};
 pub(crate) use resolver::Resolver;
 pub(crate) use traffic::{Batch, Counts, Flow, Loss, Route};
 

@@ -59,6 +59,10 @@ pub(crate) fn endpoints<'a>(store: &'a Store, service: &'a Object) -> impl Itera
     slices(store, service.key()).flat_map(entries)
 }
 
+pub(crate) fn ready_endpoints<'a>(store: &'a Store, service: &'a Object) -> impl Iterator<Item = Endpoint<'a>> {
+    endpoints(store, service).filter(|endpoint| endpoint.is_ready())
+}
+
 /// The pods, by name and address, that a port of the Service leads to. Of more than `most`, an even sample.
 pub(super) fn targets<'a>(
     rules: &'a Store,

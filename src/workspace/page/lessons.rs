@@ -94,12 +94,8 @@ impl State {
     }
 
     pub(super) fn bring_up_highlight(&mut self) {
-        let pointed_at = match self.highlight() {
-            Some("apply") => Some(Panel::Editor),
-            Some("loop" | "queued") => Some(Panel::Explanation),
-            name => Panel::ALL.into_iter().find(|panel| Some(panel.name()) == name),
-        };
-        if let Some(panel) = pointed_at {
+        let study = self.playground.study.as_ref().filter(|_| self.comparison.is_none());
+        if let Some(panel) = study.and_then(|study| study.view().highlighted_panel()) {
             self.bring_up(panel);
         }
     }

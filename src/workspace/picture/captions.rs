@@ -4,7 +4,7 @@ use crate::api::cron::Schedule;
 use crate::api::{Definition, Job, Kind, Object};
 use crate::kubectl::manifests::is_simulated;
 use crate::kubectl::print::{columns, or};
-use crate::node::network::endpoints;
+use crate::node::network::ready_endpoints;
 use crate::phrase::{Arg, Phrase};
 use crate::say;
 use crate::sim::World;
@@ -61,7 +61,7 @@ pub fn gist(world: &World, object: &Object) -> Option<Phrase> {
     let cell = |header| Arg::Amount(columns::computed(object, header, world.now()).into());
     Some(match object.kind() {
         Kind::Service => {
-            say!("{ready:ready endpoint}", ready = endpoints(world.store(), object).filter(|it| it.is_ready()).count())
+            say!("{ready:ready endpoint}", ready = ready_endpoints(world.store(), object).count())
         }
         Kind::PodDisruptionBudget => {
             say!("{count:eviction} allowed", count = object.int_at("status.disruptionsAllowed"))

@@ -16,7 +16,7 @@ pub(super) fn service(page: &mut Page, world: &World, service: &Object) {
     page.row("IPs", &or_none(each(spec.get("clusterIPs"), "")));
     page.fields(spec, "External Name=?externalName");
     for port in spec.items_at("ports") {
-        let (name, protocol) = (or(plain(port.get("name")), "<unset>"), port.get("protocol"));
+        let (name, protocol) = (or_unset(port.get("name")), port.get("protocol"));
         page.row("Port", &format!("{name}\t{}/{protocol}", port.get("port")));
         page.row("TargetPort", &format!("{}/{protocol}", port.get("targetPort")));
         port.entry("nodePort")
@@ -32,7 +32,7 @@ fn targets(world: &World, service: &Object, port_name: &str) -> String {
     if network::slices(world.store(), service.key()).next().is_none() {
         return "<none>".into();
     }
-    let ready = network::endpoints(world.store(), service).filter(|endpoint| endpoint.is_ready());
+    let ready = network::ready_endpoints(world.store(), service);
     let shown = ready.filter_map(|endpoint| match endpoint.has_ports() {
         true => Some(endpoint.target(port_name)?.to_string()),
         false => Some(endpoint.address()?.to_string()),

@@ -80,8 +80,9 @@ pub(super) fn ports(main: &Value) -> Vec<u16> {
 pub(super) fn ports_with(main: &Value, is_wanted: fn(&str) -> bool) -> Vec<u16> {
     let listens =
         || Block(main).all("http").flat_map(|http| http.all("server")).flat_map(|server| server.all("listen"));
-    let has_it = |port: &u16| listens().filter(|it| it.port() == Some(*port)).all(|it| it.arguments().any(is_wanted));
-    listens().filter_map(Block::port).filter(has_it).collect()
+    let lacking = listens().filter(|listen| !listen.arguments().any(is_wanted));
+    let lacking = sorted(lacking.filter_map(Block::port).collect(), &Ord::cmp);
+    listens().filter_map(Block::port).filter(|port| lacking.binary_search(port).is_err()).collect()
 }
 
 /// The error is what nginx says before it exits.
